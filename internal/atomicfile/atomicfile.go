@@ -1,0 +1,95 @@
+// Package atomicfile writes files that appear whole or not at all.
+package atomicfile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
+
+// Write gives fill a buffered writer, and moves what it wrote to path once all
+// of it is on disk. If anything fails, a file already at path stays as it was.
+// A pipe or a device, which cannot be replaced, is written to directly.
+func Write(path string, fill func(io.Writer) error) error {
+	if err := write(path, fill); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, cause(err))
+	}
+	return nil
+}
+
+// Check refuses a path that [Write] could not write, so that a long run does
+// not find that out at its end.
+func Check(path string) error {
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		return adapters.BadInput("cannot write %s: it is a folder; name a file", path)
+	}
+	if err == nil && !info.Mode().IsRegular() {
+		return nil
+	}
+	draft, err := createDraft(path, 0o600)
+	if err != nil {
+		return adapters.BadInput("cannot write %s: %w", path, cause(err))
+	}
+	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+}
+
+func write(path string, fill func(io.Writer) error) error {
+	mode := fs.FileMode(0o666)
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return writeStream(path, fill)
+		}
+		mode = info.Mode().Perm()
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
+	draft, err := createDraft(path, mode)
+	if err != nil {
+		return err
+	}
+	if err = errors.Join(buffered(draft, fill), draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
+	}
+	return err
+}
+
+func createDraft(path string, mode fs.FileMode) (*os.File, error) {
+	name := filepath.Join(filepath.Dir(path), ".crawlsample-"+rand.Text()+".tmp")
+	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+}
+
+func writeStream(path string, fill func(io.Writer) error) error {
+	stream, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(buffered(stream, fill), stream.Close())
+}
+
+func buffered(file io.Writer, fill func(io.Writer) error) error {
+	w := bufio.NewWriterSize(file, 1<<16)
+	if err := fill(w); err != nil {
+		return err
+	}
+	return w.Flush()
+}
+
+// cause leaves out the name of the draft, which the user never gave.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
