@@ -1,0 +1,150 @@
+package poll
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
+
+// DefaultBudget is the number of pages that [Estimate] reads when it is given
+// neither a budget nor a margin.
+const DefaultBudget = 3000
+
+// NoPosts is the [Options.PostsBudget] that allows no page of posts.
+const NoPosts = -1
+
+// FrameSite is the [Options.Frame] that draws from the site's own index.
+const FrameSite = "site"
+
+// Options says what to ask and what to spend. The zero value estimates the size
+// and the average degree from [DefaultBudget] pages.
+type Options struct {
+	// Fractions and Means are expressions over an account's fields.
+	Fractions, Means []string
+	// Where keeps only the accounts for which it is true.
+	Where string
+	// By repeats every estimate within each of its values.
+	By string
+
+	// Budget is the most distinct pages of the graph to use.
+	Budget int
+	// PostsBudget is the most pages of posts to use on top of that: by default
+	// as many again.
+	PostsBudget int
+	// PostsSince leaves out older posts, and pages each feed back that far.
+	// Without it, each account is judged by its first page of posts.
+	PostsSince time.Time
+	// Margin stops the run once every fraction is that precise.
+	Margin Margin
+	// MaxTime stops the run after that long.
+	MaxTime time.Duration
+
+	// Method is auto (the default), rejection, max-degree, metropolis or reweighted.
+	Method string
+	// SizeMethod is auto (the default) or katzir.
+	SizeMethod string
+	// Frame replaces the walk by draws from a list of accounts: the path of a
+	// file of ids, or [FrameSite].
+	Frame string
+	// MixingTime and MaxDegree give what is otherwise estimated.
+	MixingTime, MaxDegree int
+	// MaxList is the longest list worth paging through.
+	MaxList int
+	// Starts are handles, ids or profile URLs; by default the site's own.
+	Starts []string
+	// Seed fixes every random choice. The command's default is 1.
+	Seed uint64
+
+	// N is the number of accounts that [Sample] draws.
+	N int
+	// Power makes [Sample] draw in proportion to degree^Power.
+	Power float64
+	// Distinct makes [Sample] draw no account twice.
+	Distinct bool
+	// Stratify makes [Sample] draw equal numbers for each of its values.
+	Stratify string
+	// Sheet makes [Sample] prepare a sheet for labelling: it reads each account's
+	// posts, adds [Result.BlankColumns] and leaves out the classifier's answers.
+	Sheet bool
+
+	// Classifier is the command line of a program that adds fields to accounts.
+	Classifier string
+	// ClassifyBudget is the most accounts whose answers a result may rest on.
+	ClassifyBudget int
+	// Labels is the path of a filled-in sheet.
+	Labels string
+	// Store keeps the classifier's answers between runs. It may be nil.
+	Store Store
+
+	// Detail asks for [Result.Detail], and Deposit for [Result.Deposit].
+	Detail, Deposit bool
+
+	// Snapshot is the date from which ages are measured; by default, now.
+	Snapshot time.Time
+	// Requests counts what the process has sent so far. Without it, every page
+	// counts as one request.
+	Requests func() int
+	// RequestsPerHour is the site's allowance, for the forecast; 0 if unknown.
+	RequestsPerHour float64
+	// Progress and Note are called from one goroutine at a time, and may be nil.
+	Progress func(Progress)
+	Note     func(string)
+}
+
+// Store keeps a classifier's answers. They are filed under the account's id, so
+// that purging an account can remove them too.
+type Store interface {
+	// Answer returns what was kept under an account and a key.
+	Answer(id, key string) (answer []byte, ok bool, err error)
+	// KeepAnswer stores an answer.
+	KeepAnswer(id, key string, answer []byte) error
+}
+
+// Stage names what a run is busy with.
+type Stage string
+
+// The stages of a run.
+const (
+	StageCrawl    Stage = "crawl"
+	StagePosts    Stage = "posts"
+	StageClassify Stage = "classify"
+)
+
+// Progress is a glimpse of a run.
+type Progress struct {
+	Stage Stage
+	// Done of Total counts the stage's work: pages, or samples while [Sample]
+	// crawls, or accounts classified. Total is 0 when no end is set.
+	Done, Total int
+	// Pages counts the pages used so far, those of posts included.
+	Pages int
+	// Current is the latest value of the first question, or else of the size.
+	// It is nil until there is one.
+	Current *Row
+}
+
+// Margin is a target for the half-width of an interval. The zero value sets none.
+type Margin struct {
+	Width float64
+	// Relative makes Width a share of the estimate.
+	Relative bool
+}
+
+// ParseMargin reads "0.02" (two points either way) or "10%" (of the value).
+func ParseMargin(text string) (Margin, error) {
+	if text == "" {
+		return Margin{}, nil
+	}
+	digits, relative := strings.CutSuffix(strings.TrimSpace(text), "%")
+	width, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	if relative {
+		width /= 100
+	}
+	if inRange := width > 0 && width < 1; err != nil || !inRange {
+		return Margin{}, adapters.BadInput(
+			"--margin %q: give a number between 0 and 1, such as 0.02 for two points either way, or a share of the value, such as 10%%", text)
+	}
+	return Margin{Width: width, Relative: relative}, nil
+}

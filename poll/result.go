@@ -1,0 +1,220 @@
+// Package poll answers questions about a site from end to end: it crawls,
+// evaluates expressions, reads posts, consults a classifier and labels, and
+// returns estimates with 95% intervals, their cost and a verdict.
+//
+// [Estimate] and [Sample] are the two ways in.
+package poll
+
+import "time"
+
+// Version is the version that results record. A release sets it when linking.
+var Version = "0.1.0"
+
+// Result is what a run found. It survives a round trip through JSON, apart from
+// Samples, their columns and Deposit.
+type Result struct {
+	Site    string   `json:"site"`
+	Method  string   `json:"method"`
+	Seed    uint64   `json:"seed"`
+	Stopped Stopped  `json:"stopped"`
+	Version string   `json:"version"`
+	Starts  []string `json:"starts"`
+	Crawled Period   `json:"crawled"`
+	// Unit names what is counted, in the plural: "accounts", "pages".
+	Unit string `json:"unit"`
+	// Walls is the share of slots behind each kind of wall.
+	Walls map[string]float64 `json:"walls"`
+	// DeadHosts kept failing while others answered, and count as walls.
+	DeadHosts []string `json:"dead_hosts,omitempty"`
+	// Population says in one sentence who is counted and who is not.
+	Population string     `json:"population"`
+	Coverage   []Coverage `json:"coverage,omitempty"`
+
+	Where string `json:"where,omitempty"`
+	By    string `json:"by,omitempty"`
+	// Estimates holds the fractions and means as asked, the size, the average
+	// degree, the sub-population's size, and then the rows of each group.
+	Estimates   []Row        `json:"estimates"`
+	Differences []Difference `json:"differences,omitempty"`
+
+	Posts      *PostsRead  `json:"posts,omitempty"`
+	Classifier *Classified `json:"classifier,omitempty"`
+	Labels     *Labelled   `json:"labels,omitempty"`
+
+	Cost     Cost      `json:"cost"`
+	Forecast *Forecast `json:"forecast"`
+	Verdict  Verdict   `json:"verdict"`
+	Warnings []Warning `json:"warnings"`
+
+	Samples []Account `json:"samples,omitzero"`
+	// Columns names the fields that Samples may have, in the order to show them.
+	Columns []string `json:"-"`
+	// BlankColumns are the empty columns that end a sheet for labelling.
+	BlankColumns []string `json:"-"`
+
+	Detail  *Detail        `json:"detail,omitempty"`
+	Deposit []DepositTable `json:"-"`
+}
+
+// Stopped says why a run ended.
+type Stopped string
+
+// The reasons to stop.
+const (
+	StoppedBudget      Stopped = "budget"
+	StoppedMargin      Stopped = "margin"
+	StoppedTime        Stopped = "time"
+	StoppedSamples     Stopped = "samples"
+	StoppedExhausted   Stopped = "exhausted"
+	StoppedInterrupted Stopped = "interrupted"
+)
+
+// Verdict says whether a result can be trusted.
+type Verdict string
+
+// The verdicts.
+const (
+	OK         Verdict = "ok"
+	Unreliable Verdict = "unreliable"
+)
+
+// Warning says what was found, what follows from it and what to do.
+type Warning struct {
+	Found string `json:"found"`
+	Means string `json:"means"`
+	Do    string `json:"do"`
+}
+
+// Period is when the pages behind a result were read from the site.
+type Period struct {
+	From time.Time `json:"from"`
+	To   time.Time `json:"to"`
+}
+
+// Kind says what a [Row] estimates.
+type Kind string
+
+// The kinds of estimate.
+const (
+	KindFraction  Kind = "fraction"
+	KindMean      Kind = "mean"
+	KindSize      Kind = "size"
+	KindAvgDegree Kind = "avg_degree"
+)
+
+// Row is one estimate. The size of the whole population is the row of
+// [KindSize] with neither Where nor Group.
+type Row struct {
+	Kind Kind   `json:"kind"`
+	Expr string `json:"expr,omitempty"`
+	// Where is set when the row is about the sub-population only.
+	Where string `json:"where,omitempty"`
+	// Group is a value of [Result.By]; never empty on a group's row.
+	Group string `json:"group,omitempty"`
+	Interval
+	// EffectiveN is the number of independent draws that would be as precise.
+	EffectiveN Number `json:"effective_n,omitzero"`
+	// Thin marks a group with too few accounts to trust.
+	Thin bool `json:"thin,omitempty"`
+	// Answers is set for fractions and means.
+	*Answers
+}
+
+// Answers says who is behind a fraction or a mean.
+type Answers struct {
+	// Answered and Missing count the accounts seen with and without an answer.
+	Answered int `json:"answered"`
+	Missing  int `json:"missing"`
+	// MissingShare estimates the share of the population with no answer.
+	MissingShare Number `json:"missing_share"`
+	// Denominator says in words whom the figure is about.
+	Denominator string `json:"denominator"`
+}
+
+// Difference is a fraction or mean in Group minus the same in Versus.
+type Difference struct {
+	Kind   Kind   `json:"kind"`
+	Expr   string `json:"expr"`
+	Group  string `json:"group"`
+	Versus string `json:"versus"`
+	Interval
+}
+
+// Coverage sets an estimate beside what the site says of itself.
+type Coverage struct {
+	// Of names what the site counted, such as "accounts".
+	Of       string `json:"of"`
+	Declared int    `json:"declared"`
+	// Share is the estimate divided by Declared.
+	Share Interval `json:"share"`
+}
+
+// PostsRead describes the second stage that read posts.
+type PostsRead struct {
+	Accounts int       `json:"accounts"`
+	Pages    int       `json:"pages"`
+	Since    time.Time `json:"since,omitzero"`
+	// CutShort counts the feeds that had more posts in the window than were read.
+	CutShort int `json:"cut_short"`
+	// Closed counts the feeds that could not be read. Their posts are missing.
+	Closed int `json:"closed"`
+}
+
+// Classified describes the use of a classifier.
+type Classified struct {
+	// Accounts have an answer behind this result; Calls were made by this run.
+	Accounts int      `json:"accounts"`
+	Calls    int      `json:"calls"`
+	Fields   []string `json:"fields"`
+}
+
+// Labelled describes the use of a sheet of labels.
+type Labelled struct {
+	// Rows have at least one label, and Blank have none.
+	Rows   int      `json:"rows"`
+	Blank  int      `json:"blank"`
+	Fields []string `json:"fields"`
+	// Corrected is set when the labels corrected a classifier's answers.
+	Corrected bool `json:"corrected"`
+}
+
+// Cost is what a result took, beside what theory says it may take.
+type Cost struct {
+	// Pages are the distinct pages of the graph behind the result, cached or not.
+	Pages int `json:"pages"`
+	// Requests is what this process sent, retries and posts included.
+	Requests        int    `json:"requests"`
+	NodesDownloaded int    `json:"nodes_downloaded"`
+	Steps           int    `json:"steps"`
+	MixingTime      Number `json:"mixing_time"`
+	// MixingTimeSource is given, estimated or computed.
+	MixingTimeSource string `json:"mixing_time_source"`
+	// Bound is T·d_avg, and Ratio is DownloadsPerSample over it.
+	Bound              Number `json:"bound"`
+	DownloadsPerSample Number `json:"downloads_per_sample"`
+	Ratio              Number `json:"ratio"`
+	// WorstCase holds the known bounds for the errors reached.
+	WorstCase []WorstCase `json:"worst_case,omitempty"`
+}
+
+// WorstCase is the number of downloads that an estimate's error may need on the
+// hardest graph, up to a constant.
+type WorstCase struct {
+	Kind Kind   `json:"kind"`
+	Expr string `json:"expr,omitempty"`
+	// Error is the ε reached: absolute for a fraction, relative for the size.
+	Error     Number `json:"error"`
+	Downloads Number `json:"downloads"`
+	Formula   string `json:"formula"`
+}
+
+// Forecast is what half the margin would take, counting the pages already read.
+type Forecast struct {
+	// Kind and Expr name the estimate that it is about.
+	Kind Kind   `json:"kind"`
+	Expr string `json:"expr,omitempty"`
+	// Margin is the half-width that it aims at.
+	Margin   Number `json:"margin"`
+	Requests int    `json:"requests"`
+	Hours    Number `json:"hours"`
+}
