@@ -1,0 +1,66 @@
+package adaptertest
+
+import (
+	"strconv"
+	"testing"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
+
+func (s *suite) checkPosts(t *testing.T) {
+	if !s.traits.Posts {
+		t.Skip("the site has no posts")
+	}
+	if feed := s.read(t, s.request(adapters.KindPosts, Hub)).Feed; len(feed.Posts) > 0 || feed.Next != "" {
+		t.Errorf("an account without posts has %+v", feed)
+	}
+	var got, want []adapters.Post
+	for _, post := range s.network.Accounts[Author].Posts {
+		if !post.Repost {
+			want = append(want, post.Post)
+		}
+	}
+	req := s.request(adapters.KindPosts, Author)
+	for range maxPages {
+		feed := s.read(t, req).Feed
+		if n := len(feed.Posts); n > 0 && (feed.Oldest.IsZero() || feed.Oldest.After(feed.Posts[n-1].Date)) {
+			t.Errorf("a page's oldest date is %v, but it has a post of %v", feed.Oldest, feed.Posts[n-1].Date)
+		}
+		got = append(got, feed.Posts...)
+		if req.Cursor = feed.Next; req.Cursor == "" {
+			break
+		}
+	}
+	if len(got) != len(want) {
+		t.Fatalf("got %d posts, want %d", len(got), len(want))
+	}
+	for k, post := range got {
+		same := post.Text == want[k].Text && post.Lang == want[k].Lang && post.Reply == want[k].Reply
+		if !post.Date.Equal(want[k].Date) || !same && !s.Activity {
+			t.Fatalf("post %d is %+v, want %+v", k, post, want[k])
+		}
+	}
+}
+
+func (s *suite) checkIndex(t *testing.T) {
+	index, req := s.traits.Index, adapters.Request{Kind: adapters.KindIndex}
+	var entries []adapters.Profile
+	switch index.Kind {
+	case adapters.NoIndex:
+		t.Skip("the site has no index")
+	case adapters.CursorIndex:
+		entries = s.byCursor(t, req, s.chunk(t, req))
+	case adapters.PagedIndex:
+		entries = s.byNumber(t, req, s.chunk(t, req).Total, index.PageSize)
+	case adapters.NumericIndex:
+		for ; req.Page < maxPages && len(s.entries(s.chunk(t, req))) > 0; req.Page++ {
+			for k := range index.PageSize {
+				id := index.Prefix + strconv.Itoa(req.Page*index.PageSize+k+1)
+				entries = append(entries, s.read(t, adapters.Request{ID: id}).Profile)
+			}
+		}
+	}
+	if got := s.openAmong(t, entries, index.Full, index.Full, index.Full); len(got) != len(s.pages) {
+		t.Errorf("the index has %d open accounts of %d", len(got), len(s.pages))
+	}
+}
