@@ -1,0 +1,148 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+	"github.com/spf13/viper"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
+
+// DefaultSeed is the seed of a run that names none.
+const DefaultSeed = 1
+
+// Settings are the choices for one run, each under its flag's name. What is left
+// empty falls to the site file, and then to the preset.
+type Settings struct {
+	BaseURL      string   `mapstructure:"base-url"`
+	Starts       []string `mapstructure:"start"`
+	Scope        string   `mapstructure:"scope"`
+	Rate         string   `mapstructure:"rate"`
+	Contact      string   `mapstructure:"contact"`
+	AllowPrivate bool     `mapstructure:"allow-private"`
+	Nodes        string   `mapstructure:"nodes"`
+	Access       string   `mapstructure:"access"`
+	Dir          string   `mapstructure:"dir"`
+	Offline      bool     `mapstructure:"offline"`
+	NATS         string   `mapstructure:"nats"`
+
+	Fractions      []string `mapstructure:"fraction"`
+	Means          []string `mapstructure:"mean"`
+	Where          string   `mapstructure:"where"`
+	By             string   `mapstructure:"by"`
+	PostsSince     string   `mapstructure:"posts-since"`
+	Classifier     string   `mapstructure:"classifier"`
+	ClassifyBudget int      `mapstructure:"classify-budget"`
+	Labels         string   `mapstructure:"labels"`
+
+	Samples  int     `mapstructure:"samples"`
+	Power    float64 `mapstructure:"power"`
+	Distinct bool    `mapstructure:"distinct"`
+	Stratify string  `mapstructure:"stratify"`
+
+	Budget int `mapstructure:"budget"`
+	// PostsBudget is nil unless it was given, since 0 is a choice.
+	PostsBudget *int          `mapstructure:"posts-budget"`
+	Margin      string        `mapstructure:"margin"`
+	MaxTime     time.Duration `mapstructure:"max-time"`
+
+	Method     string `mapstructure:"method"`
+	SizeMethod string `mapstructure:"size-method"`
+	Frame      string `mapstructure:"frame"`
+	MixingTime int    `mapstructure:"mixing-time"`
+	MaxDegree  int    `mapstructure:"max-degree"`
+	MaxList    int    `mapstructure:"max-list"`
+	Seed       uint64 `mapstructure:"seed"`
+
+	Output  string `mapstructure:"output"`
+	Deposit string `mapstructure:"deposit"`
+	JSON    bool   `mapstructure:"json"`
+}
+
+// LoadSettings takes each setting that a command has a flag for from that flag,
+// or else from its CRAWLSAMPLE_* variable.
+func LoadSettings(flags *pflag.FlagSet) (Settings, error) {
+	v := viper.New()
+	for field := range reflect.TypeFor[Settings]().Fields() {
+		if flag := flags.Lookup(flagName(field)); flag != nil {
+			if err := bind(v, flag); err != nil {
+				return Settings{}, err
+			}
+		}
+	}
+	settings := Settings{Seed: DefaultSeed}
+	// This hook replaces viper's own, which would cut an expression at its commas.
+	if err := v.UnmarshalExact(&settings, viper.DecodeHook(decodeDuration)); err != nil {
+		return Settings{}, adapters.BadInput("settings: %w", err)
+	}
+	return settings, settings.checkRanges(v.IsSet)
+}
+
+func flagName(field reflect.StructField) string { return field.Tag.Get("mapstructure") }
+
+// bind leaves out a flag's default, so that a setting that nobody gave stays unset.
+func bind(v *viper.Viper, flag *pflag.Flag) error {
+	if list, ok := flag.Value.(pflag.SliceValue); ok && flag.Changed {
+		v.Set(flag.Name, list.GetSlice()) // viper would read it back from CSV, and lose an empty item
+		return nil
+	}
+	if flag.Changed {
+		return v.BindPFlag(flag.Name, flag)
+	}
+	variable := "CRAWLSAMPLE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+	if text := os.Getenv(variable); text != "" && flag.Value.Set(text) != nil {
+		return adapters.BadInput("%s=%s is not a valid %s; it stands for --%s", variable, text, flag.Value.Type(), flag.Name)
+	}
+	return v.BindEnv(flag.Name, variable)
+}
+
+func decodeDuration(_, to reflect.Type, value any) (any, error) {
+	if to != reflect.TypeFor[time.Duration]() {
+		return value, nil
+	}
+	return time.ParseDuration(fmt.Sprint(value))
+}
+
+// checkRanges refuses a zero that would silently mean "the default".
+func (s Settings) checkRanges(given func(name string) bool) error {
+	for _, count := range []struct {
+		name  string
+		value int
+	}{
+		{"samples", s.Samples}, {"budget", s.Budget}, {"classify-budget", s.ClassifyBudget},
+		{"mixing-time", s.MixingTime}, {"max-degree", s.MaxDegree}, {"max-list", s.MaxList},
+	} {
+		if given(count.name) && count.value < 1 {
+			return adapters.BadInput("--%s must be at least 1, not %d", count.name, count.value)
+		}
+	}
+	if s.PostsBudget != nil && *s.PostsBudget < 0 {
+		return adapters.BadInput("--posts-budget must be at least 0, not %d", *s.PostsBudget)
+	}
+	if given("max-time") && s.MaxTime <= 0 {
+		return adapters.BadInput("--max-time must be a length of time, such as 30m or 8h, not %s", s.MaxTime)
+	}
+	return nil
+}
+
+// Since reads PostsSince: a date, taken in UTC, or a date with a time and a zone.
+func (s Settings) Since() (time.Time, error) {
+	if s.PostsSince == "" {
+		return time.Time{}, nil
+	}
+	layout := time.RFC3339
+	if len(s.PostsSince) == len(time.DateOnly) {
+		layout = time.DateOnly
+	}
+	since, err := time.Parse(layout, s.PostsSince)
+	if err != nil {
+		return time.Time{}, adapters.BadInput(
+			"--posts-since %q: give a date as 2026-12-31, or a time as 2026-12-31T18:00:00Z", s.PostsSince)
+	}
+	return since, nil
+}
