@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/question"
 )
 
 // DefaultBudget is the number of pages that [Estimate] reads when it is given
@@ -71,8 +72,11 @@ type Options struct {
 
 	// Classifier is the command line of a program that adds fields to accounts.
 	Classifier string
-	// ClassifyBudget is the most accounts whose answers a result may rest on.
+	// ClassifyBudget is the most accounts whose answers a result may rest on:
+	// by default, as many as the crawl has pages.
 	ClassifyBudget int
+	// ClassifyTimeout is the longest wait for one answer; two minutes by default.
+	ClassifyTimeout time.Duration
 	// Labels is the path of a filled-in sheet.
 	Labels string
 	// Store keeps the classifier's answers between runs. It may be nil.
@@ -93,14 +97,8 @@ type Options struct {
 	Note     func(string)
 }
 
-// Store keeps a classifier's answers. They are filed under the account's id, so
-// that purging an account can remove them too.
-type Store interface {
-	// Answer returns what was kept under an account and a key.
-	Answer(id, key string) (answer []byte, ok bool, err error)
-	// KeepAnswer stores an answer.
-	KeepAnswer(id, key string, answer []byte) error
-}
+// Store keeps a classifier's answers, as a crawl folder does.
+type Store = question.Store
 
 // Stage names what a run is busy with.
 type Stage string

@@ -7,9 +7,6 @@ package poll
 
 import "time"
 
-// Version is the version that results record. A release sets it when linking.
-var Version = "0.1.0"
-
 // Result is what a run found. It survives a round trip through JSON, apart from
 // Samples, their columns and Deposit.
 type Result struct {

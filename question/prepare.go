@@ -1,0 +1,138 @@
+package question
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+)
+
+type visitor func(*ast.Node)
+
+func (v visitor) Visit(node *ast.Node) { v(node) }
+
+// prepare rewrites a parsed expression for checking, and lists the fields that it names.
+func prepare(root *ast.Node, schema Schema) ([]string, error) {
+	var first error
+	ast.Walk(root, visitor(func(node *ast.Node) {
+		if err := rewrite(node, schema); first == nil {
+			first = err
+		}
+	}))
+	if first != nil {
+		return nil, first
+	}
+	names := freeNames(*root)
+	for _, name := range names {
+		if err := checkName(name, schema); err != nil {
+			return nil, err
+		}
+	}
+	return names, nil
+}
+
+func checkName(name string, schema Schema) error {
+	switch {
+	case schema.Has(name):
+		return nil
+	case name == "$env":
+		return errors.New(`write $env["a name"] with the name in quotes`)
+	case name == "null" || name == "None" || name == "NA":
+		return fmt.Errorf("write nil for %s, or test for a value with has(field)", name)
+	case schema.Open && name != FieldPosts:
+		return nil
+	}
+	return fmt.Errorf("there is no field %q; the fields are %s (put text in quotes)", name, strings.Join(schema.Names(), ", "))
+}
+
+func rewrite(node *ast.Node, schema Schema) error {
+	switch n := (*node).(type) {
+	case *ast.MemberNode: // $env["a name"] is a field whose name is no identifier.
+		owner, _ := n.Node.(*ast.IdentifierNode)
+		if name, ok := n.Property.(*ast.StringNode); ok && owner != nil && owner.Value == "$env" {
+			ast.Patch(node, &ast.IdentifierNode{Value: name.Value})
+		}
+	case *ast.CallNode:
+		return nameHelper(n)
+	case *ast.BinaryNode:
+		if n.Operator == "%" { // Numeric fields are floats, which expr's % refuses.
+			n.Left = &ast.BuiltinNode{Name: "int", Arguments: []ast.Node{n.Left}}
+			n.Right = &ast.BuiltinNode{Name: "int", Arguments: []ast.Node{n.Right}}
+		}
+	case *ast.BuiltinNode:
+		return fixDate(node, n, schema)
+	}
+	return nil
+}
+
+// nameHelper marks a call's name, so that a field may share it with a helper.
+func nameHelper(call *ast.CallNode) error {
+	callee, ok := call.Callee.(*ast.IdentifierNode)
+	if !ok {
+		return nil
+	}
+	if _, ok := helperTypes[callee.Value]; !ok {
+		return fmt.Errorf("there is no function %q; besides expr's own there are %s",
+			callee.Value, strings.Join(slices.Sorted(maps.Keys(helperTypes)), ", "))
+	}
+	callee.Value += helperMark
+	return nil
+}
+
+// fixDate pins now() to the snapshot, and parses a literal date once.
+func fixDate(node *ast.Node, call *ast.BuiltinNode, schema Schema) error {
+	if call.Name == "now" {
+		ast.Patch(node, &ast.ConstantNode{Value: schema.Now})
+	}
+	if (call.Name != "date" && call.Name != "duration") || len(call.Arguments) != 1 {
+		return nil
+	}
+	if _, literal := call.Arguments[0].(*ast.StringNode); !literal {
+		return nil
+	}
+	value, err := expr.Eval(call.String(), nil)
+	ast.Patch(node, &ast.ConstantNode{Value: value})
+	return err
+}
+
+// freeNames lists the identifiers that are neither helpers nor set by a let within node.
+func freeNames(node ast.Node) []string {
+	used, declared := map[string]bool{}, map[string]bool{}
+	ast.Walk(&node, visitor(func(node *ast.Node) {
+		switch n := (*node).(type) {
+		case *ast.IdentifierNode:
+			used[n.Value] = true
+		case *ast.VariableDeclaratorNode:
+			declared[n.Name] = true
+		}
+	}))
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(used)), func(name string) bool {
+		return declared[name] || strings.HasSuffix(name, helperMark)
+	})
+}
+
+// guard makes an answer missing where expr would make one up: it divides by
+// zero without complaint, and takes the mean of an empty list to be 0. It runs
+// after the check of types, which it keeps.
+func guard(node *ast.Node) {
+	var operand *ast.Node
+	switch n := (*node).(type) {
+	case *ast.BinaryNode:
+		if n.Operator == "/" {
+			operand = node
+		}
+	case *ast.BuiltinNode:
+		if len(n.Arguments) == 1 && slices.Contains([]string{"mean", "median", "min", "max"}, n.Name) {
+			operand = &n.Arguments[0]
+		}
+	}
+	if operand != nil {
+		call := &ast.CallNode{Callee: &ast.IdentifierNode{Value: usableHelper}, Arguments: []ast.Node{*operand}}
+		call.SetNature(*(*operand).Nature())
+		ast.Patch(operand, call)
+	}
+}
