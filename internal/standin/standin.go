@@ -1,0 +1,50 @@
+// Package standin shows a model network through the APIs of the services that
+// have presets, for tests that cannot run the services themselves.
+package standin
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"strconv"
+)
+
+// Token is the one token that the stand-ins accept.
+const Token = "stand-in-token"
+
+type object = map[string]any
+
+func reply(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // fails only when the client has left
+}
+
+// number reads a positive query parameter.
+func number(r *http.Request, name string, fallback int) int {
+	n, _ := strconv.Atoi(r.FormValue(name))
+	return cmp.Or(max(n, 0), fallback)
+}
+
+// window cuts a page from a list, and says whether more follows.
+func window[T any](list []T, offset, limit int) (page []T, more bool) {
+	offset = min(offset, len(list))
+	end := min(offset+limit, len(list))
+	return list[offset:end], end < len(list)
+}
+
+// each renders the items of a list.
+func each[T any](list []T, render func(T) object) []object {
+	objects := make([]object, len(list))
+	for k, item := range list {
+		objects[k] = render(item)
+	}
+	return objects
+}
+
+// linkNext points to the same request with one parameter changed.
+func linkNext(w http.ResponseWriter, r *http.Request, name string, value int) {
+	query := r.URL.Query()
+	query.Set(name, strconv.Itoa(value))
+	w.Header().Set("Link", "<http://"+r.Host+r.URL.Path+"?"+query.Encode()+`>; rel="next"`)
+}
