@@ -1,0 +1,62 @@
+package edgelist
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/table"
+)
+
+// Open reads an edge list and, unless nodesPath is empty, a table of fields by
+// id. A node that the table lacks has missing fields.
+func Open(edgesPath, nodesPath string, access Access) (*Site, error) {
+	g, err := graph.Read(edgesPath)
+	if err != nil {
+		return nil, err
+	}
+	if nodesPath == "" {
+		return New(g, access), nil
+	}
+	sheet, err := table.ReadSheet(nodesPath, func(id string) bool {
+		_, found := g.Node(id)
+		return found
+	})
+	if err != nil {
+		return nil, err
+	}
+	if sheet.Rows() == 0 {
+		return nil, adapters.BadInput("no id in %s is a node of %s, whose ids look like %.80q; put the ids in the table's first column, spelled as in the edge list",
+			nodesPath, edgesPath, g.ID(0))
+	}
+	site := New(g, access, columnsByNode(g, sheet)...)
+	site.notes = sheet.Notes
+	if lacking := g.Nodes() - sheet.Rows(); lacking > 0 {
+		site.notes = append(site.notes, fmt.Sprintf("%s has no row for %d of the %d nodes, so their fields are missing. %d of its rows name no node of the edge list.",
+			nodesPath, lacking, g.Nodes(), sheet.Unknown))
+	}
+	return site, nil
+}
+
+func columnsByNode(g *graph.Graph, sheet *table.Sheet) []Column {
+	rowOf := slices.Repeat([]int32{-1}, g.Nodes())
+	for row := range sheet.Rows() {
+		node, _ := g.Node(sheet.ID(row))
+		rowOf[node] = int32(row)
+	}
+	columns := make([]Column, len(sheet.Columns))
+	for i, c := range sheet.Columns {
+		columns[i] = Column{c.Name, c.Type, func(node int32) adapters.Value {
+			if rowOf[node] < 0 {
+				return adapters.Value{}
+			}
+			return c.Value(int(rowOf[node]))
+		}}
+		// Every site has these two of its own.
+		if c.Name == "id" || c.Name == "degree" {
+			columns[i].Name = "table_" + c.Name
+		}
+	}
+	return columns
+}

@@ -1,0 +1,89 @@
+// Package packed holds millions of short strings in one block of memory, where
+// the garbage collector has no pointers to follow.
+package packed
+
+import (
+	"hash/maphash"
+	"strings"
+)
+
+// List is a growing list of strings. It must not be copied after the first Append.
+type List struct {
+	text strings.Builder
+	ends []int
+}
+
+// Append adds a copy of s.
+func (l *List) Append(s []byte) {
+	l.text.Grow(len(s)) // doubles, where Write alone would grow by a quarter
+	l.text.Write(s)
+	l.ends = append(l.ends, l.text.Len())
+}
+
+// Reserve makes room for that many more strings and bytes.
+func (l *List) Reserve(count, size int) {
+	l.text.Grow(size)
+	l.ends = append(make([]int, 0, len(l.ends)+count), l.ends...)
+}
+
+// Len is the number of strings.
+func (l *List) Len() int { return len(l.ends) }
+
+// At returns the i-th string without allocating.
+func (l *List) At(i int) string {
+	start := 0
+	if i > 0 {
+		start = l.ends[i-1]
+	}
+	return l.text.String()[start:l.ends[i]]
+}
+
+// Set numbers distinct strings from 0, in the order first seen.
+type Set struct {
+	list List
+	// slots is an open-addressed table of hash<<32 | number+1.
+	slots []uint64
+}
+
+var seed = maphash.MakeSeed()
+
+// Add returns the number of s, which is Len() if s is new.
+func (s *Set) Add(text []byte) int {
+	if 2*s.list.Len() >= len(s.slots) {
+		s.grow()
+	}
+	hash, mask := maphash.Bytes(seed, text)>>32, uint64(len(s.slots)-1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		slot := s.slots[i]
+		if slot == 0 {
+			s.list.Append(text)
+			s.slots[i] = hash<<32 | uint64(s.list.Len())
+			return s.list.Len() - 1
+		}
+		if number := int(uint32(slot)) - 1; slot>>32 == hash && s.list.At(number) == string(text) {
+			return number
+		}
+	}
+}
+
+// Len is the number of distinct strings.
+func (s *Set) Len() int { return s.list.Len() }
+
+// At returns the string with that number.
+func (s *Set) At(number int) string { return s.list.At(number) }
+
+func (s *Set) grow() {
+	old := s.slots
+	s.slots = make([]uint64, max(16, 2*len(old)))
+	mask := uint64(len(s.slots) - 1)
+	for _, slot := range old {
+		if slot == 0 {
+			continue
+		}
+		i := slot >> 32 & mask
+		for s.slots[i] != 0 {
+			i = (i + 1) & mask
+		}
+		s.slots[i] = slot
+	}
+}

@@ -1,0 +1,216 @@
+// Package table reads edge lists, tables of fields and lists of ids as SNAP,
+// KONECT, Gephi, pandas, R and Excel save them, plain or gzipped.
+//
+// It works out a file's layout from its first lines and then holds every line
+// to it. Ids are opaque text. A file that could mean two things is refused with
+// an [adapters.InputError] that names the line and the cause.
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
+
+// MaxLine is the length in bytes of the longest row.
+const MaxLine = 16 << 20
+
+// headLines and headBytes bound the part of a file that decides its layout.
+const (
+	headLines = 500
+	headBytes = 4 << 20
+)
+
+// source yields the lines of a file.
+type source struct {
+	path    string
+	file    *os.File
+	scanner *bufio.Scanner
+	// block holds whole lines that are not yet given out.
+	block []byte
+	// head holds the first lines, which are given out again after rewind.
+	head [][]byte
+	// line is the number of the latest line, from 1.
+	line int
+	// headOnly makes the file seem to end after its head.
+	headOnly bool
+	err      error
+}
+
+// otherFormats are how files begin that people may mistake for tables.
+var otherFormats = []struct{ magic, advice string }{
+	{"PK\x03\x04", "a workbook or a zip archive; save or unpack it as CSV"},
+	{"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"},
+	{"BZh91AY", "compressed with bzip2; unpack it first"},
+	{"\xfd7zXZ", "compressed with xz; unpack it first"},
+	{"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"},
+	{"PAR1\x15", "a Parquet file; export it as CSV"},
+	{"<?xml", "XML, such as GEXF or GraphML; export it as CSV"},
+	{"<!DOCTYPE", "a web page; download the table itself"},
+	{"<!doctype", "a web page; download the table itself"},
+	{"*Vertices", "a Pajek file; export it as CSV"},
+	{"nodedef>", "a GDF file; export it as CSV"},
+	{"graph [", "a GML file; export it as CSV"},
+	{"graph\n[", "a GML file; export it as CSV"},
+	{"Creator \"", "a GML file; export it as CSV"},
+	{"{\"", "JSON; export it as CSV"},
+	{"[{\"", "JSON; export it as CSV"},
+	{"version https://git-lfs", "a Git LFS pointer; run git lfs pull"},
+}
+
+// openSource opens a file and reads its head.
+func openSource(path string) (*source, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, adapters.BadInput("%w", err)
+	}
+	s := &source{path: path, file: file}
+	if s.err = s.decode(); s.err == nil {
+		s.readHead()
+	}
+	if s.err != nil {
+		s.close()
+		return nil, s.err
+	}
+	return s, nil
+}
+
+func (s *source) close() { _ = s.file.Close() } // it was only read
+
+func (s *source) decode() error {
+	raw := bufio.NewReader(s.file)
+	if startsWith(raw, "\x1f\x8b") {
+		unzipped, err := gzip.NewReader(raw)
+		if err != nil {
+			return s.unreadable(err)
+		}
+		raw = bufio.NewReader(checkedReader{unzipped, s})
+	}
+	for _, format := range otherFormats {
+		if startsWith(raw, format.magic) {
+			return adapters.BadInput("%s is %s", s.path, format.advice)
+		}
+	}
+	s.scanner = bufio.NewScanner(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
+	s.scanner.Buffer(make([]byte, 64<<10), MaxLine)
+	s.scanner.Split(wholeLines)
+	return nil
+}
+
+// checkedReader records a failure at once, before the half line that precedes
+// it can be mistaken for the cause.
+type checkedReader struct {
+	io.Reader
+	source *source
+}
+
+func (c checkedReader) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		c.source.err = c.source.unreadable(err)
+	}
+	return n, err
+}
+
+func startsWith(r *bufio.Reader, magic string) bool {
+	start, err := r.Peek(len(magic))
+	return err == nil && string(start) == magic
+}
+
+// wholeLines splits off as many whole lines as there are. A CR at the very end
+// waits, as an LF may follow.
+func wholeLines(data []byte, atEOF bool) (advance int, block []byte, err error) {
+	if !atEOF {
+		data = data[:bytes.LastIndexAny(bytes.TrimSuffix(data, []byte("\r")), "\r\n")+1]
+	}
+	if len(data) == 0 {
+		return 0, nil, nil
+	}
+	return len(data), data, nil
+}
+
+func (s *source) readHead() {
+	for size, filled := 0, 0; filled < headLines && size < headBytes; {
+		line, ok := s.next()
+		if !ok {
+			break
+		}
+		s.head = append(s.head, bytes.Clone(line))
+		if size += len(line) + 1; len(line) > 0 && !plainComment(line) {
+			filled++
+		}
+	}
+	s.rewind(true)
+}
+
+// rewind goes back to the first line. It must not be called past the head.
+func (s *source) rewind(headOnly bool) { s.line, s.headOnly = 0, headOnly }
+
+// next returns the next line without its end. It is valid until the next call.
+func (s *source) next() (line []byte, ok bool) {
+	if s.line < len(s.head) {
+		s.line++
+		return s.head[s.line-1], true
+	}
+	if s.headOnly || len(s.block) == 0 && !s.nextBlock() {
+		return nil, false
+	}
+	s.line++
+	end := bytes.IndexByte(s.block, '\n')
+	if end < 0 {
+		line, s.block = s.block, nil
+		return line, true
+	}
+	line, s.block = s.block[:end], s.block[end+1:]
+	return line, true
+}
+
+func (s *source) nextBlock() bool {
+	more := s.scanner.Scan()
+	if err := s.scanner.Err(); err != nil && s.err == nil {
+		s.err = s.unreadable(err)
+	}
+	if !more || s.err != nil {
+		return false
+	}
+	s.block = s.scanner.Bytes()
+	if bytes.IndexByte(s.block, '\r') >= 0 {
+		s.block = bytes.ReplaceAll(bytes.ReplaceAll(s.block, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
+	if !isText(s.block) {
+		for line := range bytes.Lines(s.block) {
+			if s.line++; !isText(line) && !plainComment(line) {
+				s.err = s.errorAt(s.line, "this is not UTF-8 text; save the file as \"CSV UTF-8\", or unpack it if it is an archive")
+				return false
+			}
+		}
+		s.line -= bytes.Count(s.block[:len(s.block)-1], []byte("\n")) + 1
+	}
+	return true
+}
+
+func isText(b []byte) bool { return utf8.Valid(b) && bytes.IndexByte(b, 0) < 0 }
+
+func (s *source) unreadable(err error) error {
+	switch {
+	case errors.Is(err, bufio.ErrTooLong):
+		return s.errorAt(s.line+1, "the line is longer than %d MiB; the file must have one row on each line", MaxLine>>20)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return adapters.BadInput("%s: the gzip file is cut off; download or copy it again", s.path)
+	}
+	return adapters.BadInput("cannot read %s: %w", s.path, err)
+}
+
+func (s *source) errorAt(line int, format string, args ...any) error {
+	return adapters.BadInput("%s, line %d: %s", s.path, line, fmt.Sprintf(format, args...))
+}
