@@ -6,6 +6,9 @@ import (
 	"unicode"
 )
 
+// IsControl reports whether r is a control code or a mark that reorders text.
+func IsControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
 // Line makes text safe for one line of a terminal. White space becomes a blank;
 // other control codes, marks that reorder text and invalid bytes become U+FFFD.
 func Line(text string) string {
@@ -13,7 +16,7 @@ func Line(text string) string {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+		case IsControl(r):
 			return unicode.ReplacementChar
 		}
 		return r

@@ -1,0 +1,158 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/safetext"
+	"github.com/crawlsample/crawlsample/poll"
+)
+
+// Format is a kind of file that samples are written in.
+type Format string
+
+// The formats of samples.
+const (
+	CSV       Format = "csv"
+	JSONArray Format = "json"
+	JSONLines Format = "jsonl"
+	Parquet   Format = "parquet"
+)
+
+// FormatOf picks a file's format by its extension.
+func FormatOf(path string) (Format, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".csv":
+		return CSV, nil
+	case ".json":
+		return JSONArray, nil
+	case ".jsonl", ".ndjson":
+		return JSONLines, nil
+	case ".parquet":
+		return Parquet, nil
+	}
+	return "", adapters.BadInput("cannot tell the format of %s; end its name in .csv, .json, .jsonl or .parquet", path)
+}
+
+// Samples writes a result's samples, one row each. In CSV, a result prepared with
+// [poll.Options.Sheet] becomes a sheet for labelling.
+func Samples(w io.Writer, r *poll.Result, format Format) error {
+	switch format {
+	case JSONArray:
+		return writeJSON(w, append([]poll.Account{}, r.Samples...), "  ")
+	case JSONLines:
+		for _, a := range r.Samples {
+			if err := writeJSON(w, a, ""); err != nil {
+				return err
+			}
+		}
+		return nil
+	case Parquet:
+		return writeParquet(w, r)
+	default:
+		return writeCSV(w, r)
+	}
+}
+
+// The columns that every sample has, and the one that holds its posts.
+const (
+	columnID     = "id"
+	columnDegree = "degree"
+	columnWeight = "weight"
+	columnPosts  = "posts"
+)
+
+// fieldColumns leaves out a site's field that has the name of a fixed column.
+func fieldColumns(r *poll.Result) []string {
+	return slices.DeleteFunc(slices.Clone(r.Columns), func(name string) bool {
+		return name == columnID || name == columnDegree || name == columnWeight || name == columnPosts && hasPosts(r)
+	})
+}
+
+func hasPosts(r *poll.Result) bool {
+	return slices.ContainsFunc(r.Samples, func(a poll.Account) bool { return a.Posts != nil })
+}
+
+func writeCSV(w io.Writer, r *poll.Result) error {
+	fields, posts := fieldColumns(r), hasPosts(r)
+	header := append([]string{columnID, columnDegree, columnWeight}, fields...)
+	if posts {
+		header = append(header, columnPosts)
+	}
+	header = append(header, r.BlankColumns...)
+	for i, name := range header {
+		header[i] = safetext.Cell(name)
+	}
+
+	out := csv.NewWriter(w)
+	if err := out.Write(header); err != nil {
+		return err
+	}
+	row := make([]string, len(header))
+	for _, a := range r.Samples {
+		cells := append(row[:0], safetext.Cell(a.ID), strconv.Itoa(a.Degree), decimal(a.Weight))
+		for _, name := range fields {
+			cells = append(cells, cell(a.Fields.Get(name)))
+		}
+		if posts {
+			cells = append(cells, postsCell(a.Posts))
+		}
+		if err := out.Write(cells[:len(header)]); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+// cell is empty for a missing value. Only text needs a guard against formulas.
+func cell(v adapters.Value) string {
+	if v.Type == adapters.Number {
+		return decimal(v.Number)
+	}
+	return safetext.Cell(valueText(v))
+}
+
+func valueText(v adapters.Value) string {
+	switch v.Type {
+	case adapters.Number:
+		return decimal(v.Number)
+	case adapters.Bool:
+		return strconv.FormatBool(v.Bool)
+	case adapters.Time:
+		return v.Time.UTC().Format(time.RFC3339)
+	case adapters.TextList:
+		return strings.Join(v.List, " | ")
+	default:
+		return v.Text
+	}
+}
+
+// decimal writes a number in full, or nothing if it is not finite.
+func decimal(x float64) string {
+	if !poll.Number(x).Known() {
+		return ""
+	}
+	return strconv.FormatFloat(x, 'f', -1, 64)
+}
+
+// postsCell keeps to the 32,767 characters that Excel allows in a cell, past
+// which it would break the row.
+func postsCell(posts []adapters.Post) string {
+	const room, cutMark = 30_000, "\n\n[older posts left out]"
+	texts := make([]string, len(posts))
+	for i, post := range posts {
+		texts[i] = post.Text
+	}
+	text := strings.Join(texts, "\n\n")
+	if len(text) > room {
+		text = strings.ToValidUTF8(text[:room], "") + cutMark
+	}
+	return safetext.Cell(text)
+}
