@@ -35,6 +35,8 @@ type Numbered interface {
 	Accounts() int
 	// Entry is what a list shows of an account.
 	Entry(number int32) Profile
+	// Number finds an account by its id.
+	Number(id string) (number int32, ok bool)
 }
 
 // Starter is a site that can propose where to start.

@@ -1,0 +1,35 @@
+package estimators
+
+// blockCount is the number of blocks that the steps are cut into. Fewer would
+// widen the intervals; more would let a block be shorter than the walk's memory.
+const blockCount = 20
+
+// step is one step of a walk: where it stood, and the slot that it drew. On a
+// tidy site, where all slots are alike, that is given as the first.
+type step struct {
+	node Node
+	slot int32
+}
+
+func (r *Run) drawn(s step) Wall { return r.Known.Slots(s.node).State(int(s.slot)) }
+
+// blocks lays the walks end to end and cuts them into equal runs of steps. It
+// leaves out the beginning of each walk, which is close to another's.
+func (r *Run) blocks(mixingTime int) [][]step {
+	steps := make([]step, 0, r.Steps())
+	for _, walk := range r.Walks {
+		taken := len(walk.Nodes) - 1
+		for t := min(mixingTime, max(taken/8, 12), taken/2); t < taken; t++ {
+			s := step{node: walk.Nodes[t]}
+			if walk.Drawn != nil {
+				s.slot = walk.Drawn[t]
+			}
+			steps = append(steps, s)
+		}
+	}
+	blocks := make([][]step, blockCount)
+	for b := range blocks {
+		blocks[b] = steps[b*len(steps)/blockCount : (b+1)*len(steps)/blockCount]
+	}
+	return blocks
+}

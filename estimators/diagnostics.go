@@ -1,0 +1,94 @@
+package estimators
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+const (
+	highestRHat     = 1.1
+	fewestEffective = 50
+)
+
+// Check reports whether the walkers agree on one question's values, which are
+// parallel to the nodes of [Analysis.Weights].
+func (a *Analysis) Check(values []float64) []Finding {
+	if a.Weights.Exact || len(a.run.Walks) == 0 || len(values) == 0 {
+		return nil
+	}
+	byNode := make([]float64, a.run.Known.Len())
+	mean := weightedMean(a.Weights.Full, values)
+	for i, v := range a.Weights.Nodes {
+		if !math.IsNaN(values[i]) {
+			byNode[v] = values[i] - mean
+		}
+	}
+	return a.run.checkChains("the answer", func(v Node) float64 { return byNode[v] })
+}
+
+// checkChains compares the halves of the first walks on one quantity.
+func (r *Run) checkChains(what string, value func(Node) float64) []Finding {
+	var chains [][]float64
+	for _, walk := range r.firstWalks() {
+		series := make([]float64, len(walk.Nodes))
+		for t, v := range walk.Nodes {
+			series[t] = value(v)
+		}
+		if half := len(series) / 2; half >= 2 {
+			chains = append(chains, series[:half], series[half:])
+		}
+	}
+	rHat, effective := RHat(chains)
+	if !(rHat > highestRHat || effective < fewestEffective) {
+		return nil
+	}
+	factor := max(2, 2*(rHat*rHat-1)/(highestRHat*highestRHat-1), 2*fewestEffective/effective)
+	return []Finding{{
+		Found:      fmt.Sprintf("The walkers disagree on %s (R-hat %.2f, %.0f effective steps).", what, rHat, effective),
+		Means:      "They have seen different parts of the network, so the intervals may miss.",
+		Do:         fmt.Sprintf("Run again with --budget %.0f or more, or with starts in other parts of the network.", math.Ceil(min(factor, 100))*float64(r.Known.Pages)),
+		Unreliable: true,
+	}}
+}
+
+// RHat returns the potential scale reduction √(((L−1)/L·W + V)/W), with W the
+// mean variance within chains of mean length L and V the variance of their means
+// (Gelman and Rubin 1992), and the effective sample size from the same V. Both
+// are NaN for chains that never vary.
+func RHat(chains [][]float64) (rHat, effective float64) {
+	if len(chains) < 2 {
+		return math.NaN(), math.NaN()
+	}
+	means := make([]float64, len(chains))
+	var within, length float64
+	count := float64(len(chains))
+	for i, chain := range chains {
+		mean, variance := stat.MeanVariance(chain, nil)
+		means[i], within, length = mean, within+variance/count, length+float64(len(chain))/count
+	}
+	between := stat.Variance(means, nil)
+	pooled := (length-1)/length*within + between
+	if pooled < 1e-20 {
+		return math.NaN(), math.NaN()
+	}
+	return math.Sqrt(pooled / within), count * min(length, pooled/between)
+}
+
+func tooFewSteps(steps int) Finding {
+	return Finding{
+		Found:      fmt.Sprintf("The walkers took only %d steps.", steps),
+		Means:      "That is too few to estimate anything.",
+		Do:         "Run again with a larger --budget; the pages read so far are reused.",
+		Unreliable: true,
+	}
+}
+
+func noOverlap(met int) Finding {
+	return Finding{
+		Found: fmt.Sprintf("Separate parts of the walk share only %d nodes.", met),
+		Means: "The network is much larger than the crawl, and its size has only a lower bound.",
+		Do:    "Run again with at least four times the --budget: the overlap grows with its square.",
+	}
+}

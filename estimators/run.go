@@ -1,0 +1,142 @@
+package estimators
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"math/rand/v2"
+)
+
+// Method names a way to walk and to weigh the steps.
+type Method string
+
+// The methods.
+const (
+	Auto       Method = "auto"
+	Rejection  Method = "rejection"
+	MaxDegree  Method = "max-degree"
+	Metropolis Method = "metropolis"
+	Reweighted Method = "reweighted"
+)
+
+// Plan says how to walk. Its zero value is [Auto] for an estimate.
+type Plan struct {
+	Method Method
+	Seed   uint64
+	// MixingTime and MaxDegree are estimated from the walks where they are 0.
+	MixingTime, MaxDegree int
+	// Sampling is set when the run is for samples and not for estimates.
+	Sampling bool
+	// Distinct keeps each node's first draw only.
+	Distinct bool
+	// Power draws samples in proportion to degree^Power.
+	Power float64
+}
+
+// Validate reports what is wrong with the plan.
+func (p Plan) Validate() error {
+	switch p.Method {
+	case "", Auto, Rejection, MaxDegree, Metropolis:
+	case Reweighted:
+		if p.Sampling {
+			return errors.New("the method reweighted gives weights, not uniform samples: use auto, rejection, max-degree or metropolis")
+		}
+	default:
+		return fmt.Errorf("unknown method %q: use auto, rejection, max-degree, metropolis or reweighted", p.Method)
+	}
+	if p.MixingTime < 0 || p.MaxDegree < 0 {
+		return errors.New("the mixing time and the maximum degree cannot be negative")
+	}
+	return nil
+}
+
+// Walk is the path of one walker. A step that stays repeats its node.
+type Walk struct {
+	Nodes []Node
+	// Drawn is the slot drawn at each node but the last. It is nil on a tidy site.
+	Drawn []int32
+}
+
+// Run is the walkers of one crawl and what they have done so far.
+type Run struct {
+	Known *Known
+	Walks []*Walk
+	// Population lists every reachable node, once all of them have been read.
+	Population []Node
+	// Frame is set when the run draws from a list of accounts, and has no walks.
+	Frame *Frame
+
+	plan    Plan
+	draws   draws
+	mixing  mixingClock
+	largest struct{ degree, scanned int }
+}
+
+// NewRun prepares the walkers of a valid plan.
+func NewRun(known *Known, plan Plan) *Run {
+	if plan.Method == "" {
+		plan.Method = Auto
+	}
+	return &Run{Known: known, plan: plan}
+}
+
+// FirstWalkers is how many walkers begin at the starts. Each more adds the bias
+// of the start once again.
+const FirstWalkers = 4
+
+// WalkersAt is how many walkers run once so many pages are read: 8 from 150
+// pages, 16 from 1,350 and 32 from 7,350. That hides latency, while each walk
+// still grows with the square root of the pages.
+func WalkersAt(pages int) int {
+	return min(32, FirstWalkers+int(math.Sqrt(float64(pages)*16/150)))
+}
+
+// Walker adds a walker at an opened node that has an open slot. The sequence
+// never ends by itself.
+func (r *Run) Walker(start Node) iter.Seq[Need] {
+	walk := &Walk{Nodes: []Node{start}}
+	number := uint64(len(r.Walks))
+	r.Walks = append(r.Walks, walk)
+	return func(yield func(Need) bool) {
+		w := &walker{
+			run: r, known: r.Known, walk: walk, yield: yield, whole: r.wholeLists(),
+			path: Stream(r.plan.Seed, 2*number), coins: Stream(r.plan.Seed, 2*number+1),
+			at: start, from: NoNode, wallSlot: -1,
+		}
+		if yield(Need{Kind: NeedOpen, Node: start, Whole: w.whole}) {
+			w.work()
+		}
+	}
+}
+
+// wholeLists reports whether a node's lists are read to their end before its
+// first step. Estimates use the entries; samples need only the slot drawn.
+func (r *Run) wholeLists() bool {
+	access := r.Known.Access
+	return access.PageSize == 0 || !access.RandomPages && !r.plan.Sampling
+}
+
+// Steps counts the steps of all walks.
+func (r *Run) Steps() int {
+	steps := 0
+	for _, walk := range r.Walks {
+		steps += len(walk.Nodes) - 1
+	}
+	return steps
+}
+
+// stationary returns the long-run weight of an opened node in the run's walks.
+func (r *Run) stationary(v Node) float64 {
+	if r.plan.Method == Metropolis {
+		return 1
+	}
+	return float64(r.Known.Degree(v))
+}
+
+// Stream returns one of a seed's independent random streams.
+func Stream(seed, number uint64) *rand.Rand {
+	// One PCG seeds the next, since nearby seeds give related first outputs.
+	seeder := rand.NewPCG(seed, number)
+	return rand.New(rand.NewPCG(seeder.Uint64(), seeder.Uint64()))
+}

@@ -1,0 +1,158 @@
+package estimators
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// pairs estimates the size from how often one step lands in a set A that another
+// step, at least a block away, has shown:
+//
+//	n = Σ |A(x_i)|/W(x_j) / Σ [x_j ∈ A(x_i)]/W(x_j)
+//
+// For collisions, A(x) is x itself, counted W(x) times (Katzir, Liberty and
+// Somekh 2011, WWW). For induced edges it is x's open slots (Kurant, Butts and
+// Markopoulou 2012, "Graph size estimation").
+type pairs struct {
+	// shown is Σ|A| in each block, and inverse Σ 1/W.
+	shown, inverse [blockCount]float64
+	// tried and open are Σ degree over the steps that drew a slot of A, and an
+	// open one. Their ratio is the open share of A: some walls show only when fetched.
+	tried, open [blockCount]float64
+	// hits[b][c] is the denominator's sum over x_i in block b and x_j in block c.
+	hits [blockCount][blockCount]float64
+	// met counts the distinct nodes behind the hits.
+	met int
+	// hitWeight is what one hit adds to the denominator, on average.
+	hitWeight float64
+}
+
+func (r *Run) countPairs(blocks [][]step, vs *visits, method SizeMethod) *pairs {
+	p := &pairs{}
+	met := make([]bool, len(vs.nodes))
+	shown := make([]float64, len(vs.nodes))
+	times := make([]float64, len(vs.nodes))
+	steps := 0
+	for b, block := range blocks {
+		steps += len(block)
+		p.inverse[b] = floats.Sum(vs.byBlock[b])
+		clear(shown)
+		if method == SizeKatzir {
+			for _, s := range block {
+				shown[vs.row[s.node]-1] += r.stationary(s.node)
+			}
+			p.shown[b], p.tried[b], p.open[b] = floats.Sum(shown), 1, 1
+		} else {
+			clear(times)
+			r.showNeighbors(p, b, block, vs, shown, times)
+		}
+		for c := range blocks {
+			if abs(b-c) > 1 {
+				p.hits[b][c] = floats.Dot(shown, vs.byBlock[c])
+				for i, weight := range vs.byBlock[c] {
+					met[i] = met[i] || weight*shown[i] > 0
+				}
+			}
+		}
+	}
+	for _, hit := range met {
+		if hit {
+			p.met++
+		}
+	}
+	p.hitWeight = 2
+	if method != SizeKatzir {
+		p.hitWeight = 2 * floats.Sum(p.inverse[:]) / float64(steps)
+	}
+	return p
+}
+
+// showNeighbors counts how often block b's lists show each visited node.
+func (r *Run) showNeighbors(p *pairs, b int, block []step, vs *visits, shown, times []float64) {
+	for _, s := range block {
+		row := vs.row[s.node] - 1
+		times[row]++
+		slots := r.Known.Slots(s.node)
+		size := 0.0
+		for list := range r.Known.Access.Inverse {
+			from, to := r.alwaysRead(slots, list)
+			size += float64(to - from)
+		}
+		p.shown[b] += size
+		if _, to := r.alwaysRead(slots, slots.ListOf(int(s.slot))); int(s.slot) < to {
+			p.tried[b] += float64(len(slots.To))
+			if !IsWall(r.drawn(s)) {
+				p.open[b] += float64(len(slots.To))
+			}
+		}
+	}
+	for row, visits := range times {
+		if visits == 0 {
+			continue
+		}
+		slots := r.Known.Slots(vs.nodes[row])
+		for list := range r.Known.Access.Inverse {
+			from, to := r.alwaysRead(slots, list)
+			for i := from; i < to; i++ {
+				if slots.State(i) == Open && vs.row[slots.To[i]] > 0 {
+					shown[vs.row[slots.To[i]]-1] += visits
+				}
+			}
+		}
+	}
+}
+
+// alwaysRead returns the slots of a list that are read whichever way the walk goes on.
+func (r *Run) alwaysRead(slots *Slots, list int) (from, to int) {
+	from, to = slots.Span(list)
+	if !r.wholeLists() {
+		to = min(to, from+r.Known.Access.PageSize)
+	}
+	return from, to
+}
+
+// ratio returns the formula's two sums without one block, or with all for -1.
+func (p *pairs) ratio(without int) (above, below float64) {
+	var tried, open float64
+	for b := range blockCount {
+		if b == without {
+			continue
+		}
+		tried, open = tried+p.tried[b], open+p.open[b]
+		for c := range blockCount {
+			if c != without && abs(b-c) > 1 {
+				above, below = above+p.shown[b]*p.inverse[c], below+p.hits[b][c]
+			}
+		}
+	}
+	return above * open / tried, below
+}
+
+// setSize scales the weights to the size. With too little overlap it gives a
+// lower bound only: the size at which more hits would have been all but sure.
+func (a *Analysis) setSize(p *pairs) {
+	w, seen := a.Weights, float64(len(a.Weights.Nodes))
+	sizes := make([]float64, blockCount+1)
+	for b := range sizes {
+		above, below := p.ratio(b - 1)
+		sizes[b] = max(seen, above/below)
+	}
+	if sum := floats.Sum(sizes); p.met < fewOverlaps || math.IsInf(sum, 0) || math.IsNaN(sum) {
+		above, below := p.ratio(-1)
+		a.Size.Low = max(seen, above/(2*below+4*p.hitWeight))
+		a.Findings = append(a.Findings, noOverlap(p.met))
+		return
+	}
+	for b, weights := range append([][]float64{w.Full}, w.Replicates...) {
+		floats.Scale(sizes[b]/floats.Sum(weights), weights)
+	}
+	w.Sized = true
+	a.Size = w.positive(w.replicate(floats.Sum))
+	a.Size.Low = max(a.Size.Low, seen)
+}
+
+// fewOverlaps is the number of nodes met twice below which no size is given.
+const fewOverlaps = 5
+
+func abs(x int) int { return max(x, -x) }

@@ -1,0 +1,176 @@
+package estimators
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Estimate is a value with its 95% interval. What is not known is NaN.
+type Estimate struct {
+	Value, Low, High float64
+	// EffectiveN is the number of independent uniform draws that are as precise.
+	EffectiveN float64
+}
+
+// Unknown is the estimate of something that the crawl cannot tell.
+func Unknown() Estimate {
+	return Estimate{math.NaN(), math.NaN(), math.NaN(), math.NaN()}
+}
+
+func exactly(value float64) Estimate { return Estimate{value, value, value, math.NaN()} }
+
+// Weights say how many members of the population each node stands for. Every
+// estimate is a weighted sum or a ratio of two, and its variance is
+//
+//	Scale · Σ_r (θ_r − θ)²
+//
+// where θ_r is the same estimate under the r-th replicate weights.
+//
+// The methods take values that are parallel to Nodes. NaN marks a node that has
+// no answer or is outside the sub-population.
+type Weights struct {
+	Nodes      []Node
+	Full       []float64
+	Replicates [][]float64
+	Scale      float64
+	// Sized is set when the weights sum to the population's size. Otherwise only
+	// their ratios have a meaning.
+	Sized bool
+	// Exact is set when Nodes is the whole population.
+	Exact bool
+}
+
+// fewCases is the effective number of hits or misses below which the replicates
+// cannot be trusted to show the variance.
+const fewCases = 10
+
+// Share estimates the share of ones among values that are 0 or 1. The interval is
+// Wilson's at the effective sample size p(1−p)/variance (Korn and Graubard 1998),
+// so that it is not empty when there is no hit.
+func (w *Weights) Share(values []float64) Estimate {
+	share, variance := w.replicate(func(weights []float64) float64 { return weightedMean(weights, values) })
+	if w.Exact {
+		return exactly(share)
+	}
+	if math.IsNaN(share) {
+		return Unknown()
+	}
+	share = min(1, max(0, share))
+	n := share * (1 - share) / variance
+	hits := w.kish(values, func(x float64) bool { return x > 0.5 })
+	misses := w.kish(values, func(x float64) bool { return x <= 0.5 })
+	if limit := w.kish(values, func(x float64) bool { return !math.IsNaN(x) }); math.IsNaN(n) || math.IsInf(n, 0) {
+		n = limit / 2
+	} else if min(hits, misses) < fewCases {
+		n = min(n, limit)
+	}
+	return wilson(share, n, w.quantile())
+}
+
+func wilson(share, n, z float64) Estimate {
+	centre := (share + z*z/(2*n)) / (1 + z*z/n)
+	half := z * math.Sqrt(share*(1-share)/n+z*z/(4*n*n)) / (1 + z*z/n)
+	return Estimate{share, max(0, min(share, centre-half)), min(1, max(share, centre+half)), n}
+}
+
+// Mean estimates the mean of the values.
+func (w *Weights) Mean(values []float64) Estimate {
+	mean, variance := w.replicate(func(weights []float64) float64 { return weightedMean(weights, values) })
+	estimate := w.symmetric(mean, variance)
+	if variance > 0 {
+		squares := make([]float64, len(values))
+		for i, x := range values {
+			squares[i] = (x - mean) * (x - mean)
+		}
+		estimate.EffectiveN = weightedMean(w.Full, squares) / variance
+	}
+	return estimate
+}
+
+// Total estimates the sum of values that are not negative, such as the size of a
+// sub-population. The interval is symmetric in the logarithm.
+func (w *Weights) Total(values []float64) Estimate {
+	if !w.Sized {
+		return Unknown()
+	}
+	total, variance := w.replicate(func(weights []float64) float64 {
+		sum, _ := weightedSum(weights, values)
+		return sum
+	})
+	if total > 0 || w.Exact {
+		return w.positive(total, variance)
+	}
+	_, size := weightedSum(w.Full, make([]float64, len(values)))
+	return Estimate{0, 0, size * w.Share(make([]float64, len(values))).High, math.NaN()}
+}
+
+// Difference estimates the mean of a less the mean of b.
+func (w *Weights) Difference(a, b []float64) Estimate {
+	return w.symmetric(w.replicate(func(weights []float64) float64 {
+		return weightedMean(weights, a) - weightedMean(weights, b)
+	}))
+}
+
+// replicate returns a statistic and its variance.
+func (w *Weights) replicate(statistic func(weights []float64) float64) (value, variance float64) {
+	value = statistic(w.Full)
+	if len(w.Replicates) == 0 && !w.Exact {
+		return value, math.NaN()
+	}
+	for _, weights := range w.Replicates {
+		deviation := statistic(weights) - value
+		variance += w.Scale * deviation * deviation
+	}
+	return value, variance
+}
+
+func (w *Weights) symmetric(value, variance float64) Estimate {
+	half := w.quantile() * math.Sqrt(variance)
+	return Estimate{value, value - half, value + half, math.NaN()}
+}
+
+func (w *Weights) positive(value, variance float64) Estimate {
+	if w.Exact {
+		return exactly(value)
+	}
+	factor := math.Exp(w.quantile() * math.Sqrt(variance) / value)
+	return Estimate{value, value / factor, value * factor, math.NaN()}
+}
+
+// quantile is the 97.5% point of Student's t for the number of replicates.
+func (w *Weights) quantile() float64 {
+	if len(w.Replicates) < 2 {
+		return distuv.UnitNormal.Quantile(0.975)
+	}
+	return distuv.StudentsT{Sigma: 1, Nu: float64(len(w.Replicates) - 1)}.Quantile(0.975)
+}
+
+// kish is (Σw)²/Σw² over the nodes whose value passes: how many equal weights
+// they are worth.
+func (w *Weights) kish(values []float64, passes func(float64) bool) float64 {
+	var sum, squares float64
+	for i, weight := range w.Full {
+		if passes(values[i]) {
+			sum, squares = sum+weight, squares+weight*weight
+		}
+	}
+	if squares == 0 {
+		return 0
+	}
+	return sum * sum / squares
+}
+
+func weightedSum(weights, values []float64) (sum, weight float64) {
+	for i, x := range values {
+		if !math.IsNaN(x) {
+			sum, weight = sum+weights[i]*x, weight+weights[i]
+		}
+	}
+	return sum, weight
+}
+
+func weightedMean(weights, values []float64) float64 {
+	sum, weight := weightedSum(weights, values)
+	return sum / weight
+}
