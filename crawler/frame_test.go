@@ -1,0 +1,56 @@
+package crawler_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/crawler"
+	"github.com/crawlsample/crawlsample/estimators"
+)
+
+func TestSiteIndexGivesIntervalsThatHold(t *testing.T) {
+	for _, kind := range []adapters.IndexKind{adapters.CursorIndex, adapters.PagedIndex, adapters.NumericIndex} {
+		s := randomFake(1500)
+		s.traits.Index = adapters.Index{Kind: kind, PageSize: 100}
+		var open []int
+		for v := range 1500 {
+			// A numeric index has no account 0.
+			if s.gone[v] = v%5 == 0; !s.gone[v] {
+				open = append(open, v)
+			}
+		}
+		const seeds = 100
+		held := 0
+		for seed := range uint64(seeds) {
+			c, _ := crawl(t, s, crawler.Options{Frame: &crawler.Frame{}, Budget: 300, Seed: seed}, crawler.Limit{})
+			a := c.Analyze(estimators.SizeAuto)
+			if share := s.share(c, a); share.Low < s.trueShare(open) && s.trueShare(open) < share.High && share.High-share.Low < 0.14 {
+				held++
+			}
+			if a.Size.Low < 1200 && 1200 < a.Size.High {
+				held++
+			}
+		}
+		if held < 2*seeds*91/100 {
+			t.Errorf("index %d: %d of %d intervals hold", kind, held, 2*seeds)
+		}
+		c, stop := crawl(t, s, crawler.Options{Frame: &crawler.Frame{}}, crawler.Limit{})
+		a := c.Analyze(estimators.SizeAuto)
+		if stop != crawler.StopExhausted || a.Size.Low != 1200 || math.Abs(s.share(c, a).High-s.trueShare(open)) > 1e-12 {
+			t.Errorf("index %d: %s with size %v", kind, stop, a.Size)
+		}
+	}
+}
+
+func TestOwnIDsAreSampledUniformly(t *testing.T) {
+	frame := &crawler.Frame{IDs: []string{"0", "1", "2", "@2", "3", "3", "4", "10", "nobody"}}
+	c, stop := crawl(t, smallFake(), crawler.Options{Frame: frame, Sampling: true}, crawler.Limit{Samples: 3000})
+	if p := fit(c, c.Samples(), 5, equally); p < 0.001 || stop != crawler.StopSamples {
+		t.Errorf("%s with p = %.2g", stop, p)
+	}
+	c, stop = crawl(t, smallFake(), crawler.Options{Frame: frame, Sampling: true, Distinct: true}, crawler.Limit{Samples: 3000})
+	if len(c.Samples()) != 5 || stop != crawler.StopExhausted {
+		t.Errorf("%s with %d distinct samples, want 5", stop, len(c.Samples()))
+	}
+}

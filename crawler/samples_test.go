@@ -1,0 +1,97 @@
+package crawler_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/crawlsample/crawlsample/crawler"
+	"github.com/crawlsample/crawlsample/estimators"
+)
+
+// fit is the p-value of a chi-square test that the nodes were drawn from the
+// accounts 0 to n-1 in proportion to weight.
+func fit(c *crawler.Crawl, nodes []estimators.Node, n int, weight func(int) float64) float64 {
+	counts, total := make([]float64, n), 0.0
+	for _, v := range nodes {
+		counts[number(c, v)]++
+	}
+	for v := range n {
+		total += weight(v)
+	}
+	chi := 0.0
+	for v, count := range counts {
+		expected := float64(len(nodes)) * weight(v) / total
+		chi += (count - expected) * (count - expected) / expected
+	}
+	return distuv.ChiSquared{K: float64(n - 1)}.Survival(chi)
+}
+
+func equally(int) float64 { return 1 }
+
+// tree is bipartite, so that a walk of fixed length would reach one side only.
+func tree() *fakeSite {
+	return newFake(10, [][2]int{{1, 0}, {2, 0}, {3, 0}, {4, 0}, {5, 1}, {6, 1}, {7, 5}, {8, 2}, {9, 2}})
+}
+
+// ring is bipartite and regular, so that no sampler has a self-loop on it.
+func ring() *fakeSite {
+	return newFake(10, [][2]int{{0, 1}, {1, 2}, {2, 3}, {3, 4}, {4, 5}, {5, 6}, {6, 7}, {7, 8}, {8, 9}, {9, 0}})
+}
+
+func TestSamplersAreUniform(t *testing.T) {
+	samplers := []crawler.Options{
+		{Method: estimators.Auto},
+		{Method: estimators.Rejection},
+		{Method: estimators.Rejection, MixingTime: 60},
+		{Method: estimators.MaxDegree},
+		{Method: estimators.MaxDegree, MaxDegree: 2, MixingTime: 60},
+		{Method: estimators.Metropolis},
+	}
+	for name, site := range map[string]func() *fakeSite{"walls": smallFake, "tree": tree, "ring": ring} {
+		for kind, set := range kindsOfSite {
+			for _, o := range samplers {
+				s := site()
+				set(&s.traits)
+				o.Sampling, o.Seed = true, 1
+				c, stop := crawl(t, s, o, crawler.Limit{Samples: 4000})
+				if p := fit(c, c.Samples(), 10, equally); p < 0.001 || stop != crawler.StopSamples || len(c.Samples()) != 4000 {
+					t.Errorf("%s, %s, %s: %s with %d samples, p = %.2g", name, kind, o.Method, stop, len(c.Samples()), p)
+				}
+			}
+		}
+	}
+}
+
+// thinned takes every 51st step of a sampler's walks, which are then as good as independent.
+func thinned(c *crawler.Crawl) (nodes []estimators.Node) {
+	for _, walk := range c.Walks().Walks {
+		for chunk := range slices.Chunk(walk.Nodes, 51) {
+			nodes = append(nodes, chunk[0])
+		}
+	}
+	return nodes
+}
+
+func TestPlainWalkFollowsTheDegreeAndFailsTheTest(t *testing.T) {
+	s := smallFake()
+	c, _ := crawl(t, s, crawler.Options{Method: estimators.Rejection, Sampling: true}, crawler.Limit{Samples: 2000})
+	byDegree := fit(c, thinned(c), 10, func(v int) float64 { return float64(s.degree(v)) })
+	if uniform := fit(c, thinned(c), 10, equally); byDegree < 0.001 || uniform > 1e-9 {
+		t.Errorf("p = %.2g against the degrees and %.2g against uniform", byDegree, uniform)
+	}
+}
+
+func TestDistinctEndsWithThePopulation(t *testing.T) {
+	for _, method := range []estimators.Method{estimators.Auto, estimators.Rejection, estimators.MaxDegree, estimators.Metropolis} {
+		for wanted, want := range map[int]string{6: "samples 6", 50: "exhausted 10"} {
+			c, stop := crawl(t, smallFake(), crawler.Options{Method: method, Sampling: true, Distinct: true}, crawler.Limit{Samples: wanted})
+			distinct := slices.Compact(slices.Sorted(slices.Values(c.Samples())))
+			if got := fmt.Sprint(stop, " ", len(distinct)); got != want || len(distinct) != len(c.Samples()) {
+				t.Errorf("%s: %s from %v, want %s", method, got, c.Samples(), want)
+			}
+		}
+	}
+}
