@@ -1,0 +1,75 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    gocognit:
+      min-complexity: 35
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      rules:
+        estimators:
+          files: ["**/estimators/*.go", "!$test"]
+          deny:
+            - pkg: github.com/crawlsample/crawlsample
+              desc: estimators imports no other package of the project
+            - { pkg: os, desc: estimators does no I/O }
+            - { pkg: io, desc: estimators does no I/O }
+            - { pkg: net, desc: estimators does no I/O }
+            - { pkg: time, desc: estimators has no clock }
+        one-http-client:
+          files: ["$all", "!**/adapters/fetch/**", "!$test"]
+          deny:
+            - { pkg: github.com/gocolly/colly, desc: adapters/fetch is the only HTTP client }
+        one-store:
+          files: ["$all", "!**/cache/**", "!$test"]
+          deny:
+            - { pkg: github.com/dgraph-io/badger, desc: only cache knows how pages are stored }
+        sources:
+          files: ["**/adapters/**", "**/cache/**", "**/graph/**", "**/table/**", "**/config/**", "!$test"]
+          deny:
+            - { pkg: github.com/crawlsample/crawlsample/crawler, desc: data goes from the site to the crawler }
+            - { pkg: github.com/crawlsample/crawlsample/poll, desc: data goes from the site to the crawler }
+            - { pkg: github.com/crawlsample/crawlsample/report, desc: data goes from the site to the crawler }
+        crawler:
+          files: ["**/crawler/*.go", "!$test"]
+          deny:
+            - { pkg: github.com/crawlsample/crawlsample/adapters/, desc: the crawler knows sites by their interface alone }
+            - { pkg: github.com/crawlsample/crawlsample/graph, desc: a crawl sees only what it paid for }
+            - { pkg: github.com/crawlsample/crawlsample/question, desc: the walk does not depend on the question }
+        graph:
+          files: ["**/graph/*.go", "!$test"]
+          deny:
+            - { pkg: net/http, desc: graph works in memory }
+        top:
+          files: ["$all", "!**/cmd/**", "!**/lab/**", "!$test"]
+          deny:
+            - { pkg: github.com/crawlsample/crawlsample/lab, desc: only the command uses lab }
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
