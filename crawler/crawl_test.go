@@ -12,6 +12,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
@@ -58,18 +60,24 @@ func TestEstimatesAreRightOnAverage(t *testing.T) {
 			slots += s.degree(v)
 		}
 		for _, method := range []estimators.Method{estimators.Auto, estimators.Reweighted} {
-			var share, size, katzir, degree float64
+			ratios := map[string][]float64{}
 			for seed := range uint64(seeds) {
 				c, _ := crawl(t, s, crawler.Options{Method: method, Seed: seed, Budget: 3000}, crawler.Limit{})
 				a := c.Analyze(estimators.SizeAuto)
-				share += s.share(c, a).Value / seeds
-				size += a.Size.Value / seeds / float64(len(want))
-				degree += a.AvgDegree.Value / seeds * float64(len(want)) / float64(slots)
-				katzir += c.Analyze(estimators.SizeKatzir).Size.Value / seeds / float64(len(want))
+				for name, ratio := range map[string]float64{
+					"share":      s.share(c, a).Value / s.trueShare(want),
+					"size":       a.Size.Value / float64(len(want)),
+					"collisions": c.Analyze(estimators.SizeKatzir).Size.Value / float64(len(want)),
+					"degree":     a.AvgDegree.Value * float64(len(want)) / float64(slots),
+				} {
+					ratios[name] = append(ratios[name], ratio)
+				}
 			}
-			if !(math.Abs(share-s.trueShare(want)) < 0.015 && math.Abs(size-1) < 0.04 && math.Abs(katzir-1) < 0.07 && math.Abs(degree-1) < 0.04) {
-				t.Errorf("%s, %s: share %.3f of %.3f; relative size %.3f, by collisions %.3f, degree %.3f",
-					kind, method, share, s.trueShare(want), size, katzir, degree)
+			for name, values := range ratios {
+				// A ratio estimator may be off by 1%, and the mean of the seeds by three standard errors.
+				if mean, deviation := stat.MeanStdDev(values, nil); !(math.Abs(mean-1) < 0.01+3*stat.StdErr(deviation, seeds)) || deviation > 0.2 {
+					t.Errorf("%s, %s: the %s is %.3f ± %.3f of the truth", kind, method, name, mean, deviation)
+				}
 			}
 		}
 	}

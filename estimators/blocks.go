@@ -11,6 +11,9 @@ type step struct {
 	slot int32
 }
 
+// noSlot is the slot of a walk's last step, which has drawn none.
+const noSlot = -1
+
 func (r *Run) drawn(s step) Wall { return r.Known.Slots(s.node).State(int(s.slot)) }
 
 // blocks lays the walks end to end and cuts them into equal runs of steps. It
@@ -18,11 +21,13 @@ func (r *Run) drawn(s step) Wall { return r.Known.Slots(s.node).State(int(s.slot
 func (r *Run) blocks(mixingTime int) [][]step {
 	steps := make([]step, 0, r.Steps())
 	for _, walk := range r.Walks {
-		taken := len(walk.Nodes) - 1
+		taken := len(walk.settled())
 		for t := min(mixingTime, max(taken/8, 12), taken/2); t < taken; t++ {
 			s := step{node: walk.Nodes[t]}
-			if walk.Drawn != nil {
-				s.slot = walk.Drawn[t]
+			if !r.Known.Access.Tidy {
+				if s.slot = noSlot; t+1 < taken {
+					s.slot = walk.Drawn[t]
+				}
 			}
 			steps = append(steps, s)
 		}

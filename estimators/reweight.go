@@ -76,6 +76,9 @@ func (a *Analysis) shareWalls(blocks [][]step) {
 	slots := 0.0
 	for _, block := range blocks {
 		for _, s := range block {
+			if s.slot == noSlot {
+				continue
+			}
 			weight := float64(a.run.Known.Degree(s.node)) / a.run.stationary(s.node)
 			slots += weight
 			if state := a.run.drawn(s); IsWall(state) {

@@ -56,6 +56,18 @@ type Walk struct {
 	Nodes []Node
 	// Drawn is the slot drawn at each node but the last. It is nil on a tidy site.
 	Drawn []int32
+	// paid is the position in Nodes of the last step that waited for a page.
+	paid int
+}
+
+// settled returns the walk up to its last step that waited for a page. A crawl
+// always stops a walker just short of a new node, so the free steps since then
+// would overstate how often the walk meets old ones.
+func (w *Walk) settled() []Node {
+	if len(w.Nodes)-w.paid > PauseEvery {
+		return w.Nodes
+	}
+	return w.Nodes[:min(len(w.Nodes), w.paid+1)]
 }
 
 // Run is the walkers of one crawl and what they have done so far.
@@ -86,10 +98,10 @@ func NewRun(known *Known, plan Plan) *Run {
 const FirstWalkers = 4
 
 // WalkersAt is how many walkers run once so many pages are read: 8 from 150
-// pages, 16 from 1,350 and 32 from 7,350. That hides latency, while each walk
-// still grows with the square root of the pages.
+// pages, 12 from 1,200, 16 from 4,050 and 32 from 51,450. That hides latency,
+// while the walks stay long: each walk's two ends add a little bias.
 func WalkersAt(pages int) int {
-	return min(32, FirstWalkers+int(math.Sqrt(float64(pages)*16/150)))
+	return min(32, FirstWalkers+int(math.Cbrt(float64(pages)*64/150)))
 }
 
 // Walker adds a walker at an opened node that has an open slot. The sequence

@@ -80,7 +80,7 @@ func (r *Run) showNeighbors(p *pairs, b int, block []step, vs *visits, shown, ti
 			size += float64(to - from)
 		}
 		p.shown[b] += size
-		if _, to := r.alwaysRead(slots, slots.ListOf(int(s.slot))); int(s.slot) < to {
+		if _, to := r.alwaysRead(slots, slots.ListOf(int(s.slot))); s.slot != noSlot && int(s.slot) < to {
 			p.tried[b] += float64(len(slots.To))
 			if !IsWall(r.drawn(s)) {
 				p.open[b] += float64(len(slots.To))

@@ -45,7 +45,11 @@ func (w *walker) cross(i int) (to Node, state Wall, alive bool) {
 	if IsWall(state) || state == Open && w.ready(to) {
 		return to, state, true
 	}
+	pages := w.known.Pages
 	alive = w.yield(Need{Kind: NeedCross, Node: w.at, Slot: i, Whole: w.whole})
+	if alive && w.known.Pages > pages {
+		w.walk.paid = len(w.walk.Nodes)
+	}
 	return slots.To[i], slots.State(i), alive
 }
 
