@@ -35,6 +35,8 @@ type Options struct {
 	// are as in [estimators.Plan].
 	Sampling, Distinct bool
 	Power              float64
+	// Baseline, if set, walks as a published study does, for [estimators.Run.Published].
+	Baseline estimators.Baseline
 	// Frame, if set, is drawn from in place of a walk.
 	Frame *Frame
 	// Observe is called when a node's fields are first seen, and again when its
@@ -82,7 +84,7 @@ func New(site adapters.Site, o Options) (*Crawl, error) {
 func (o Options) plan() estimators.Plan {
 	return estimators.Plan{
 		Method: o.Method, Seed: o.Seed, MixingTime: o.MixingTime, MaxDegree: o.MaxDegree,
-		Sampling: o.Sampling, Distinct: o.Distinct, Power: o.Power,
+		Sampling: o.Sampling, Distinct: o.Distinct, Power: o.Power, Baseline: o.Baseline,
 	}
 }
 

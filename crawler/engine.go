@@ -79,7 +79,7 @@ func (e *engine) stopTasks() {
 
 // branch adds the walkers that are due, each where an older one stands.
 func (e *engine) branch() {
-	if len(e.origins) == 0 || e.follows {
+	if len(e.origins) == 0 || e.follows || e.run.IsBaseline() {
 		return
 	}
 	due := estimators.WalkersAt(e.known.Pages)

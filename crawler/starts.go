@@ -22,6 +22,10 @@ func (e *engine) findStarts(yield yielder) {
 		}
 		nodes = append(nodes, found...)
 	}
+	if e.run.IsBaseline() {
+		e.addWalker(nodes[0])
+		return
+	}
 	for i := range max(estimators.FirstWalkers, len(nodes)) {
 		e.addWalker(nodes[i%len(nodes)])
 	}

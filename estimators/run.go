@@ -32,6 +32,8 @@ type Plan struct {
 	Distinct bool
 	// Power draws samples in proportion to degree^Power.
 	Power float64
+	// Baseline, if set, replaces the method's walkers by one published walk.
+	Baseline Baseline
 }
 
 // Validate reports what is wrong with the plan.
@@ -83,6 +85,8 @@ type Run struct {
 	draws   draws
 	mixing  mixingClock
 	largest struct{ degree, scanned int }
+	// baseline is what a published walk keeps beside its path.
+	baseline baselineState
 }
 
 // NewRun prepares the walkers of a valid plan.

@@ -23,6 +23,8 @@ type walker struct {
 func (w *walker) work() {
 	plan := w.run.plan
 	switch {
+	case w.run.IsBaseline():
+		w.walkBaseline()
 	case plan.Sampling || plan.Method == Rejection || plan.Method == MaxDegree:
 		w.sampleForever()
 	case plan.Method == Metropolis:
