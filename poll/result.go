@@ -171,6 +171,8 @@ type Labelled struct {
 	Rows   int      `json:"rows"`
 	Blank  int      `json:"blank"`
 	Fields []string `json:"fields"`
+	// Pages were read about the labelled accounts, on top of the budgets.
+	Pages int `json:"pages"`
 	// Corrected is set when the labels corrected a classifier's answers.
 	Corrected bool `json:"corrected"`
 }

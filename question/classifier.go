@@ -70,6 +70,12 @@ func (c *Classifier) Calls() int { return c.calls }
 // Answered counts the accounts that have had an answer, stored or new.
 func (c *Classifier) Answered() int { return len(c.answers) }
 
+// Knows reports whether an account is among those answered.
+func (c *Classifier) Knows(id string) bool {
+	_, ok := c.answers[id]
+	return ok
+}
+
 // Types gives the fields answered so far; [adapters.Missing] for one that was
 // always null.
 func (c *Classifier) Types() map[string]adapters.Type { return c.types }

@@ -1,0 +1,136 @@
+package poll
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/crawlsample/crawlsample/crawler"
+)
+
+const (
+	// Checkpoints are page counts that do not depend on the run, from
+	// firstCheckpoint on and each checkpointGrowth times the last.
+	firstCheckpoint  = 50
+	checkpointGrowth = 1.25
+	// shortestForMargin is the fewest pages after which --margin may end a walk.
+	// Earlier, an interval is most likely to look narrow when it is wrong.
+	shortestForMargin = 500
+)
+
+func (s *survey) estimate(ctx context.Context) (*Result, error) {
+	crawling, cancel := s.crawlTime(ctx)
+	defer cancel()
+	for checkpoint := firstCheckpoint; ; checkpoint = int(float64(checkpoint) * checkpointGrowth) {
+		stopped, err := s.advance(crawling, crawler.Limit{Pages: checkpoint})
+		if err != nil {
+			return nil, err
+		}
+		if stopped != StoppedBudget || s.budgetSpent() || s.secondStageIsDue() {
+			return s.conclude(ctx, stopped)
+		}
+		t, err := s.checkpoint(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if t != nil && t.withinMargin() {
+			return t.result(ctx, StoppedMargin), nil
+		}
+	}
+}
+
+// crawlTime leaves half of --max-time to the second stage, if there is one.
+func (s *survey) crawlTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	if s.options.MaxTime > 0 && (s.options.Sheet && s.traits.Posts || needsOfAll(s.all()...).any(needSubsample)) {
+		return context.WithTimeoutCause(ctx, s.options.MaxTime/2, errTimeUp)
+	}
+	return context.WithCancel(ctx)
+}
+
+// checkpoint records the curves, and returns all estimates if the margin is to be checked.
+func (s *survey) checkpoint(ctx context.Context) (*tally, error) {
+	shortest := shortestForMargin
+	if s.options.Frame != "" { // Independent draws need no time to mix.
+		shortest = 2 * firstCheckpoint
+	}
+	pages := s.crawl.Pages()
+	checking := s.options.Margin.Width > 0 && pages >= shortest && s.affordsCheck()
+	if !checking && !s.options.Detail {
+		return nil, nil //nolint:nilnil // There is nothing to check yet.
+	}
+	t := s.newTally()
+	if s.options.Detail {
+		s.addPoints(pages, t.headlines())
+	}
+	if !checking {
+		return nil, nil //nolint:nilnil // As above.
+	}
+	err := t.complete(ctx, allowance{posts: pages, calls: pages})
+	s.show(t.rows)
+	return t, err
+}
+
+// affordsCheck reports whether a second stage now would leave the stated budgets
+// enough for a last one that is as large.
+func (s *survey) affordsCheck() bool {
+	n, cost := needsOfAll(s.all()...), 2*s.crawl.Pages()
+	posts, calls := s.limits()
+	return (!n.any(needPosts) || s.feeds.spent+cost <= posts) && (!n.any(needClassifier) || s.classifier.Answered()+cost <= calls)
+}
+
+// secondStageIsDue ends a crawl that has no budget of its own once the second
+// stage's budget is what bounds the margin.
+func (s *survey) secondStageIsDue() bool {
+	return s.options.Budget == 0 && s.crawl.Pages() >= shortestForMargin && !s.affordsCheck()
+}
+
+// limits returns the most pages of posts and the most answers in the whole run.
+func (s *survey) limits() (posts, calls int) {
+	posts, calls = math.MaxInt32, math.MaxInt32
+	if s.options.PostsBudget != 0 {
+		posts = max(0, s.options.PostsBudget)
+	}
+	if s.options.ClassifyBudget > 0 {
+		calls = s.options.ClassifyBudget
+	}
+	return posts, calls
+}
+
+// allowance is what one second stage may use, paid for earlier or not.
+type allowance struct{ posts, calls int }
+
+// lastAllowance is the stated budgets, or else as much again as the crawl had.
+func (s *survey) lastAllowance(stopped Stopped) allowance {
+	pages := s.crawl.Pages()
+	if stopped == StoppedExhausted {
+		pages = max(pages, cmp.Or(s.options.Budget, DefaultBudget))
+	}
+	return allowance{posts: cmp.Or(s.options.PostsBudget, pages), calls: cmp.Or(s.options.ClassifyBudget, pages)}
+}
+
+func (s *survey) conclude(ctx context.Context, stopped Stopped) (*Result, error) {
+	t := s.newTally()
+	if err := t.complete(ctx, s.lastAllowance(stopped)); err != nil {
+		return nil, err
+	}
+	if stopped == StoppedBudget && s.options.Margin.Width > 0 && t.withinMargin() {
+		stopped = StoppedMargin
+	}
+	return t.result(ctx, stopped), nil
+}
+
+// withinMargin reports whether the fractions are precise enough, or the means
+// and sizes where no fraction is asked. Walkers that disagree go on.
+func (t *tally) withinMargin() bool {
+	margin := t.options.Margin
+	return !t.unreliable() && !slices.ContainsFunc(t.rows, func(row Row) bool {
+		counts := row.Kind == KindFraction || len(t.options.Fractions) == 0 && row.Kind != KindAvgDegree
+		target := Number(margin.Width)
+		if margin.Relative {
+			target *= max(row.Value, -row.Value)
+		}
+		within := row.High-row.Value <= target && row.Value-row.Low <= target
+		return counts && !within && (!row.Thin || row.Group == "")
+	})
+}

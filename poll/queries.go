@@ -1,0 +1,255 @@
+package poll
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/question"
+)
+
+// needs says what answering takes, beyond the fields that any list entry shows.
+type needs uint8
+
+const (
+	needDegree needs = 1 << iota
+	needProfile
+	needPosts
+	needClassifier
+	needLabels
+
+	needSubsample = needPosts | needClassifier
+)
+
+func (n needs) any(of needs) bool { return n&of != 0 }
+
+// query is one expression from the options.
+type query struct {
+	flag, source string
+	want         question.Want
+	expr         *question.Expr
+	needs        needs
+}
+
+func (q *query) kind() Kind {
+	if q.want == question.Condition {
+		return KindFraction
+	}
+	return KindMean
+}
+
+// queries holds a run's expressions, and the sources of the fields that they name.
+type queries struct {
+	asked []*query
+	// where, by and stratify may be nil.
+	where, by, stratify *query
+
+	traits     adapters.Traits
+	site       question.Schema
+	classifier *question.Classifier
+	labels     *question.Labels
+	// labelTypes has the sheet's columns that an expression names.
+	labelTypes map[string]adapters.Type
+}
+
+func newQueries(traits adapters.Traits, o Options) (*queries, error) {
+	optional := func(flag, source string, want question.Want) *query {
+		if source == "" {
+			return nil
+		}
+		return &query{flag: flag, source: source, want: want}
+	}
+	qs := &queries{
+		traits: traits, site: question.SchemaOf(traits, o.Snapshot), labelTypes: map[string]adapters.Type{},
+		where:    optional("--where", o.Where, question.Condition),
+		by:       optional("--by", o.By, question.Category),
+		stratify: optional("--stratify", o.Stratify, question.Category),
+	}
+	for _, source := range o.Fractions {
+		qs.asked = append(qs.asked, &query{flag: "--fraction", source: source, want: question.Condition})
+	}
+	for _, source := range o.Means {
+		qs.asked = append(qs.asked, &query{flag: "--mean", source: source, want: question.Quantity})
+	}
+	if err := qs.openSources(o); err != nil {
+		return nil, err
+	}
+	if err := qs.settle(); err != nil {
+		return nil, err
+	}
+	for _, q := range qs.all() {
+		q.needs = qs.needsOf(q.expr, o.PostsBudget != NoPosts)
+		if q.needs.any(needPosts) && o.PostsBudget == NoPosts {
+			return nil, adapters.BadInput("%s '%s' reads posts, but --posts-budget is 0", q.flag, q.source)
+		}
+	}
+	return qs, nil
+}
+
+func (qs *queries) openSources(o Options) (err error) {
+	if o.Classifier != "" {
+		qs.classifier, err = question.NewClassifier(question.ClassifierOptions{
+			Command: o.Classifier, Patience: o.ClassifyTimeout, Store: o.Store, Note: o.Note,
+		})
+	}
+	if o.Labels != "" && err == nil {
+		qs.labels, err = question.ReadLabels(o.Labels, qs.site, qs.pickLabels)
+	}
+	return err
+}
+
+// pickLabels returns those of a sheet's columns that an expression names.
+func (qs *queries) pickLabels(columns []string) ([]string, error) {
+	untyped := map[string]adapters.Type{}
+	for _, name := range columns {
+		untyped[name] = adapters.Missing
+	}
+	if err := qs.compile(untyped); err != nil {
+		return nil, err
+	}
+	for _, name := range qs.names() {
+		if _, ok := untyped[name]; ok {
+			qs.labelTypes[name] = adapters.Missing
+		}
+	}
+	if len(qs.labelTypes) == 0 {
+		return nil, adapters.BadInput("no expression uses a column of --labels (%s): ask, say, --fraction %s; to correct a classifier, give the column the name of its field",
+			strings.Join(columns, ", "), columns[0])
+	}
+	return qs.labelNames(), nil
+}
+
+func (qs *queries) labelNames() []string { return slices.Sorted(maps.Keys(qs.labelTypes)) }
+
+func (qs *queries) all() []*query {
+	all := append(slices.Clone(qs.asked), qs.where, qs.by, qs.stratify)
+	return slices.DeleteFunc(all, func(q *query) bool { return q == nil })
+}
+
+// names lists the fields that any expression reads.
+func (qs *queries) names() []string {
+	var names []string
+	for _, q := range qs.all() {
+		names = append(names, q.expr.Names()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func needsOfAll(queries ...*query) (n needs) {
+	for _, q := range queries {
+		if q != nil {
+			n |= q.needs
+		}
+	}
+	return n
+}
+
+func (qs *queries) needsOf(expr *question.Expr, postsAllowed bool) (n needs) {
+	for _, name := range expr.Names() {
+		_, labelled := qs.labelTypes[name]
+		if labelled {
+			n |= needLabels
+		}
+		switch {
+		case name == question.FieldDegree:
+			n |= needDegree
+		case name == question.FieldPosts && qs.traits.Posts:
+			n |= needPosts
+		case qs.profileOnly(name):
+			n |= needProfile
+		case !qs.site.Has(name) && qs.classifier != nil:
+			n |= qs.classifierNeeds(postsAllowed)
+		}
+	}
+	return n
+}
+
+func (qs *queries) profileOnly(name string) bool {
+	return slices.ContainsFunc(qs.traits.Fields, func(f adapters.FieldSpec) bool { return f.Name == name && f.ProfileOnly })
+}
+
+// classifierNeeds lets a classifier see all the text that an account has.
+func (qs *queries) classifierNeeds(postsAllowed bool) needs {
+	n := needClassifier
+	if qs.traits.Posts && postsAllowed {
+		n |= needPosts
+	}
+	if slices.ContainsFunc(qs.traits.Fields, func(f adapters.FieldSpec) bool { return f.ProfileOnly && f.Type == adapters.Text }) {
+		n |= needProfile
+	}
+	return n
+}
+
+func (qs *queries) compile(labels map[string]adapters.Type) error {
+	schema := qs.site.With(labels)
+	if qs.classifier != nil {
+		schema = schema.With(qs.classifier.Types())
+		schema.Open = true
+	}
+	for _, q := range qs.all() {
+		var err error
+		if q.expr, err = question.Compile(q.source, q.want, schema); err != nil {
+			return fmt.Errorf("%s %w", q.flag, err)
+		}
+	}
+	return nil
+}
+
+// settle checks the expressions against all the types known so far. A column of
+// labels takes the type of the classifier's field of that name, or else the
+// first that suits both its cells and the expressions.
+func (qs *queries) settle() error {
+	for name := range qs.labelTypes {
+		qs.labelTypes[name] = adapters.Missing
+	}
+	for _, name := range qs.labelNames() {
+		if err := qs.settleLabel(name); err != nil {
+			return err
+		}
+	}
+	return qs.compile(qs.labelTypes)
+}
+
+func (qs *queries) settleLabel(name string) error {
+	candidates := []adapters.Type{adapters.Bool, adapters.Number, adapters.Text, adapters.Time, adapters.TextList}
+	if qs.classifier != nil && qs.classifier.Types()[name] != adapters.Missing {
+		candidates = []adapters.Type{qs.classifier.Types()[name]}
+	}
+	var badCell, badExpression error
+	for _, as := range candidates {
+		qs.labelTypes[name] = as
+		if err := qs.compile(qs.labelTypes); err != nil {
+			badExpression = cmp.Or(badExpression, err)
+		} else if err := qs.labels.Fits(name, as); err != nil {
+			badCell = cmp.Or(badCell, err)
+		} else {
+			return nil
+		}
+	}
+	return cmp.Or(badCell, badExpression)
+}
+
+// checkAnswers refuses a name that the classifier has turned out not to give,
+// and a use that does not suit a field's type.
+func (qs *queries) checkAnswers() error {
+	given := qs.classifier.Types()
+	list := cmp.Or(strings.Join(slices.Sorted(maps.Keys(given)), ", "), "no fields")
+	useful := false
+	for _, name := range qs.names() {
+		_, answered := given[name]
+		_, labelled := qs.labelTypes[name]
+		if !qs.site.Has(name) && !answered && !labelled {
+			return adapters.BadInput("there is no field %q: the classifier gives %s, and the site has %s", name, list, strings.Join(qs.site.Names(), ", "))
+		}
+		useful = useful || answered && !qs.site.Has(name)
+	}
+	if qs.labels != nil && !useful {
+		return adapters.BadInput("the classifier gives %s, but the labels are in the column %s: give the column the name of the field that it corrects, and use that name",
+			list, strings.Join(qs.labelNames(), ", "))
+	}
+	return qs.settle()
+}

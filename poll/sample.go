@@ -1,0 +1,176 @@
+package poll
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/crawlsample/crawlsample/crawler"
+	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/question"
+)
+
+// draw is one sample on its way to the result.
+type draw struct {
+	question.Account
+	node    estimators.Node
+	weight  float64
+	stratum string
+}
+
+func (s *survey) sample(ctx context.Context) (*Result, error) {
+	crawling, cancel := s.crawlTime(ctx)
+	defer cancel()
+	draws, stopped, err := s.drawAll(ctx, crawling)
+	if err != nil {
+		return nil, err
+	}
+	if draws, err = s.furnish(ctx, draws); err != nil {
+		return nil, err
+	}
+	r, err := s.conclude(ctx, stopped)
+	if err != nil {
+		return nil, err
+	}
+	if ctx.Err() != nil {
+		r.Stopped = whyEnded(ctx)
+	}
+	s.addSamples(r, draws)
+	return r, nil
+}
+
+func (s *survey) drawAll(ctx, crawling context.Context) ([]draw, Stopped, error) {
+	if s.where != nil || s.stratify != nil {
+		return s.drawFromPool(ctx, crawling)
+	}
+	stopped, err := s.advance(crawling, crawler.Limit{Samples: s.options.N})
+	if err != nil {
+		return nil, "", err
+	}
+	draws, err := s.drawn(ctx, 0, s.options.N)
+	return draws, stopped, err
+}
+
+// drawn returns those of the crawl's samples from one position up to another that exist.
+func (s *survey) drawn(ctx context.Context, from, to int) ([]draw, error) {
+	nodes := s.crawl.Samples()
+	nodes = nodes[min(from, len(nodes)):min(to, len(nodes))]
+	accounts, err := s.wholeAccounts(ctx, nodes)
+	draws := make([]draw, len(nodes))
+	for i, account := range accounts {
+		draws[i] = draw{Account: account, node: nodes[i], weight: math.Pow(float64(max(1, account.Degree)), -s.options.Power)}
+	}
+	return draws, err
+}
+
+// enrich adds posts and the classifier's fields to the first draws, and says to how many.
+func (s *survey) enrich(ctx context.Context, draws []draw, n needs) (int, error) {
+	if n.any(needPosts) {
+		nodes := make([]estimators.Node, len(draws))
+		for i, d := range draws {
+			nodes[i] = d.node
+		}
+		read, err := s.readPosts(ctx, nodes, math.MaxInt32)
+		if err != nil {
+			return 0, err
+		}
+		draws = draws[:len(read)]
+		for i := range draws {
+			draws[i].Posts = s.feeds.byID[draws[i].ID].posts
+		}
+	}
+	if !n.any(needClassifier) {
+		return len(draws), nil
+	}
+	accounts := make([]question.Account, len(draws))
+	for i, d := range draws {
+		accounts[i] = d.Account
+	}
+	accounts, err := s.classify(ctx, accounts)
+	for i, account := range accounts {
+		draws[i].Account = account
+	}
+	return len(accounts), err
+}
+
+// furnish adds what the output shows, beyond what choosing the draws has needed.
+func (s *survey) furnish(ctx context.Context, draws []draw) ([]draw, error) {
+	var n needs
+	postsAllowed := s.options.PostsBudget != NoPosts
+	if s.options.Sheet && s.traits.Posts && postsAllowed {
+		n |= needPosts
+	}
+	if s.classifier != nil && !needsOfAll(s.where, s.stratify).any(needClassifier) {
+		n |= s.classifierNeeds(postsAllowed)
+	}
+	if s.options.Sheet && n.any(needClassifier) && len(draws) > 0 {
+		// A sheet hides the answers, so one is enough: it names the blank columns.
+		if _, err := s.enrich(ctx, slices.Clone(draws[:1]), n); err != nil {
+			return nil, err
+		}
+		n &^= needClassifier
+	}
+	count, err := s.enrich(ctx, draws, n)
+	if count < len(draws) {
+		s.remarks = append(s.remarks, estimators.Finding{
+			Found: fmt.Sprintf("Only the first %d of the %d samples have their posts and their classifier's fields.", count, len(draws)),
+			Means: "The time or a budget ran out before the others.",
+			Do:    "Run again to go on, with a larger --posts-budget or --classify-budget if you gave one.",
+		})
+	}
+	return draws, err
+}
+
+func (s *survey) addSamples(r *Result, draws []draw) {
+	total := 0.0
+	for _, d := range draws {
+		total += d.weight
+	}
+	r.Samples = make([]Account, len(draws))
+	for i, d := range draws {
+		if s.options.Sheet && s.classifier != nil {
+			d.Fields = s.filter(d.Fields, s.site.Has)
+		}
+		r.Samples[i] = Account{ID: d.ID, Degree: d.Degree, Weight: d.weight * float64(len(draws)) / total, Fields: d.Fields, Posts: d.Posts}
+	}
+	r.Cost.perSample(float64(len(draws)))
+	r.Columns, r.BlankColumns = s.columns()
+	if len(draws) < s.options.N {
+		r.add(shortOfSamples(len(draws), s.options.N, r.Stopped))
+	}
+	for _, remark := range s.remarks {
+		r.add(remark)
+	}
+}
+
+func (s *survey) columns() (shown, blank []string) {
+	for _, field := range s.traits.Fields {
+		if field.Name != question.FieldID && field.Name != question.FieldDegree {
+			shown = append(shown, field.Name)
+		}
+	}
+	if blank = s.classifierFields(); !s.options.Sheet {
+		return append(shown, blank...), nil
+	}
+	if len(blank) > 0 {
+		return shown, blank
+	}
+	name := "label"
+	for s.site.Has(name) {
+		name = "my_" + name
+	}
+	return shown, []string{name}
+}
+
+func shortOfSamples(got, wanted int, stopped Stopped) estimators.Finding {
+	f := estimators.Finding{
+		Found: fmt.Sprintf("Only %d of the %d samples were drawn.", got, wanted),
+		Means: "The run ended first; those drawn are still a random sample.",
+		Do:    "Run again to go on, with larger budgets if you gave any.",
+	}
+	if stopped == StoppedExhausted {
+		f.Means, f.Do = "There are no more: the sample is the whole population.", "Leave out --distinct to draw with replacement."
+	}
+	return f
+}
