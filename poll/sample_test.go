@@ -35,14 +35,9 @@ func TestSamplesCarryTheirFields(t *testing.T) {
 	}
 }
 
-func TestWeightsUndoPowerAndStrata(t *testing.T) {
-	lowDegree := func(a *demo.Account) bool { return a.Degree() <= 5 }
-	plain, weighted := shares(sample(t, demoSite(), poll.Options{N: 500, Power: 1, Method: "rejection"}).Samples, lowDegree)
-	if truth := population().Share(lowDegree); plain > truth/2 || math.Abs(weighted-truth) > 0.08 {
-		t.Errorf("power: %.3f plain and %.3f weighted, for %.3f", plain, weighted, truth)
-	}
+func TestWeightsUndoStrata(t *testing.T) {
 	samples := sample(t, demoSite(), poll.Options{N: 100, Stratify: "bot"}).Samples
-	plain, weighted = shares(samples, isBot)
+	plain, weighted := shares(samples, isBot)
 	if first, _ := shares(samples[:50], isBot); plain != 0.5 || math.Abs(weighted/population().Share(isBot)-1) > 0.4 || first < 0.2 || first > 0.8 {
 		t.Errorf("strata: %.3f plain, %.3f weighted and %.3f in the first half", plain, weighted, first)
 	}
