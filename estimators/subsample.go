@@ -132,4 +132,3 @@ func rescale(weights []float64, total float64) []float64 {
 	}
 	return weights
 }
-

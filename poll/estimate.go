@@ -30,11 +30,17 @@ func (s *survey) estimate(ctx context.Context) (*Result, error) {
 		if stopped != StoppedBudget || s.budgetSpent() || s.secondStageIsDue() {
 			return s.conclude(ctx, stopped)
 		}
-		t, err := s.checkpoint(ctx)
-		if err != nil {
+		if s.options.Detail {
+			s.addPoints(s.crawl.Pages(), s.newTally().headlines())
+		}
+		if !s.checksMargin() {
+			continue
+		}
+		t := s.newTally()
+		if err := t.complete(ctx, allowance{posts: s.crawl.Pages(), calls: s.crawl.Pages()}); err != nil {
 			return nil, err
 		}
-		if t != nil && t.withinMargin() {
+		if s.show(t.rows); t.withinMargin() {
 			return t.result(ctx, StoppedMargin), nil
 		}
 	}
@@ -48,27 +54,12 @@ func (s *survey) crawlTime(ctx context.Context) (context.Context, context.Cancel
 	return context.WithCancel(ctx)
 }
 
-// checkpoint records the curves, and returns all estimates if the margin is to be checked.
-func (s *survey) checkpoint(ctx context.Context) (*tally, error) {
+func (s *survey) checksMargin() bool {
 	shortest := shortestForMargin
 	if s.options.Frame != "" { // Independent draws need no time to mix.
 		shortest = 2 * firstCheckpoint
 	}
-	pages := s.crawl.Pages()
-	checking := s.options.Margin.Width > 0 && pages >= shortest && s.affordsCheck()
-	if !checking && !s.options.Detail {
-		return nil, nil //nolint:nilnil // There is nothing to check yet.
-	}
-	t := s.newTally()
-	if s.options.Detail {
-		s.addPoints(pages, t.headlines())
-	}
-	if !checking {
-		return nil, nil //nolint:nilnil // As above.
-	}
-	err := t.complete(ctx, allowance{posts: pages, calls: pages})
-	s.show(t.rows)
-	return t, err
+	return s.options.Margin.Width > 0 && s.crawl.Pages() >= shortest && s.affordsCheck()
 }
 
 // affordsCheck reports whether a second stage now would leave the stated budgets

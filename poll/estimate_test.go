@@ -183,22 +183,19 @@ func TestMargin(t *testing.T) {
 }
 
 func TestInterruptionGivesTheResultSoFar(t *testing.T) {
-	for _, after := range []int{0, 800, 1200} {
-		ctx, cancel := context.WithCancel(t.Context())
+	for _, after := range []time.Duration{0, 800 * time.Second, 1200 * time.Second} {
 		site := cached(demoSite())
-		site.onSend = func(_ context.Context, sent int, _ adapters.Kind) error {
-			if sent >= after {
-				cancel()
+		synctest.Test(t, func(t *testing.T) {
+			ctx, cancel := context.WithTimeout(t.Context(), after)
+			defer cancel()
+			r, err := poll.Estimate(ctx, slowSite{site, time.Tick(time.Second)}, poll.Options{Budget: 1000, Fractions: []string{"bot", inFavour}, Detail: true})
+			if err != nil {
+				t.Fatal(err)
 			}
-			return ctx.Err()
-		}
-		r, err := poll.Estimate(ctx, site, poll.Options{Budget: 1000, Fractions: []string{"bot", inFavour}, Detail: true})
-		if cancel(); err != nil {
-			t.Fatal(err)
-		}
-		if r.Stopped != poll.StoppedInterrupted || r.Estimates[0].Value.Known() != (after > 0) || r.Estimates[1].Value.Known() != (after > 1000) {
-			t.Errorf("after %d pages: %s", after, asJSON(t, r.Estimates))
-		}
+			if r.Stopped != poll.StoppedInterrupted || r.Estimates[0].Value.Known() != (after > 0) || r.Estimates[1].Value.Known() != (after > 1000*time.Second) {
+				t.Errorf("after %s: %s", after, asJSON(t, r.Estimates))
+			}
+		})
 	}
 }
 
@@ -229,6 +226,22 @@ func TestMaxTimeLeavesTimeForPosts(t *testing.T) {
 			t.Errorf("after %s and %v: %s", time.Since(began), stages, asJSON(t, r))
 		}
 	})
+}
+
+func TestPostsAreClassifiedAsTheyCome(t *testing.T) {
+	site := cached(demoSite())
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	site.onSend = func(_ context.Context, sent int, _ adapters.Kind) error {
+		if sent >= 1200 {
+			cancel()
+		}
+		return ctx.Err()
+	}
+	r, err := poll.Estimate(ctx, site, poll.Options{Budget: 1000, Fractions: []string{"favours"}, Classifier: noisyClassifier})
+	if err != nil || r.Stopped != poll.StoppedInterrupted || r.Estimates[0].Answered < 100 {
+		t.Errorf("got %s, %v", asJSON(t, r), err)
+	}
 }
 
 func TestAFeedThatFailsStopsTheRun(t *testing.T) {

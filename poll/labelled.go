@@ -38,7 +38,7 @@ func (s *survey) readLabelled(ctx context.Context, n needs) (*labelled, error) {
 	}
 	if n.any(needClassifier) {
 		var err error
-		if l.predicted, err = s.classify(ctx, l.accounts); err != nil || len(l.predicted) < len(l.accounts) {
+		if l.predicted, err = s.classify(ctx, l.accounts, 0, len(l.accounts)); err != nil || len(l.predicted) < len(l.accounts) {
 			return nil, err
 		}
 	}

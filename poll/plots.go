@@ -19,8 +19,8 @@ func (s *survey) addPoints(pages int, rows []Row) {
 		if at < 0 {
 			at, s.curves = len(s.curves), append(s.curves, Curve{Kind: row.Kind, Expr: row.Expr})
 		}
-		points := slices.DeleteFunc(s.curves[at].Points, func(p Point) bool { return p.Pages >= pages })
-		s.curves[at].Points = append(points, Point{pages, row.Interval})
+		c := &s.curves[at]
+		c.Points = append(slices.DeleteFunc(c.Points, func(p Point) bool { return p.Pages >= pages }), Point{pages, row.Interval})
 	}
 }
 

@@ -66,7 +66,7 @@ func (s *survey) fill(ctx context.Context, p *pool, goal int) error {
 	if err != nil {
 		return err
 	}
-	count, err := s.enrich(ctx, draws, needsOfAll(s.where, s.stratify))
+	count, err := s.enrichDraws(ctx, draws, needsOfAll(s.where, s.stratify))
 	for _, d := range draws[:count] {
 		if s.where != nil && s.where.expr.Number(d.Account) != 1 {
 			continue

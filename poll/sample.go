@@ -64,30 +64,13 @@ func (s *survey) drawn(ctx context.Context, from, to int) ([]draw, error) {
 	return draws, err
 }
 
-// enrich adds posts and the classifier's fields to the first draws, and says to how many.
-func (s *survey) enrich(ctx context.Context, draws []draw, n needs) (int, error) {
-	if n.any(needPosts) {
-		nodes := make([]estimators.Node, len(draws))
-		for i, d := range draws {
-			nodes[i] = d.node
-		}
-		read, err := s.readPosts(ctx, nodes, math.MaxInt32)
-		if err != nil {
-			return 0, err
-		}
-		draws = draws[:len(read)]
-		for i := range draws {
-			draws[i].Posts = s.feeds.byID[draws[i].ID].posts
-		}
-	}
-	if !n.any(needClassifier) {
-		return len(draws), nil
-	}
-	accounts := make([]question.Account, len(draws))
+// enrichDraws adds posts and the classifier's fields to the first draws, and says to how many.
+func (s *survey) enrichDraws(ctx context.Context, draws []draw, n needs) (int, error) {
+	nodes, accounts := make([]estimators.Node, len(draws)), make([]question.Account, len(draws))
 	for i, d := range draws {
-		accounts[i] = d.Account
+		nodes[i], accounts[i] = d.node, d.Account
 	}
-	accounts, err := s.classify(ctx, accounts)
+	accounts, err := s.enrich(ctx, nodes, accounts, n, math.MaxInt32)
 	for i, account := range accounts {
 		draws[i].Account = account
 	}
@@ -106,12 +89,12 @@ func (s *survey) furnish(ctx context.Context, draws []draw) ([]draw, error) {
 	}
 	if s.options.Sheet && n.any(needClassifier) && len(draws) > 0 {
 		// A sheet hides the answers, so one is enough: it names the blank columns.
-		if _, err := s.enrich(ctx, slices.Clone(draws[:1]), n); err != nil {
+		if _, err := s.enrichDraws(ctx, slices.Clone(draws[:1]), n); err != nil {
 			return nil, err
 		}
 		n &^= needClassifier
 	}
-	count, err := s.enrich(ctx, draws, n)
+	count, err := s.enrichDraws(ctx, draws, n)
 	if count < len(draws) {
 		s.remarks = append(s.remarks, estimators.Finding{
 			Found: fmt.Sprintf("Only the first %d of the %d samples have their posts and their classifier's fields.", count, len(draws)),

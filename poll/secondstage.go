@@ -15,7 +15,11 @@ const (
 	// pilotAnswers is the number of answers after which a name that the
 	// classifier has not given is an error.
 	pilotAnswers = 20
-	// The random streams of a seed that the crawl leaves alone.
+	largestBatch = 4 * inFlight
+)
+
+// The random streams of a seed that the crawl leaves alone.
+const (
 	streamSubsample = 1<<63 + iota
 	streamShuffle
 )
@@ -31,37 +35,70 @@ type secondStage struct {
 // readSubsample spends an allowance on the nodes of highest priority.
 func (s *survey) readSubsample(ctx context.Context, first *estimators.Weights, n needs, may allowance) (*secondStage, error) {
 	stage := &secondStage{subsample: estimators.NewSubsample(first, s.luck)}
-	wanted := may.calls
-	if slices.ContainsFunc(s.rowNeeds(), func(n needs) bool { return n&(needSubsample|needLabels) == needPosts }) {
-		wanted = may.posts
-	}
-	var nodes []estimators.Node
-	for _, i := range stage.subsample.Order[:min(wanted, len(stage.subsample.Order))] {
-		nodes = append(nodes, first.Nodes[i])
-	}
-	var err error
-	if n.any(needPosts) {
-		if nodes, err = s.readPosts(ctx, nodes, may.posts); err != nil {
-			return nil, err
+	head := func(count int) (nodes []estimators.Node) {
+		for _, i := range stage.subsample.Order[:min(count, len(stage.subsample.Order))] {
+			nodes = append(nodes, first.Nodes[i])
 		}
-		for _, v := range nodes {
-			account := s.account(v, true)
-			account.Posts = s.feeds.byID[account.ID].posts
-			stage.read = append(stage.read, account)
-		}
+		return nodes
 	}
 	if n.any(needClassifier) {
-		accounts, err := s.wholeAccounts(ctx, nodes[:min(may.calls, len(nodes))])
+		nodes := head(may.calls)
+		accounts, err := s.wholeAccounts(ctx, nodes)
 		if err != nil {
 			return nil, err
 		}
-		for i := range min(len(accounts), len(stage.read)) {
-			accounts[i].Posts = stage.read[i].Posts
+		if stage.classified, err = s.enrich(ctx, nodes, accounts, n, may.posts); err != nil {
+			return nil, err
 		}
-		stage.classified, err = s.classify(ctx, accounts)
+		if n.any(needPosts) {
+			stage.read = stage.classified
+		}
+	}
+	if slices.ContainsFunc(s.rowNeeds(), func(n needs) bool { return n&(needSubsample|needLabels) == needPosts }) {
+		nodes := head(may.posts)
+		accounts := make([]question.Account, len(nodes))
+		for i, v := range nodes {
+			accounts[i] = s.account(v, true)
+		}
+		var err error
+		stage.read, err = s.enrich(ctx, nodes, accounts, needPosts, may.posts)
 		return stage, err
 	}
 	return stage, nil
+}
+
+// enrich adds posts and the classifier's fields to as many of the first accounts
+// as the budgets and the time allow, and returns those.
+//
+// With a classifier it goes in batches, so that a broken one is found early and
+// a run that is cut short has not read posts that nobody judged.
+func (s *survey) enrich(ctx context.Context, nodes []estimators.Node, accounts []question.Account, n needs, pages int) ([]question.Account, error) {
+	if !n.any(needClassifier) {
+		if !n.any(needPosts) {
+			return accounts, nil
+		}
+		before, total := s.feeds.spent, min(pages, len(nodes)*s.feeds.depth)
+		s.feeds.tick = func(spent int) { s.report(StagePosts, spent-before, total) }
+		return s.addPosts(ctx, nodes, accounts, &pages)
+	}
+	s.feeds.tick = func(int) {}
+	done := 0
+	for done < len(accounts) {
+		end := min(len(accounts), done+min(max(pilotAnswers, done), largestBatch))
+		batch, err := accounts[done:end], error(nil)
+		if n.any(needPosts) {
+			if batch, err = s.addPosts(ctx, nodes[done:end], batch, &pages); err != nil {
+				return nil, err
+			}
+		}
+		if batch, err = s.classify(ctx, batch, done, len(accounts)); err != nil {
+			return nil, err
+		}
+		if done += copy(accounts[done:], batch); done < end {
+			break
+		}
+	}
+	return accounts[:done], nil
 }
 
 // luck is a node's uniform number. It follows from the id, so that a longer
@@ -75,22 +112,24 @@ func (s *survey) subsamplePanel(stage *secondStage, accounts []question.Account)
 	return listPanel(stage.subsample.Weights(len(accounts), estimators.Stream(s.options.Seed, streamSubsample)), accounts)
 }
 
-// readPosts returns as many of the first nodes as the budget and the time allow.
-func (s *survey) readPosts(ctx context.Context, nodes []estimators.Node, budget int) ([]estimators.Node, error) {
+// addPosts returns the first accounts with their posts, and takes their pages off the budget.
+func (s *survey) addPosts(ctx context.Context, nodes []estimators.Node, accounts []question.Account, budget *int) ([]question.Account, error) {
 	requests := make([]adapters.Request, len(nodes))
 	for i, v := range nodes {
 		requests[i] = s.crawl.Request(adapters.KindPosts, v)
 	}
-	before, total := s.feeds.spent, min(budget, len(nodes)*s.feeds.depth)
-	s.feeds.tick = func(spent int) { s.report(StagePosts, spent-before, total) }
 	limit, _ := s.limits()
-	count, err := s.feeds.readFirst(ctx, requests, budget, limit)
-	return nodes[:count], unlessEnded(ctx, err)
+	count, err := s.feeds.readFirst(ctx, requests, *budget, limit)
+	for i, request := range requests[:count] {
+		accounts[i].Posts = s.feeds.byID[request.ID].posts
+		*budget -= s.feeds.byID[request.ID].pages
+	}
+	return accounts[:count], unlessEnded(ctx, err)
 }
 
 // classify adds the classifier's fields to as many of the first accounts as the
-// budget and the time allow.
-func (s *survey) classify(ctx context.Context, accounts []question.Account) ([]question.Account, error) {
+// budget and the time allow. They follow done others, of total.
+func (s *survey) classify(ctx context.Context, accounts []question.Account, done, total int) ([]question.Account, error) {
 	_, limit := s.limits()
 	classified := make([]question.Account, 0, len(accounts))
 	for _, account := range accounts {
@@ -107,7 +146,7 @@ func (s *survey) classify(ctx context.Context, accounts []question.Account) ([]q
 		}
 		account.Fields += s.withoutSiteFields(fields)
 		classified = append(classified, account)
-		s.report(StageClassify, len(classified), len(accounts))
+		s.report(StageClassify, done+len(classified), total)
 		if before < pilotAnswers && s.classifier.Answered() == pilotAnswers {
 			if err := s.checkAnswers(); err != nil {
 				return nil, err

@@ -98,7 +98,7 @@ func TestCancellingEndsTheWait(t *testing.T) {
 }
 
 func TestAnUnknownCommandIsRefusedAtOnce(t *testing.T) {
-	for _, command := range []string{" ", "no-such-classifier --fast", "./classifier_test.go"} {
+	for _, command := range []string{" ", "no-such-classifier --fast", "./classifier_test.go", "sh absent.sh"} {
 		if _, err := question.NewClassifier(question.ClassifierOptions{Command: command}); !adapters.IsBadInput(err) {
 			t.Errorf("%q: got %v", command, err)
 		}

@@ -54,7 +54,7 @@ func TestAnswers(t *testing.T) {
 			`mentions(filter(posts, .reply), "wind")`, `mentions(topics, "Go")`, `tagged(posts, "#WIND")`, `hashtags(bio) == ["golang"]`,
 			`"fan" in words(bio)`, `age(created) == 10 && age == 40`, `count(posts, age(.date) <= 30)`,
 			`language(posts) == "en"`, `language("pt_BR") == "pt"`, `created > date("2026-06-01")`, `now() - created == duration("240h")`,
-			`$env["home town"] == "Oslo"`, `let n = followers; n > 1 && n < 20`, `"go" in topics`, `type == "User"`,
+			`$env["home town"] == "Oslo"`, `let n = followers; n > 1 && n < 20`, `"go" in topics`, `Type == "User"`,
 		},
 		"0": {
 			`bot && followers > 50`, `has(lang) && lang == "en"`, `bot ?? false`, `mentions(bio, "Ph")`,

@@ -1,6 +1,7 @@
 package question
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -26,6 +27,7 @@ func prepare(root *ast.Node, schema Schema) ([]string, error) {
 	if first != nil {
 		return nil, first
 	}
+	matchCase(root, schema)
 	names := freeNames(*root)
 	for _, name := range names {
 		if err := checkName(name, schema); err != nil {
@@ -33,6 +35,22 @@ func prepare(root *ast.Node, schema Schema) ([]string, error) {
 		}
 	}
 	return names, nil
+}
+
+// matchCase lets label stand for a column that a spreadsheet has as Label.
+func matchCase(root *ast.Node, schema Schema) {
+	spelling := map[string]string{}
+	for _, name := range freeNames(*root) {
+		alike := slices.DeleteFunc(schema.Names(), func(field string) bool { return !strings.EqualFold(field, name) })
+		if len(alike) == 1 && !schema.Open {
+			spelling[name] = alike[0]
+		}
+	}
+	ast.Walk(root, visitor(func(node *ast.Node) {
+		if n, ok := (*node).(*ast.IdentifierNode); ok {
+			n.Value = cmp.Or(spelling[n.Value], n.Value)
+		}
+	}))
 }
 
 func checkName(name string, schema Schema) error {

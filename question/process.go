@@ -4,15 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 )
@@ -135,34 +130,4 @@ func (t *tail) Write(data []byte) (int, error) {
 	*t = append(*t, data...)
 	*t = (*t)[max(0, len(*t)-stderrKept):]
 	return len(data), nil
-}
-
-var (
-	shellWord  = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
-	plainLine  = regexp.MustCompile(`^[\w./-]+( [^;&|]*)?$`)
-	scriptEnds = []string{".py", ".r", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl", ".jl", ".go", ".awk", ".jq", ".ps1", ".bat", ".cmd"}
-)
-
-// identify sums up a command and the scripts that it names, so that the answers
-// of a script that has since been edited are not used.
-func identify(command string) ([]byte, error) {
-	words := shellWord.FindAllString(command, -1)
-	if len(words) == 0 {
-		return nil, errors.New("the command is empty")
-	}
-	if plainLine.MatchString(command) && words[0] != "exec" && words[0] != "exit" {
-		if _, err := exec.LookPath(words[0]); err != nil {
-			return nil, fmt.Errorf("%w; give a command line, such as 'python3 classify.py'", errors.Unwrap(err))
-		}
-	}
-	sum := sha256.New()
-	sum.Write([]byte(command))
-	for i, word := range words {
-		path := strings.Trim(word, `"'`)
-		if i == 0 || slices.Contains(scriptEnds, strings.ToLower(filepath.Ext(path))) {
-			script, _ := os.ReadFile(path) //nolint:gosec // The user names the file, and a word that is no file adds nothing.
-			sum.Write(script)
-		}
-	}
-	return sum.Sum(nil), nil
 }

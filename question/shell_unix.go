@@ -10,7 +10,7 @@ import (
 // shell runs a command in a process group of its own, so that Ctrl-C reaches
 // only us, and so that kill ends whatever the shell started.
 func shell(command string) *exec.Cmd {
-	cmd := exec.Command("/bin/sh", "-c", command) //nolint:gosec,noctx // The user's own command line, ended by stop.
+	cmd := exec.Command("/bin/sh", "-c", command)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	return cmd
 }
