@@ -31,14 +31,15 @@ type Settings struct {
 	Offline      bool     `mapstructure:"offline"`
 	NATS         string   `mapstructure:"nats"`
 
-	Fractions      []string `mapstructure:"fraction"`
-	Means          []string `mapstructure:"mean"`
-	Where          string   `mapstructure:"where"`
-	By             string   `mapstructure:"by"`
-	PostsSince     string   `mapstructure:"posts-since"`
-	Classifier     string   `mapstructure:"classifier"`
-	ClassifyBudget int      `mapstructure:"classify-budget"`
-	Labels         string   `mapstructure:"labels"`
+	Fractions       []string      `mapstructure:"fraction"`
+	Means           []string      `mapstructure:"mean"`
+	Where           string        `mapstructure:"where"`
+	By              string        `mapstructure:"by"`
+	PostsSince      string        `mapstructure:"posts-since"`
+	Classifier      string        `mapstructure:"classifier"`
+	ClassifyBudget  int           `mapstructure:"classify-budget"`
+	ClassifyTimeout time.Duration `mapstructure:"classify-timeout"`
+	Labels          string        `mapstructure:"labels"`
 
 	Samples  int     `mapstructure:"samples"`
 	Power    float64 `mapstructure:"power"`
@@ -124,8 +125,10 @@ func (s Settings) checkRanges(given func(name string) bool) error {
 	if s.PostsBudget != nil && *s.PostsBudget < 0 {
 		return adapters.BadInput("--posts-budget must be at least 0, not %d", *s.PostsBudget)
 	}
-	if given("max-time") && s.MaxTime <= 0 {
-		return adapters.BadInput("--max-time must be a length of time, such as 30m or 8h, not %s", s.MaxTime)
+	for name, length := range map[string]time.Duration{"max-time": s.MaxTime, "classify-timeout": s.ClassifyTimeout} {
+		if given(name) && length <= 0 {
+			return adapters.BadInput("--%s must be a length of time, such as 30m or 8h, not %s", name, length)
+		}
 	}
 	return nil
 }

@@ -69,7 +69,7 @@ func sheet() *poll.Result {
 		Columns: []string{"bio", "score", "bot", "created", "tags"}, BlankColumns: []string{"label"},
 		Samples: []poll.Account{
 			{ID: "@ann", Degree: 3, Weight: 1.0 / 3, Fields: w.Fields(), Posts: []adapters.Post{{Text: "-one"}, {Text: "two"}}},
-			{ID: "007", Degree: 1, Weight: 1},
+			{ID: "007", Degree: -1, Weight: 1},
 		},
 	}
 }

@@ -40,7 +40,12 @@ func writeParquet(w io.Writer, r *poll.Result) error {
 func parquetColumns(r *poll.Result) []parquetColumn {
 	columns := []parquetColumn{
 		{columnID, parquet.String(), func(a poll.Account) parquet.Value { return parquet.ValueOf(a.ID) }},
-		{columnDegree, parquet.Int(64), func(a poll.Account) parquet.Value { return parquet.Int64Value(int64(a.Degree)) }},
+		{columnDegree, parquet.Int(64), func(a poll.Account) parquet.Value {
+			if degreeOf(a).Type == adapters.Missing {
+				return parquet.NullValue()
+			}
+			return parquet.Int64Value(int64(a.Degree))
+		}},
 		{columnWeight, parquet.Leaf(parquet.DoubleType), func(a poll.Account) parquet.Value { return parquet.DoubleValue(a.Weight) }},
 	}
 	for _, name := range fieldColumns(r) {

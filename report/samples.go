@@ -96,7 +96,7 @@ func writeCSV(w io.Writer, r *poll.Result) error {
 	}
 	row := make([]string, len(header))
 	for _, a := range r.Samples {
-		cells := append(row[:0], safetext.Cell(a.ID), strconv.Itoa(a.Degree), decimal(a.Weight))
+		cells := append(row[:0], safetext.Cell(a.ID), cell(degreeOf(a)), decimal(a.Weight))
 		for _, name := range fields {
 			cells = append(cells, cell(a.Fields.Get(name)))
 		}
@@ -109,6 +109,14 @@ func writeCSV(w io.Writer, r *poll.Result) error {
 	}
 	out.Flush()
 	return out.Error()
+}
+
+// degreeOf is missing for an account drawn from a frame whose lists were never read.
+func degreeOf(a poll.Account) adapters.Value {
+	if a.Degree < 0 {
+		return adapters.Value{}
+	}
+	return adapters.Value{Type: adapters.Number, Number: float64(a.Degree)}
 }
 
 // cell is empty for a missing value. Only text needs a guard against formulas.

@@ -21,7 +21,7 @@ func TestTheSheetHasNoCellThatWouldRun(t *testing.T) {
 	want := [][]string{
 		{"id", "degree", "weight", "bio", "score", "bot", "created", "tags", "posts", "label"},
 		{"'@ann", "3", "0.3333333333333333", "'" + safetext.Line(hostile), "-1.5", "false", "1970-01-02T00:00:00Z", "'+a | b", "'-one\n\ntwo", ""},
-		{"007", "1", "1", "", "", "", "", "", "", ""},
+		{"007", "", "1", "", "", "", "", "", "", ""},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, %v\nwant %q", got, err, want)
@@ -34,7 +34,7 @@ func TestJSONLinesKeepsIdsAsTextAndLeavesOutWhatIsMissing(t *testing.T) {
 	if err := json.Unmarshal([]byte(lines[0]), &first); err != nil || first.Bio != hostile {
 		t.Errorf("the first line is %s: %v", lines[0], err)
 	}
-	if want := `{"degree":1,"id":"007","weight":1}`; len(lines) != 3 || lines[1] != want {
+	if want := `{"id":"007","weight":1}`; len(lines) != 3 || lines[1] != want {
 		t.Errorf("got %q, want a second and last line %s", lines, want)
 	}
 }
@@ -55,7 +55,7 @@ func TestParquetKeepsTypesAndMissingValues(t *testing.T) {
 	got, err := parquet.Read[row](bytes.NewReader(file.Bytes()), int64(file.Len()))
 	want := []row{
 		{new("@ann"), new(int64(3)), new(hostile), new(-1.5), new(false), time.Unix(86400, 0).UTC()},
-		{ID: new("007"), Degree: new(int64(1))},
+		{ID: new("007")},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)

@@ -18,16 +18,25 @@ import (
 // of it is on disk. If anything fails, a file already at path stays as it was.
 // A pipe or a device, which cannot be replaced, is written to directly.
 func Write(path string, fill func(io.Writer) error) error {
-	if err := write(path, fill); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, cause(err))
-	}
-	return nil
+	return named(path, write(path, 0o666, fill))
+}
+
+// WritePrivate is [Write] for a file that, if new, only its owner may read.
+func WritePrivate(path string, fill func(io.Writer) error) error {
+	return named(path, write(path, 0o600, fill))
 }
 
 // Check refuses a path that [Write] could not write, so that a long run does
-// not find that out at its end.
-func Check(path string) error {
+// not find that out at its end. It also refuses to replace one of the files that
+// the run uses otherwise.
+func Check(path string, inUse ...string) error {
 	info, err := os.Stat(path)
+	for _, other := range inUse {
+		otherInfo, _ := os.Stat(other)
+		if filepath.Clean(other) == filepath.Clean(path) || os.SameFile(info, otherInfo) {
+			return adapters.BadInput("will not write over %s, which this command also uses; name another file", path)
+		}
+	}
 	if err == nil && info.IsDir() {
 		return adapters.BadInput("cannot write %s: it is a folder; name a file", path)
 	}
@@ -36,13 +45,12 @@ func Check(path string) error {
 	}
 	draft, err := createDraft(path, 0o600)
 	if err != nil {
-		return adapters.BadInput("cannot write %s: %w", path, cause(err))
+		return &adapters.InputError{Err: named(path, err)}
 	}
 	return errors.Join(draft.Close(), os.Remove(draft.Name()))
 }
 
-func write(path string, fill func(io.Writer) error) error {
-	mode := fs.FileMode(0o666)
+func write(path string, mode fs.FileMode, fill func(io.Writer) error) error {
 	if info, err := os.Stat(path); err == nil {
 		if !info.Mode().IsRegular() {
 			return writeStream(path, fill)
@@ -86,10 +94,13 @@ func buffered(file io.Writer, fill func(io.Writer) error) error {
 	return w.Flush()
 }
 
-// cause leaves out the name of the draft, which the user never gave.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
+// named puts the user's path in place of the draft's, which they never gave.
+func named(path string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return err
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }

@@ -35,8 +35,8 @@ func TestAFailedWriteLeavesTheOldFileAndNoDraft(t *testing.T) {
 
 func TestCheck(t *testing.T) {
 	dir := t.TempDir()
-	for _, path := range []string{dir, filepath.Join(dir, "missing", "out.csv")} {
-		if err := Check(path); !adapters.IsBadInput(err) {
+	for _, path := range []string{dir, filepath.Join(dir, "missing", "out.csv"), filepath.Join(dir, "in.csv")} {
+		if err := Check(path, "", dir+"/./in.csv"); !adapters.IsBadInput(err) {
 			t.Errorf("Check(%s) = %v, want bad input", path, err)
 		}
 	}

@@ -1,0 +1,75 @@
+package check
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
+
+// Route is one way to a sample: a walk, or draws from the site's index.
+type Route struct {
+	// Setup is the pages read before the first draw; NaN if that is not known.
+	Setup float64
+	// PerSample is the pages that one independent sample is worth after that.
+	PerSample float64
+	// Accounts is how many there are to draw from; 0 if that is not known.
+	Accounts int
+}
+
+// Walk is a rule of thumb for what a walk costs: the medians of the best
+// published estimators over seven public graphs, by what a list's entries show.
+// Clustered networks cost several times as much.
+func (f *Findings) Walk() Route {
+	switch {
+	case f.Traits.EntryCounts:
+		return Route{PerSample: 3.5}
+	case f.Traits.EntryFields:
+		return Route{PerSample: 5}
+	}
+	return Route{PerSample: 7}
+}
+
+// Frame is what draws from the site's index cost, if it has one that is open.
+func (f *Findings) Frame() (route Route, ok bool) {
+	if f.Index == nil {
+		return Route{}, false
+	}
+	index := f.Traits.Index
+	if index.Kind == adapters.NumericIndex {
+		const halvings = 20 // to find the highest id
+		return Route{Setup: halvings, PerSample: 1}, true
+	}
+	route.Accounts = cmp.Or(f.Index.Total, f.Totals.Accounts)
+	if index.Kind == adapters.CursorIndex && f.Index.Next == "" {
+		route.Accounts = len(f.Index.Entries)
+	}
+	if !index.Full {
+		route.PerSample = 1 // the account's profile
+	}
+	route.Setup = math.Ceil(float64(route.Accounts) / float64(cmp.Or(index.PageSize, len(f.Index.Entries))))
+	if route.Accounts == 0 {
+		route.Setup = math.NaN()
+	}
+	// Where any page can be asked for, a large index need not be read in full.
+	const shortIndex = 500
+	if index.Kind == adapters.PagedIndex && route.Setup > shortIndex {
+		route.Setup, route.PerSample = 1, route.PerSample+1
+	}
+	return route, true
+}
+
+// Margin is the half-width of a 95% interval for a share of one half after so
+// many pages: 0 for a full count, +Inf if they do not reach the first draw, and
+// NaN if that is not known.
+func (r Route) Margin(budget int) float64 {
+	left := float64(budget) - r.Setup
+	if left <= 0 {
+		return math.Inf(1)
+	}
+	samples, undrawn := left/r.PerSample, 1.0
+	if r.Accounts > 0 {
+		undrawn = max(0, 1-samples/float64(r.Accounts))
+	}
+	return 1.96 * math.Sqrt(0.25*undrawn/samples)
+}

@@ -1,0 +1,57 @@
+package report
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/atomicfile"
+	"github.com/crawlsample/crawlsample/poll"
+)
+
+// runFile is where a crawl folder keeps its last run.
+const runFile = "last-run.json"
+
+// Run is a result with the command that repeats it.
+type Run struct {
+	Command string       `json:"command"`
+	Result  *poll.Result `json:"result"`
+}
+
+// Save makes this the last run of a crawl folder. Its samples are not kept.
+func (run Run) Save(dir string) error {
+	result := *run.Result
+	result.Samples = nil
+	return atomicfile.WritePrivate(filepath.Join(dir, runFile), func(w io.Writer) error {
+		return json.NewEncoder(w).Encode(Run{run.Command, &result})
+	})
+}
+
+// LastRun reads what [Run.Save] wrote.
+func LastRun(dir string) (Run, error) {
+	path := filepath.Join(dir, runFile)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Run{}, adapters.BadInput("%s holds no run; run estimate or sample with --dir %[1]s first", dir)
+	} else if err != nil {
+		return Run{}, adapters.BadInput("%s is not a crawl folder that can be read: %w", dir, err)
+	}
+	var run Run
+	if json.Unmarshal(data, &run) != nil || run.Result == nil {
+		return Run{}, fmt.Errorf("%s is damaged; run the last command again, which replays it from the cache", path)
+	}
+	return run, nil
+}
+
+// ForgetRun removes a crawl folder's last run, if it has one.
+func ForgetRun(dir string) error {
+	if err := os.Remove(filepath.Join(dir, runFile)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
