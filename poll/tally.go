@@ -12,9 +12,6 @@ import (
 // estimate is thin.
 const fewestAccounts = 30
 
-// fewestDeposited keeps a group whose name may point to a person out of the deposit.
-const fewestDeposited = 5
-
 // tally turns the crawl so far into estimates.
 type tally struct {
 	*survey
@@ -190,7 +187,7 @@ func (t *tally) row(row Row, s series) Row {
 		}
 	}
 	row.Thin = len(s.values) > 0 && !s.weights.Exact && (accounts < fewestAccounts || e.EffectiveN < fewestAccounts)
-	if t.depositing && row.Value.Known() && (row.Group == "" || accounts >= fewestDeposited) {
+	if t.depositing && row.Value.Known() {
 		t.deposit = append(t.deposit, depositTable(row, s))
 	}
 	return row
