@@ -1,0 +1,142 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
+
+// follow makes one attempt at a call, through its redirects.
+func (c *Client) follow(ctx context.Context, call *call) error {
+	target, body := call.target, call.Body
+	for range MaxRedirects + 1 {
+		h := c.hostOf(target)
+		delay, err := c.obeyRobots(ctx, h, call, target)
+		if err != nil {
+			return err
+		}
+		moved, err := c.exchange(ctx, h, call, target, body, delay)
+		if moved == nil {
+			return err
+		}
+		if target, err = parseTarget(target, moved.location); err != nil {
+			return err
+		}
+		if call.Follow != nil && !call.Follow(target) {
+			return wallf(adapters.OutOfScope, "%s redirects to %s, outside the site", call.target, target)
+		}
+		if !moved.keepsBody {
+			body = nil
+		}
+	}
+	if call.robots {
+		return wallf(adapters.Unreachable, "%s redirects without end", call.target)
+	}
+	return c.unreachable("%s redirects more than %d times", call.target, MaxRedirects)
+}
+
+type redirect struct {
+	location  string
+	keepsBody bool
+}
+
+func redirectOf(r *Response) *redirect {
+	location := r.Header.Get("Location")
+	switch r.Status {
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+		if location != "" {
+			return &redirect{location, r.Status >= http.StatusTemporaryRedirect}
+		}
+	}
+	return nil
+}
+
+// exchange sends one request under a permit. The permit is held while the reply
+// is parsed, since only the parser may know that it means "slow down".
+func (c *Client) exchange(ctx context.Context, h *host, call *call, target *url.URL, body []byte, delay time.Duration) (*redirect, error) {
+	claim := h.claim
+	claim.Bucket, claim.Gap = call.Bucket, min(delay, h.longestWait())
+	permit, err := c.options.Pacer.Acquire(ctx, claim)
+	if err != nil {
+		return nil, err
+	}
+	var report Report
+	defer func() { permit.Done(report) }()
+
+	began := time.Now()
+	trip := c.wire.begin(call, permit)
+	defer trip.end()
+	reply, err := trip.send(ctx, target, body)
+	if err != nil {
+		return nil, c.wireError(h, call, target, err)
+	}
+	reply.base = h.own
+	report = readReport(reply.Header, c.policy.RateHeaders, h.longestWait())
+	if report.Age = time.Since(trip.answered); time.Since(began) > time.Second {
+		report.Rest = c.policy.SlowPause
+	}
+	if moved := redirectOf(reply); moved != nil {
+		return moved, nil
+	}
+	if err = classify(reply); err == nil {
+		err = call.parse(reply)
+	}
+	if failure, ok := errors.AsType[*retryError](err); ok {
+		report.addRest(failure, reply.Header, call.rest, h.longestWait())
+	} else if err == nil && !call.robots {
+		report.Good = true
+		c.hostOf(call.target).succeeded(success{call.Request, began, reply.Status, reply.Header.Get("Content-Type"), len(reply.Body)})
+	}
+	return nil, err
+}
+
+// classify catches the statuses that mean the same on every site.
+func classify(r *Response) error {
+	switch {
+	case r.Status == http.StatusTooManyRequests:
+		return SlowDown(0, statusError(r.Status))
+	case r.Status == http.StatusRequestTimeout, r.Status >= 500 && r.Status != http.StatusNotImplemented:
+		return Transient(statusError(r.Status))
+	}
+	return nil
+}
+
+// addRest says how long the host is to be left alone after a failure.
+func (r *Report) addRest(failure *retryError, header http.Header, fallback, longest time.Duration) {
+	spent := r.Allowance != nil && r.Allowance.Remaining == 0
+	if spent && failure.refusal != adapters.NoWall {
+		failure.slow = true
+	}
+	wait, stated := retryAfter(header, r.Date)
+	if !stated && !spent && (failure.slow || failure.refusal != adapters.NoWall) {
+		wait = cmp.Or(failure.wait, fallback)
+	}
+	r.TooFast = failure.slow
+	r.Rest = max(r.Rest, min(wait, longest))
+}
+
+// wireError sorts the failures that left no reply.
+func (c *Client) wireError(h *host, call *call, target *url.URL, err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapped.Err
+	}
+	switch {
+	case isForbidden(err) && h.own:
+		return adapters.BadInput("%s is a private address; pass --allow-private to this process to fetch it", h.name)
+	case isForbidden(err):
+		c.notice("private", h.name+" is a private address and is not fetched; --allow-private allows it")
+		return wallf(adapters.OutOfScope, "%s is a private address", h.name)
+	case errors.Is(err, errTooLong) && call.robots:
+		return &WallError{adapters.OptedOut, err}
+	case errors.Is(err, errTooLong):
+		return c.unreachable("%s: %w", target, err)
+	case errors.Is(err, context.DeadlineExceeded):
+		return Transient(errors.New("no whole reply within " + c.wire.timeout.String()))
+	}
+	return Transient(err)
+}

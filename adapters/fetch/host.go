@@ -1,0 +1,107 @@
+package fetch
+
+import (
+	"cmp"
+	"net/url"
+	"sync"
+	"time"
+)
+
+// host is what a client remembers of one server.
+type host struct {
+	name string
+	// own is set for the base URL's host, and unset for a discovered one.
+	own   bool
+	claim Claim
+
+	mu sync.Mutex
+	// good holds the last success of each endpoint, and last that of any.
+	good map[string]success
+	last success
+	// probed is when the last probe began.
+	probed time.Time
+	dead   error
+	robots map[string]*robotsFile // by scheme
+}
+
+// success is enough of a good exchange to repeat it and know the reply again.
+type success struct {
+	request     Request
+	began       time.Time
+	status      int
+	contentType string
+	size        int
+}
+
+func (c *Client) hostOf(u *url.URL) *host {
+	name := HostName(u)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	h := c.hosts[name]
+	if h == nil {
+		h = &host{name: name, own: name == HostName(c.base), good: map[string]success{}, robots: map[string]*robotsFile{}}
+		h.claim = Claim{
+			Host:     name,
+			SignedIn: h.own && len(c.policy.Credentials) > 0,
+			Limits:   EffectiveLimits(c.site, c.policy, u.Hostname()),
+			InFlight: min(cmp.Or(c.site.MaxInFlight, MaxInFlight), MaxInFlight),
+		}
+		if c.policy.Serial {
+			h.claim.InFlight = 1
+		}
+		c.hosts[name] = h
+	}
+	return h
+}
+
+// longestWait caps what a server may ask for. A stranger's host must not be
+// able to hold the whole crawl for a day.
+func (h *host) longestWait() time.Duration {
+	if h.own {
+		return 24 * time.Hour
+	}
+	return 16 * time.Minute
+}
+
+func (h *host) succeeded(s success) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	// Only a page that exists makes a good probe: 404s can outlast an outage.
+	if old, known := h.good[s.request.Endpoint]; known && s.status >= 300 && old.status < 300 {
+		return
+	}
+	h.good[s.request.Endpoint], h.last = s, s
+}
+
+// lastGood is the endpoint's last success, or else the host's.
+func (h *host) lastGood(endpoint string) (s success, known bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if s, known = h.good[endpoint]; known {
+		return s, true
+	}
+	return h.last, h.last.status != 0
+}
+
+// mayProbe lets one of the requests that failed before since send a probe.
+func (h *host) mayProbe(since time.Time) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.probed.After(since) {
+		return false
+	}
+	h.probed = time.Now()
+	return true
+}
+
+func (h *host) death() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.dead
+}
+
+func (h *host) die(err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.dead = err
+}

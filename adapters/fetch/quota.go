@@ -1,0 +1,196 @@
+package fetch
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+const (
+	// scoutWait is how long others wait for the reply that tells what is left.
+	scoutWait = 2 * time.Second
+	// shortWindow is the length below which a second lost at each reset matters.
+	shortWindow = 30 * time.Second
+)
+
+// quota follows the allowance that a server states in its headers.
+//
+// What may be sent is the lowest remainder seen in the current window, less the
+// requests that no reply has accounted for. The window ends no later than its
+// stated reset, which is rounded, nor later than one period after the first
+// request that was counted in it. The second bound is what keeps a short window
+// fully used; the period is stated, or is the distance between two resets.
+type quota struct {
+	// heard is set once a reply has shown whether there are headers, and stated if so.
+	heard, stated bool
+	// pending requests are in flight; unreported ones ended, at these times,
+	// with no word on this quota.
+	pending    int
+	unreported []time.Time
+	lastTaken  time.Time
+
+	limit, remaining int
+	// mark tells this window from others, on the clock in which resets are stated.
+	mark time.Time
+	// reset and first are on our clock.
+	reset, first time.Time
+
+	// period is 0 until known, and atLeast is the furthest reset ever seen.
+	period, atLeast time.Duration
+	// sliding is set when a new reset did not bring back the whole limit.
+	sliding bool
+}
+
+// end is the time by which the current window is surely over.
+func (q *quota) end() time.Time {
+	if q.period > 0 && !q.sliding {
+		if end := q.first.Add(padded(max(q.period, q.atLeast))); end.Before(q.reset) {
+			return end
+		}
+	}
+	return q.reset
+}
+
+// opens is when the next request may go.
+func (q *quota) opens(now time.Time) time.Time {
+	if !q.stated {
+		if q.heard {
+			return now
+		}
+		return q.afterScout(now)
+	}
+	end := q.end()
+	if !now.Before(end) {
+		recent := len(q.unreported) - q.unreportedBefore(end.Add(-time.Second))
+		if q.period > 0 && !q.sliding && q.pending+recent < q.limit {
+			return now
+		}
+		return q.afterScout(now)
+	}
+	left := q.left()
+	if left <= 0 {
+		return end
+	}
+	// Spreading the requests past the true reset shows where that is.
+	if span := end.Sub(q.lastTaken); q.period == 0 && !q.sliding && span < shortWindow && span > time.Duration(left)*5*time.Millisecond {
+		return q.lastTaken.Add(span / time.Duration(left+1))
+	}
+	return now
+}
+
+func (q *quota) left() int { return q.remaining - q.pending - len(q.unreported) }
+
+// afterScout lets one request go ahead alone.
+func (q *quota) afterScout(now time.Time) time.Time {
+	if q.pending == 0 {
+		return now
+	}
+	return q.lastTaken.Add(scoutWait)
+}
+
+func (q *quota) unreportedBefore(t time.Time) int {
+	n, _ := slices.BinarySearchFunc(q.unreported, t, time.Time.Compare)
+	return n
+}
+
+func (q *quota) take(now time.Time) {
+	q.pending++
+	q.lastTaken = now
+}
+
+// settle accounts for a request that has ended.
+func (q *quota) settle(t *ticket, report Report, answered time.Time, clock serverClock) {
+	q.pending--
+	q.heard = (q.heard || report.Good) && !report.TooFast
+	if report.Allowance == nil {
+		if q.stated && answered.Sub(q.reset) > max(q.period, q.atLeast) {
+			q.stated, q.unreported = false, nil // the server has stopped saying
+		} else if q.stated {
+			q.unreported = append(q.unreported, time.Now())
+		}
+		return
+	}
+	if report.TooFast && q.period > 0 {
+		q.atLeast = max(q.atLeast, q.period+time.Second)
+	}
+	q.observe(t, *report.Allowance, readReset(report, t, answered, clock))
+}
+
+func (q *quota) observe(t *ticket, a Allowance, r resetTime) {
+	q.atLeast = max(q.atLeast, r.span)
+	switch {
+	case !q.stated:
+		q.begin(t, a, r)
+	case r.earliest.After(q.mark) || !t.granted.Before(q.reset):
+		q.sliding = a.Remaining+q.pending+len(q.unreported)+1 < cmp.Or(a.Limit, q.limit)
+		if distance := max(time.Second, r.mark.Sub(q.mark).Round(time.Second)); !q.sliding && (q.period == 0 || distance < q.period) {
+			q.period = distance
+		}
+		q.begin(t, a, r)
+	case r.mark.Add(time.Second - time.Millisecond).Before(q.mark):
+		return // a late reply from an earlier window
+	default:
+		q.remaining = min(q.remaining, a.Remaining)
+		if t.sent.Before(q.first) {
+			q.first = t.sent
+		}
+		if a.ResetAt.IsZero() && r.mark.Before(q.mark) {
+			q.mark, q.reset = r.mark, r.local
+		} else if !a.ResetAt.IsZero() && !r.mark.Before(q.mark) {
+			q.reset = r.local
+		}
+	}
+	q.period = cmp.Or(a.Window, q.period)
+	q.limit = cmp.Or(a.Limit, max(q.limit, a.Remaining+1))
+	q.unreported = q.unreported[q.unreportedBefore(t.granted):]
+}
+
+func (q *quota) begin(t *ticket, a Allowance, r resetTime) {
+	q.stated, q.remaining, q.mark, q.reset, q.first = true, a.Remaining, r.mark, r.local, t.sent
+}
+
+// resetTime is a stated reset, with what its rounding leaves open.
+type resetTime struct {
+	// The reset lies between earliest and mark, on the clock in which it is stated.
+	earliest, mark time.Time
+	// local is a time on our clock by which it has surely passed.
+	local time.Time
+	// span is a lower bound on the server's period.
+	span time.Duration
+}
+
+func readReset(report Report, t *ticket, answered time.Time, clock serverClock) (r resetTime) {
+	const almostSecond = time.Second - time.Millisecond
+	a := report.Allowance
+	rounded := a.ResetIn%time.Second == 0
+	if a.ResetAt.IsZero() {
+		r.earliest, r.mark = t.granted.Add(a.ResetIn-almostSecond), answered.Add(a.ResetIn)
+		r.local, r.span = r.mark, a.ResetIn
+	} else {
+		// Mastodon adds the current fraction of a second to its reset.
+		r.earliest, r.mark = a.ResetAt.Add(-almostSecond), a.ResetAt
+		r.local, r.span = clock.local(a.ResetAt, answered), a.ResetAt.Sub(report.Date)-time.Second
+		rounded = a.ResetAt.Nanosecond() == 0
+	}
+	if rounded { // perhaps down, as Bluesky does
+		r.local = r.local.Add(time.Second)
+	}
+	return r
+}
+
+// serverClock tracks how far a server's clock is ahead of ours, at least. Each
+// Date is rounded down, so the highest difference seen is the best one.
+type serverClock struct {
+	ahead time.Duration
+	known bool
+}
+
+func (c *serverClock) observe(date, asked, answered time.Time) {
+	least, most := date.Sub(answered), date.Add(time.Second).Sub(asked)
+	if !c.known || least > c.ahead || most < c.ahead {
+		c.ahead, c.known = least, true
+	}
+}
+
+// local converts a time on the server's clock, erring late.
+func (c serverClock) local(t, now time.Time) time.Time { return now.Add(t.Sub(now) - c.ahead) }

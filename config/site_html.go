@@ -1,0 +1,47 @@
+package config
+
+// HTML holds the keys of the html adapter. Selectors are CSS.
+type HTML struct {
+	// Links selects a page's neighbors. The default is every link within the site.
+	Links string `yaml:"links"`
+	// Next selects the link to the same list's next page.
+	Next string `yaml:"next"`
+	// Fields maps each field's name to its selector.
+	Fields map[string]HTMLField `yaml:"fields"`
+
+	// Profile is the pattern of the URLs that are accounts, such as /u/{id}.
+	Profile string `yaml:"profile"`
+	// Lists are the URL templates of an account's lists, such as /u/{id}/friends.
+	Lists List `yaml:"lists"`
+	// Directory is the first page of the member index.
+	Directory string `yaml:"directory"`
+	// DirectoryLinks and DirectoryNext are Links and Next for the member index.
+	DirectoryLinks string `yaml:"directory_links"`
+	DirectoryNext  string `yaml:"directory_next"`
+
+	// CookieEnv names the environment variable that holds a login cookie.
+	CookieEnv string `yaml:"cookie_env"`
+	// LoggedIn selects something that only a logged-in reader sees.
+	LoggedIn string `yaml:"logged_in"`
+}
+
+// HTMLField says where a page shows a field. In a site file it is a selector
+// alone, or a mapping with these keys.
+type HTMLField struct {
+	Selector string `yaml:"selector"`
+	// Attr names the attribute to read in place of the element's text.
+	Attr string `yaml:"attr"`
+	// Type is text, number, bool, time or list. The default is text, or a number
+	// where the text is one.
+	Type string `yaml:"type"`
+}
+
+// UnmarshalYAML takes either form. The callback, unlike a node, keeps the
+// decoder's refusal of unknown keys.
+func (f *HTMLField) UnmarshalYAML(decode func(any) error) error {
+	if decode(&f.Selector) == nil {
+		return nil
+	}
+	type mapping HTMLField
+	return decode((*mapping)(f))
+}
