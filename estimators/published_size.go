@@ -1,6 +1,7 @@
 package estimators
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -9,98 +10,128 @@ import (
 // to count as a pair.
 var publishedMargins = [...]float64{0.025, 0.125}
 
-// publishedSizes estimates the size from the ordered pairs P of steps that are
-// more than a margin apart. Each method divides Σ_P d_i/d_j by its own overlap:
-//
-//	katzir           Σ_P [x_i = x_j]
-//	induced-edges    Σ_P [x_j ∈ N(x_i)] / d_j
-//	hardiman-katzir  Σ_P |N(x_i) ∩ N(x_j)| / (d_i·d_j)
-//
-// See Katzir, Liberty and Somekh (2011), WWW; Kurant, Butts and Markopoulou
-// (2012), "Graph size estimation"; and Hardiman and Katzir (2013), WWW. No overlap
-// at all counts as one pair of typical degree, so that every run has an error.
+// publishedSizes estimates the size from how much steps overlap that are more
+// than a margin apart. No overlap at all counts as one, so that every run has an error.
 func (r *Run) publishedSizes(walk *Walk) []Published {
 	var all []Published
 	open := r.openShare(walk)
-	for _, margin := range publishedMargins {
-		o := r.overlapsOf(walk.Nodes, int(margin*float64(len(walk.Nodes))))
+	for _, share := range publishedMargins {
 		add := func(name string, size float64) {
-			if o.ratios == 0 {
+			if size == 0 {
 				size = math.NaN()
 			}
-			all = append(all, Published{fmt.Sprintf("%s/%g", name, margin), math.NaN(), size, math.NaN()})
+			all = append(all, Published{fmt.Sprintf("%s/%g", name, share), math.NaN(), size, math.NaN()})
 		}
-		orOne := func(sum, one float64) float64 {
-			if sum == 0 {
-				return 2 * one
-			}
-			return sum
-		}
-		add("katzir", o.ratios/orOne(o.collisions, 1))
-		add("induced-edges", open*o.ratios/orOne(o.edges, o.meanInverse))
-		add("hardiman-katzir", open*o.ratios/orOne(o.common, o.meanInverse*o.meanInverse))
+		margin := int(share * float64(len(walk.Nodes)))
+		collisions, commonNeighbors := r.sizesByPairs(walk.Nodes, margin)
+		add("katzir", collisions)
+		add("hardiman-katzir", open*commonNeighbors)
+		add("induced-edges", open*r.sizeByInducedEdges(walk.Nodes, margin))
 	}
 	return all
 }
 
-// overlaps are the sums over P, and the mean of 1/d over the steps.
-type overlaps struct{ ratios, collisions, edges, common, meanInverse float64 }
-
-// overlapsOf sums over the pairs more than margin steps apart in one pass: each
-// step meets the running sums of all steps that lie far enough behind it.
-func (r *Run) overlapsOf(path []Node, margin int) overlaps {
-	var o overlaps
-	var degrees, inverses float64
-	// By node: the earlier steps on it, those that list it, and Σ 1/d over the latter.
-	visits, listings := make([]int32, r.Known.Len()), make([]int32, r.Known.Len())
-	listedInverse := make([]float64, r.Known.Len())
-	for j, x := range path {
-		list := r.Known.Slots(x).To
-		degree := float64(len(list))
-		o.meanInverse += 1 / degree / float64(len(path))
-		if j <= margin {
-			continue
-		}
+// sizesByPairs sums over the ordered pairs P of steps more than margin apart:
+//
+//	n = Σ_P d_i/d_j / Σ_P [x_i = x_j]
+//	n = Σ_P d_i/d_j / Σ_P |N(x_i) ∩ N(x_j)| / (d_i·d_j)
+//
+// The first is from Katzir, Liberty and Somekh (2011), WWW, and the second from
+// Hardiman and Katzir (2013), WWW. One pass will do, in which each step meets the
+// running sums of all that lie far enough behind it.
+func (r *Run) sizesByPairs(path []Node, margin int) (byCollisions, byCommonNeighbors float64) {
+	var ratios, collisions, common, degrees, inverses float64
+	// By node: the earlier steps on it, and Σ 1/d over those that list it.
+	visits, listed := make([]int32, r.Known.Len()), make([]float64, r.Known.Len())
+	for j := margin + 1; j < len(path); j++ {
 		earlier := path[j-margin-1]
-		earlierList := r.Known.Slots(earlier).To
-		inverse := 1 / float64(len(earlierList))
-		degrees, inverses = degrees+float64(len(earlierList)), inverses+inverse
+		degree := float64(r.Known.Degree(earlier))
+		degrees, inverses = degrees+degree, inverses+1/degree
 		visits[earlier]++
-		for _, u := range earlierList {
+		for _, u := range r.Known.Slots(earlier).To {
 			if u != NoNode {
-				listings[u]++
-				listedInverse[u] += inverse
+				listed[u] += 1 / degree
 			}
 		}
 
-		o.ratios += degrees/degree + degree*inverses
-		o.collisions += 2 * float64(visits[x])
-		o.edges += float64(listings[x])/degree + listedInverse[x]
+		degree = float64(r.Known.Degree(path[j]))
+		ratios += degrees/degree + degree*inverses
+		collisions += 2 * float64(visits[path[j]])
 		shared := 0.0
-		for _, u := range list {
+		for _, u := range r.Known.Slots(path[j]).To {
 			if u != NoNode {
-				shared += listedInverse[u]
+				shared += listed[u]
 			}
 		}
-		o.common += 2 * shared / degree
+		common += 2 * shared / degree
 	}
-	return o
+	typical := inverses / float64(max(1, len(path)-margin-1))
+	return ratios / cmp.Or(collisions, 2), ratios / cmp.Or(common, 2*typical*typical)
 }
 
-// openShare is the share of the slots drawn that were no walls, weighted by the
-// degree as Σ d_i/d_j is. It corrects the overlaps of lists in the way that
-// Nakajima and Shudo (2020), KDD, correct for private nodes.
-func (r *Run) openShare(walk *Walk) float64 {
-	var open, all float64
-	for t, slot := range walk.Drawn {
-		slots := r.Known.Slots(walk.Nodes[t])
-		all += float64(len(slots.To))
-		if !IsWall(slots.State(int(slot))) {
-			open += float64(len(slots.To))
+// sizeByInducedEdges asks how often a step lands in the set A_j of nodes that the
+// steps more than margin away from it list:
+//
+//	n = Σ_j |A_j|/d_j / Σ_j [x_j ∈ A_j]/d_j
+//
+// See Kurant, Butts and Markopoulou (2012), "Graph size estimation". A node that
+// is listed many times counts once, which halves the error on clustered graphs.
+func (r *Run) sizeByInducedEdges(path []Node, margin int) float64 {
+	set := listedSet{known: r.Known, visits: make([]int32, r.Known.Len()), listings: make([]int32, r.Known.Len())}
+	for _, x := range path[min(margin, len(path)):] {
+		set.count(x, 1)
+	}
+	var sizes, hits, inverses float64
+	for j, x := range path {
+		if j > margin {
+			set.count(path[j-margin-1], 1)
+		}
+		if j+margin < len(path) {
+			set.count(path[j+margin], -1)
+		}
+		inverse := 1 / float64(r.Known.Degree(x))
+		sizes, inverses = sizes+float64(set.size)*inverse, inverses+inverse
+		if set.listings[x] > 0 {
+			hits += inverse
 		}
 	}
-	if all == 0 {
-		return 1
+	return sizes / cmp.Or(hits, inverses/float64(len(path)))
+}
+
+// listedSet is the set of nodes that a changing collection of steps lists.
+type listedSet struct {
+	known *Known
+	// By node: the steps on it, and the distinct nodes with a step that list it.
+	visits, listings []int32
+	size             int32
+}
+
+// count adds a step on x for a change of 1, and takes one away for −1.
+func (s *listedSet) count(x Node, change int32) {
+	// A count passes between 0 and 1 when it ends on this.
+	turning := max(0, change)
+	if s.visits[x] += change; s.visits[x] != turning {
+		return
 	}
-	return open / all
+	for _, u := range s.known.Slots(x).To {
+		if u == NoNode {
+			continue
+		}
+		if s.listings[u] += change; s.listings[u] == turning {
+			s.size += change
+		}
+	}
+}
+
+// openShare is the share of the slots drawn that were no walls. Lists name closed
+// nodes too, on which no step can land; this corrects for them as Nakajima and
+// Shudo (2020), KDD, do for private nodes.
+func (r *Run) openShare(walk *Walk) float64 {
+	walls := 0
+	for t, slot := range walk.Drawn {
+		if IsWall(r.Known.Slots(walk.Nodes[t]).State(int(slot))) {
+			walls++
+		}
+	}
+	return 1 - float64(walls)/float64(max(1, len(walk.Drawn)))
 }
