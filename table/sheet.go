@@ -22,8 +22,9 @@ type Sheet struct {
 	// Notes say why a column that nearly holds numbers was read as text.
 	Notes []string
 
-	ids   packed.Set
-	lines []int32
+	ids     packed.Set
+	lines   []int32
+	repeats []int32
 }
 
 // Rows is the number of distinct ids.
@@ -34,6 +35,9 @@ func (s *Sheet) ID(row int) string { return s.ids.At(row) }
 
 // Line returns the line of the file on which a row's id first stands.
 func (s *Sheet) Line(row int) int { return int(s.lines[row]) }
+
+// Repeats is the number of the file's rows that were merged into a row; at least 1.
+func (s *Sheet) Repeats(row int) int { return int(s.repeats[row]) }
 
 // ReadSheet reads a table of fields by id. The ids are in the column named id,
 // or else in the first that is not an index of row numbers. Rows with the same
@@ -77,8 +81,9 @@ func (s *Sheet) add(r *rows, id []byte, positions []int, width int) error {
 	row := s.ids.Add(id)
 	fresh := row == len(s.lines)
 	if fresh {
-		s.lines = append(s.lines, int32(r.start))
+		s.lines, s.repeats = append(s.lines, int32(r.start)), append(s.repeats, 0)
 	}
+	s.repeats[row]++
 	for i, c := range s.Columns {
 		var cell []byte
 		if positions[i] < len(r.cells) {
