@@ -130,22 +130,22 @@ func (r *Run) listedBy(x Node, slots *Slots, i int) Node {
 // information".
 func (r *Run) star(path []Node, label func(Node) float64) Published {
 	var t totals
-	nodes, times := r.visitCounts(path)
-	for k, x := range nodes {
-		slots := r.Known.Slots(x)
-		add := func(slot, of int) {
-			u := r.listedBy(x, slots, slot)
-			degree := float64(r.Known.Degree(u))
-			t.add(times[k]/(float64(of)*degree), label(u), degree)
-		}
-		if r.baseline.lookedUp == nil {
-			for slot := range slots.To {
-				add(slot, len(slots.To))
-			}
-		}
-		chosen := r.baseline.lookedUp[x]
+	add := func(x Node, slot int, weight float64) {
+		u := r.listedBy(x, r.Known.Slots(x), slot)
+		degree := float64(r.Known.Degree(u))
+		t.add(weight/degree, label(u), degree)
+	}
+	for i, chosen := range r.baseline.lookedUp {
 		for _, slot := range chosen {
-			add(slot, len(chosen))
+			add(path[i], slot, 1/float64(len(chosen)))
+		}
+	}
+	if r.plan.Baseline.Walk != LookupWalk {
+		nodes, times := r.visitCounts(path)
+		for k, x := range nodes {
+			for slot := range r.Known.Degree(x) {
+				add(x, slot, times[k]/float64(r.Known.Degree(x)))
+			}
 		}
 	}
 	return t.ratios("star")

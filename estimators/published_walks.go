@@ -1,5 +1,7 @@
 package estimators
 
+import "slices"
+
 // Baseline is a walk as published studies run it: one walker, no burn-in, and
 // each node's whole list paid for once. Its zero value is none.
 type Baseline struct {
@@ -17,15 +19,15 @@ const (
 	NonBacktrackingWalk
 	MetropolisWalk
 	// LookupWalk is a non-backtracking walk that spends one lookup on the
-	// neighbors of each new node, for sites whose lists show no degrees.
+	// neighbors of each step, for sites whose lists show no degrees.
 	LookupWalk
 	// Tours walks a core, and then leaves it again and again until it is back.
 	Tours
 )
 
 type baselineState struct {
-	// lookedUp holds the slots of each node that [LookupWalk] has looked up.
-	lookedUp map[Node][]int
+	// lookedUp holds the slots that [LookupWalk] has looked up at each step.
+	lookedUp [][]int
 	// core is the set of nodes that [Tours] merges, and exits are its slots that
 	// may lead out. The walk's first coreSteps nodes belong to no tour.
 	core             map[Node]bool
@@ -54,7 +56,6 @@ func (w *walker) walkBaseline() {
 	case MetropolisWalk:
 		forever(w.metropolisStep)
 	case LookupWalk:
-		w.run.baseline.lookedUp = map[Node][]int{}
 		forever(func() bool { return w.lookUpNeighbors() && w.nonBacktrackingStep() })
 	case Tours:
 		if w.walkCore() {
@@ -63,13 +64,11 @@ func (w *walker) walkBaseline() {
 	}
 }
 
-// lookUpNeighbors looks up a uniform subset of a node's slots, on the first visit.
+// lookUpNeighbors looks up a uniform subset of a node's slots. That costs
+// nothing where all their degrees are known.
 func (w *walker) lookUpNeighbors() bool {
-	lookedUp, slots := w.run.baseline.lookedUp, w.known.Slots(w.at)
-	if lookedUp[w.at] != nil {
-		return true
-	}
-	chosen := w.coins.Perm(len(slots.To))[:min(len(slots.To), w.known.Access.LookupSize)]
+	slots := w.known.Slots(w.at)
+	chosen := w.subset(len(slots.To), min(len(slots.To), w.known.Access.LookupSize))
 	need := Need{Kind: NeedLookup}
 	for _, i := range chosen {
 		if !IsWall(slots.State(i)) {
@@ -79,8 +78,21 @@ func (w *walker) lookUpNeighbors() bool {
 	if !w.yield(need) {
 		return false
 	}
-	lookedUp[w.at] = chosen
+	w.run.baseline.lookedUp = append(w.run.baseline.lookedUp, chosen)
 	return true
+}
+
+// subset draws k of the numbers below n, by Floyd's algorithm.
+func (w *walker) subset(n, k int) []int {
+	chosen := make([]int, 0, k)
+	for top := n - k; top < n; top++ {
+		i := w.coins.IntN(top + 1)
+		if slices.Contains(chosen, i) {
+			i = top
+		}
+		chosen = append(chosen, i)
+	}
+	return chosen
 }
 
 // walkCore walks until the core's pages are spent, and merges the nodes visited.
