@@ -154,7 +154,7 @@ func (c *Crawl) await(ctx context.Context, head *pending) bool {
 		}
 		c.reader.start(p, nil)
 	}
-	if c.known.Access.Independent && c.reader.instant != nil && c.options.Frame == nil {
+	if c.known.Access.Independent && c.reader.instant != nil && c.options.Frame == nil && !c.run.SamplesByRounds() {
 		return c.awaitScouting(ctx, head)
 	}
 	select {

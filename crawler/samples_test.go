@@ -2,9 +2,12 @@ package crawler_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/crawlsample/crawlsample/crawler"
@@ -92,6 +95,51 @@ func TestDistinctEndsWithThePopulation(t *testing.T) {
 			if got := fmt.Sprint(stop, " ", len(distinct)); got != want || len(distinct) != len(c.Samples()) {
 				t.Errorf("%s: %s from %v, want %s", method, got, c.Samples(), want)
 			}
+		}
+	}
+}
+
+// The 32 tests together fail by chance once in 300 seeds.
+func TestPowerDrawsInProportionToTheDegree(t *testing.T) {
+	for _, method := range []estimators.Method{estimators.Auto, estimators.Rejection, estimators.MaxDegree, estimators.Metropolis} {
+		for _, power := range []float64{-1.5, 0.5, 1, 2} {
+			for _, s := range []*fakeSite{smallFake(), tree()} {
+				c, _ := crawl(t, s, crawler.Options{Method: method, Sampling: true, Power: power, Seed: 1}, crawler.Limit{Samples: 4000})
+				if p := fit(c, c.Samples(), 10, func(v int) float64 { return math.Pow(float64(s.degree(v)), power) }); p < 1e-4 {
+					t.Errorf("%s to the power %v: p = %.2g", method, power, p)
+				}
+			}
+		}
+	}
+}
+
+// On a site that it has read only in part, most of auto's work is outside what it was shown.
+func TestAutoIsUniformFromTheFirstSample(t *testing.T) {
+	const accounts, bins = 30000, 6
+	for kind, set := range kindsOfSite {
+		s := randomFake(accounts)
+		set(&s.traits)
+		for v := 10; v < accounts; v += 9 {
+			s.gone[v], s.hidden[v+1], s.inflate[v+2] = true, true, 3
+		}
+		// Older accounts have more followers, so a bias shows in the accounts' ages.
+		want, got := make([]float64, bins), make([]float64, bins)
+		population := s.population(200)
+		for _, v := range population {
+			want[v*bins/accounts]++
+		}
+		size := 0.0
+		for seed := range uint64(12) {
+			c, _ := crawl(t, s, crawler.Options{Sampling: true, Seed: seed, MaxList: 200}, crawler.Limit{Samples: 200})
+			for _, v := range c.Samples() {
+				got[number(c, v)*bins/accounts]++
+			}
+			size += c.Analyze(estimators.SizeAuto).Size.Value / 12
+		}
+		floats.Scale(floats.Sum(got)/floats.Sum(want), want)
+		p := distuv.ChiSquared{K: bins - 1}.Survival(stat.ChiSquare(got, want))
+		if p < 0.001 || !(math.Abs(size/float64(len(population))-1) < 0.1) {
+			t.Errorf("%s: p = %.2g for %v against %.0f; size %.0f of %d", kind, p, got, want, size, len(population))
 		}
 	}
 }

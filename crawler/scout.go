@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/estimators"
 )
 
 // farthestLead is how many steps a scout's walker may be ahead of the real one.
@@ -25,10 +24,6 @@ func (c *Crawl) awaitScouting(ctx context.Context, head *pending) bool {
 	if c.scout == nil {
 		o := c.options
 		o.Starts, o.Observe = nil, nil
-		// Samplers take the same steps as the estimates of their method, without end.
-		if o.Sampling && o.Method != estimators.Metropolis {
-			o.Method = estimators.Rejection
-		}
 		c.scout = &scout{engine: newEngine(c.reader.site, o), arrived: make(chan *pending)}
 		c.scout.follows = true
 		c.scout.run.Want(math.MaxInt)

@@ -58,6 +58,9 @@ func (r *Run) Analyze(sizeMethod SizeMethod) *Analysis {
 		a.weighDraws()
 	case a.Steps < 2*blockCount:
 		a.Findings = append(a.Findings, tooFewSteps(a.Steps))
+	case r.SamplesByRounds():
+		a.reweight(sizeMethod)
+		a.weighRounds(sizeMethod)
 	default:
 		a.reweight(sizeMethod)
 	}

@@ -21,6 +21,10 @@ func (r *Run) drawn(s step) Wall { return r.Known.Slots(s.node).State(int(s.slot
 func (r *Run) blocks(mixingTime int) [][]step {
 	steps := make([]step, 0, r.Steps())
 	for _, walk := range r.Walks {
+		if r.SamplesByRounds() && len(walk.Nodes) < pilotSteps/2 {
+			// It has stayed beside the walk that it branched from.
+			continue
+		}
 		taken := len(walk.settled())
 		for t := min(mixingTime, max(taken/8, 12), taken/2); t < taken; t++ {
 			s := step{node: walk.Nodes[t]}

@@ -7,7 +7,7 @@ import (
 
 const (
 	// firstPilot is each walker's length at the first estimate of T.
-	firstPilot = 128
+	firstPilot = 64
 	// walksPerMixingTime is how many times longer than T a walk must be to show it.
 	walksPerMixingTime = 8
 	// mixingWindow bounds the steps of each walk that the estimate of T reads.
@@ -123,7 +123,7 @@ func (r *Run) returns(paths [][]Node, lag int, window []int32) (hits, squares, p
 func (r *Run) treeDepth(paths [][]Node) int {
 	var logs, steps float64
 	for _, path := range paths {
-		for _, v := range path[:min(len(path), 8*firstPilot)] {
+		for _, v := range path[:min(len(path), 16*firstPilot)] {
 			logs, steps = logs+math.Log(float64(r.Known.Degree(v))), steps+1
 		}
 	}

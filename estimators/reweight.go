@@ -14,14 +14,18 @@ type visits struct {
 	byBlock [][]float64
 }
 
+func (vs *visits) include(v Node) {
+	if vs.row[v] == 0 {
+		vs.nodes = append(vs.nodes, v)
+		vs.row[v] = int32(len(vs.nodes))
+	}
+}
+
 func (r *Run) countVisits(blocks [][]step) *visits {
 	vs := &visits{row: make([]int32, r.Known.Len())}
 	for _, block := range blocks {
 		for _, s := range block {
-			if vs.row[s.node] == 0 {
-				vs.nodes = append(vs.nodes, s.node)
-				vs.row[s.node] = int32(len(vs.nodes))
-			}
+			vs.include(s.node)
 		}
 	}
 	for _, block := range blocks {

@@ -47,6 +47,9 @@ func (p Plan) Validate() error {
 	default:
 		return fmt.Errorf("unknown method %q: use auto, rejection, max-degree, metropolis or reweighted", p.Method)
 	}
+	if !(math.Abs(p.Power) <= highestPower) || p.Power != 0 && !p.Sampling {
+		return fmt.Errorf("the power %v is not one that samples can be drawn by: it must lie between -%d and %[2]d", p.Power, highestPower)
+	}
 	if p.MixingTime < 0 || p.MaxDegree < 0 {
 		return errors.New("the mixing time and the maximum degree cannot be negative")
 	}
@@ -82,6 +85,7 @@ type Run struct {
 	Frame *Frame
 
 	plan    Plan
+	rounds  rounds
 	draws   draws
 	mixing  mixingClock
 	largest struct{ degree, scanned int }
@@ -145,7 +149,7 @@ func (r *Run) Steps() int {
 // stationary returns the long-run weight of an opened node in the run's walks.
 func (r *Run) stationary(v Node) float64 {
 	if r.plan.Method == Metropolis {
-		return 1
+		return r.plan.target(r.Known.Degree(v))
 	}
 	return float64(r.Known.Degree(v))
 }

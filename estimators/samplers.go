@@ -2,12 +2,12 @@ package estimators
 
 import "math"
 
-// sampleForever draws one uniform node after another. An estimate by the same
+// sampleForever draws one node after another. An estimate by the same
 // method walks alike, and uses every move.
 func (w *walker) sampleForever() {
 	step, draw := w.simpleStep, w.drawByRejection
 	switch w.run.plan.Method {
-	case MaxDegree:
+	case MaxDegree, Auto:
 		draw = w.drawByMaxDegree
 	case Metropolis:
 		step, draw = w.metropolisStep, w.drawByMetropolis
@@ -15,6 +15,10 @@ func (w *walker) sampleForever() {
 	}
 	if !w.run.plan.Sampling {
 		forever(step)
+		return
+	}
+	if w.run.SamplesByRounds() {
+		w.sampleByRounds()
 		return
 	}
 	if !w.pilot(step) {
@@ -63,12 +67,28 @@ func (w *walker) mix(step func() bool) bool {
 	return true
 }
 
+// highestPower bounds |A|: the cost of a sample grows with a power of the degrees.
+const highestPower = 3
+
+// target is the weight d^A in proportion to which nodes are drawn.
+func (p *Plan) target(degree int) float64 { return math.Pow(float64(degree), p.Power) }
+
+// perSlot is the target's weight over the simple walk's, d^(A−1).
+func (p *Plan) perSlot(degree int) float64 {
+	if p.Power == 0 {
+		return 1 / float64(degree)
+	}
+	return math.Pow(float64(degree), p.Power-1)
+}
+
 // drawByRejection walks T steps, accepts with probability 1/degree and else goes
 // on: about T·d_avg steps a sample (Chierichetti, Dasgupta, Kumar, Lattanzi and
-// Sarlós 2016, WWW).
+// Sarlós 2016, WWW). For a power A it accepts in proportion to d^(A−1).
 func (w *walker) drawByRejection() bool {
+	plan := &w.run.plan
 	for w.mix(w.simpleStep) {
-		if w.coins.IntN(w.known.Degree(w.at)) == 0 {
+		highest := max(1, plan.perSlot(max(plan.MaxDegree, w.run.largestDegree())))
+		if w.coins.Float64()*highest < plan.perSlot(w.known.Degree(w.at)) {
 			return true
 		}
 	}
@@ -78,39 +98,40 @@ func (w *walker) drawByRejection() bool {
 func (w *walker) drawByMetropolis() bool { return w.mix(w.metropolisStep) }
 
 // drawByMaxDegree pads every node with self-loops up to D and walks D·T steps
-// (the same paper). The stationary weight is then max(d, D), so accepting with
-// probability D/max(d, D) is uniform even where a degree exceeds D.
+// (the same paper), so that it stays on a node for h = D/d steps on average. A stay
+// lasts at least one step, so accepting with probability min(1, h) is uniform even
+// where a degree exceeds D. For a power A, h is in proportion to d^(A−1).
 func (w *walker) drawByMaxDegree() bool {
+	plan := &w.run.plan
 	for {
-		padded := w.run.maxDegree()
-		for left := float64(w.aperiodic(padded * w.run.currentMixingTime())); ; {
-			if left -= w.stepsUntilMove(padded); left < 0 {
-				break
-			}
+		padded := plan.MaxDegree
+		if padded == 0 {
+			padded = w.run.largestDegree()
+		}
+		lightest, heaviest := min(1, plan.perSlot(padded)), max(1, plan.perSlot(padded))
+		stay := func() float64 { return plan.perSlot(w.known.Degree(w.at)) / lightest }
+		left := math.Round(heaviest/lightest)*float64(w.run.currentMixingTime()) + float64(w.aperiodic(0))
+		for left -= w.stepsUntilMove(stay()); left >= 0; left -= w.stepsUntilMove(stay()) {
 			if !w.simpleStep() {
 				return false
 			}
 		}
-		if w.coins.IntN(max(w.known.Degree(w.at), padded)) < padded {
+		if w.coins.Float64() < stay() {
 			return true
 		}
 	}
 }
 
-// stepsUntilMove draws a whole stay at once: it is geometric, with success d/D.
-func (w *walker) stepsUntilMove(padded int) float64 {
-	degree := w.known.Degree(w.at)
-	if degree >= padded {
+// stepsUntilMove draws a whole stay at once: it is geometric, with the given mean.
+func (w *walker) stepsUntilMove(mean float64) float64 {
+	if mean <= 1 {
 		return 1
 	}
-	return 1 + math.Floor(w.coins.ExpFloat64()/-math.Log1p(-float64(degree)/float64(padded)))
+	return 1 + math.Floor(w.coins.ExpFloat64()/-math.Log1p(-1/mean))
 }
 
-// maxDegree returns the D that was given, or else the largest degree opened.
-func (r *Run) maxDegree() int {
-	if r.plan.MaxDegree > 0 {
-		return r.plan.MaxDegree
-	}
+// largestDegree returns the largest degree among the opened nodes.
+func (r *Run) largestDegree() int {
 	opened := r.Known.Opened()
 	for _, v := range opened[r.largest.scanned:] {
 		r.largest.degree = max(r.largest.degree, r.Known.Degree(v))

@@ -12,6 +12,9 @@ type walker struct {
 	// path draws the steps and coins all else, so that sampling leaves the path alone.
 	path, coins *rand.Rand
 
+	// home, if set, tells the nodes at which the walk ends, which need not be opened.
+	home func(Node) bool
+
 	at Node
 	// The walk came through wallSlot if that is not -1, else through the slot of
 	// list backList that leads to from.
@@ -46,6 +49,9 @@ func (w *walker) cross(i int) (to Node, state Wall, alive bool) {
 	to, state = slots.To[i], slots.State(i)
 	if IsWall(state) || state == Open && w.ready(to) {
 		return to, state, true
+	}
+	if w.home != nil && state != Unread && w.known.Access.EntryWalls && w.home(to) {
+		return to, Open, true
 	}
 	pages := w.known.Pages
 	alive = w.yield(Need{Kind: NeedCross, Node: w.at, Slot: i, Whole: w.whole})
@@ -117,16 +123,17 @@ func (w *walker) nonBacktrackingStep() bool {
 }
 
 // metropolisStep proposes a uniformly drawn slot from v to u, and takes it with
-// probability min(1, d(v)/d(u)). The stationary distribution is uniform (Gjoka,
-// Kurant, Butts and Markopoulou 2011, JSAC).
+// probability min(1, (d(v)/d(u))^(1−A)). The stationary weight is d^A, which is
+// uniform for A = 0 (Gjoka, Kurant, Butts and Markopoulou 2011, JSAC).
 func (w *walker) metropolisStep() bool {
 	slots, access := w.known.Slots(w.at), &w.known.Access
 	i := w.path.IntN(len(slots.To))
-	highest := float64(len(slots.To)) / w.path.Float64()
-	refuses := func(to Node) bool { return float64(w.known.Degree(to)) > highest }
+	plan := &w.run.plan
+	lowest := plan.perSlot(len(slots.To)) * w.path.Float64()
+	refuses := func(to Node) bool { return plan.perSlot(w.known.Degree(to)) < lowest }
 
 	// Where the list shows degrees and walls, a refusal needs no other page.
-	if access.EntryDegrees && access.EntryWalls {
+	if access.EntryDegrees && access.EntryWalls && plan.Power <= 1 {
 		if slots.State(i) == Unread && !w.yield(Need{Kind: NeedEntry, Node: w.at, Slot: i}) {
 			return false
 		}

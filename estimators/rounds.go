@@ -1,0 +1,237 @@
+package estimators
+
+import "slices"
+
+// A round is the unit of `auto`'s sampler. With K the nodes shown so far:
+//
+//  1. Draw v uniformly from K, and give it the mass 1.
+//  2. Start a walk through each of v's slots that leaves K, and end it when it is
+//     back in K. Each step on a node u gives u the mass 1/d(u).
+//
+// Every edge out of K starts a walk at the rate 1/|K|, so by reversibility u is
+// stood on d(u)/|K| times (as in the tours of Avrachenkov, Ribeiro and Sreedharan
+// 2016). Every node, in K or not, thus expects the mass 1/|K| from a round,
+// whatever K is and however slowly the graph mixes. The masses are laid end to end,
+// and the samples are the nodes under evenly spaced points.
+
+const (
+	// pilotSteps is each first walker's plain walk before any round.
+	pilotSteps = firstPilot
+	// firstHubPages are spent on hubs before any round. Their lists make K large
+	// and the rounds short.
+	firstHubPages = 500
+	// hubPagesPerGap and stepsPerRound go on growing K between rounds: the faster,
+	// the wider the gap that the rounds need.
+	hubPagesPerGap, stepsPerRound = 0.15, 0.05
+	// burnInPoints are passed over, so that even a single sample is uniform.
+	burnInPoints = 6
+	// longRound is the number of steps after which a round takes the latest gap.
+	longRound = 64
+	// mostTours is how many slots of a list read at random stand for all of them.
+	mostTours = 32
+	// smallestComponent is the size from which a component is taken to be the population.
+	smallestComponent = 32
+)
+
+// rounds is what the walkers of `auto`'s sampler share.
+type rounds struct {
+	shown   shownSet
+	spacing spacing
+	tally   roundTally
+	// hubPages is about how many pages the hubs have cost, and hubCredit what the
+	// rounds have added to their allowance.
+	hubPages, hubCredit float64
+}
+
+// rounder is one walker of `auto`'s sampler.
+type rounder struct {
+	*walker
+	*rounds
+	// tour walks outside K. Its steps are no part of the run's walks.
+	tour *walker
+	// trail is the masses of the round's last steps, of which there have been steps.
+	trail []float64
+	steps int
+	// group is the round's place among the replicates.
+	group int
+	// gap is the mass between points, and untilPoint the share of it that is left.
+	gap, untilPoint float64
+	// passed counts the points, and ticket is the place of the next sample, or -1.
+	passed, ticket int
+}
+
+// SamplesByRounds reports whether the walkers share what they have been shown, so
+// that no walker's path can be known in advance.
+func (r *Run) SamplesByRounds() bool {
+	return r.plan.Sampling && r.plan.Method == Auto && r.plan.Power == 0
+}
+
+func (w *walker) sampleByRounds() {
+	w.whole = !w.known.Access.RandomPages
+	tour := *w
+	tour.walk = &Walk{}
+	r := &rounder{walker: w, rounds: &w.run.rounds, tour: &tour, untilPoint: w.coins.Float64(), ticket: -1}
+	alive := w.yield(Need{Kind: NeedOpen, Node: w.at, Whole: w.whole})
+	if alive {
+		r.shown.enter(w.known, w.at)
+	}
+	piloting := func(walk *Walk) bool { return len(walk.Nodes) <= pilotSteps }
+	for alive && slices.ContainsFunc(w.run.firstWalks(), piloting) {
+		alive = r.walkOn()
+	}
+	for alive {
+		alive = r.readHubs() && (r.coins.Float64() >= stepsPerRound || r.walkOn()) && r.round()
+	}
+}
+
+// walkOn takes a step of the plain walk, which finds hubs in all parts of the graph
+// and gives the run its mixing time and average degree.
+func (r *rounder) walkOn() bool {
+	if !r.nonBacktrackingStep() {
+		return false
+	}
+	r.shown.enter(r.known, r.at)
+	return true
+}
+
+// readHubs reads the most listed nodes, as far as their share of the pages allows.
+func (r *rounder) readHubs() bool {
+	for r.hubPages < firstHubPages+r.hubCredit {
+		hub, found := r.shown.takeMostListed()
+		if !found {
+			break
+		}
+		r.hubPages += float64(len(r.known.Access.Inverse))
+		member, alive := r.reach(hub)
+		if !alive {
+			return false
+		}
+		if size := r.known.Access.PageSize; member && r.whole && size > 0 {
+			r.hubPages += float64(r.known.Degree(hub.node) / size)
+		}
+	}
+	return true
+}
+
+// reach opens a shown node, and enters it if it is in the population.
+func (r *rounder) reach(s shownNode) (member, alive bool) {
+	if r.shown.marks[s.node].member {
+		return true, true
+	}
+	r.tour.at, r.tour.home = s.lister, nil
+	to, state, alive := r.tour.cross(int(s.slot))
+	switch {
+	case !alive:
+		return false, false
+	case state != Open:
+		if member, alive = r.joinsPopulation(s.node); !member {
+			return false, alive
+		}
+	case to != s.node:
+		// It is another address of a node that has, or will have, its own place in K.
+		return false, true
+	}
+	r.shown.enter(r.known, s.node)
+	return true, true
+}
+
+// joinsPopulation searches from a node that was first listed through a wall.
+func (r *rounder) joinsPopulation(v Node) (member, alive bool) {
+	if r.known.Closed(v) == Open && !r.yield(Need{Kind: NeedOpen, Node: v, Whole: r.whole}) {
+		return false, false
+	}
+	seen := map[Node]bool{v: true}
+	for queue := []Node{v}; len(queue) > 0 && r.known.Slots(v) != nil; queue = queue[1:] {
+		r.tour.at = queue[0]
+		for i := range r.known.Degree(queue[0]) {
+			to, state, alive := r.tour.cross(i)
+			if !alive || state == Open && (r.shown.mark(to).member || len(seen) >= smallestComponent) {
+				return alive, alive
+			}
+			if state == Open && !seen[to] {
+				seen[to], queue = true, append(queue, to)
+			}
+		}
+	}
+	return false, true
+}
+
+func (r *rounder) round() bool {
+	size := len(r.shown.nodes)
+	drawn := r.shown.nodes[r.path.IntN(size)]
+	member, alive := r.reach(drawn)
+	if r.group = r.tally.begin(size); !member {
+		r.tally.finished++
+		return alive
+	}
+	r.trail = r.trail[:0]
+	r.hubCredit += hubPagesPerGap * r.spacing.gap()
+	r.gap, r.steps = r.spacing.gap(), 1
+	if !r.lay(drawn.node, 1) {
+		return false
+	}
+	r.tour.home = func(v Node) bool { return r.shown.within(v, size) }
+	degree := r.known.Degree(drawn.node)
+	tours := degree
+	if !r.whole && degree > mostTours {
+		tours = mostTours
+	}
+	for slot := range tours {
+		if tours < degree {
+			slot = r.path.IntN(degree)
+		}
+		if !r.tourFrom(drawn.node, slot, float64(degree)/float64(tours)) {
+			return false
+		}
+	}
+	r.tally.finished++
+	r.moves++
+	return r.moves%PauseEvery != 0 || r.yield(Need{Kind: Pause})
+}
+
+// tourFrom walks out of K through a slot, unless that is a wall or stays in K.
+func (r *rounder) tourFrom(v Node, slot int, weight float64) bool {
+	t, slots := r.tour, r.known.Slots(v)
+	if slots.State(slot) == Unread && !r.yield(Need{Kind: NeedEntry, Node: v, Slot: slot}) {
+		return false
+	}
+	if IsWall(slots.State(slot)) || t.home(slots.To[slot]) && r.known.Closed(slots.To[slot]) == Open {
+		return true
+	}
+	t.at = v
+	to, state, alive := t.cross(slot)
+	if !alive || state != Open {
+		return alive
+	}
+	for alive = t.take(slot, to, state); alive && !t.home(t.at); {
+		t.walk.Nodes, t.walk.Drawn = t.walk.Nodes[:0], t.walk.Drawn[:0]
+		r.shown.enter(r.known, t.at)
+		alive = r.lay(t.at, weight/float64(r.known.Degree(t.at))) && t.nonBacktrackingStep()
+	}
+	return alive
+}
+
+// lay adds a node's mass to the line, and takes the node for each point that it covers.
+func (r *rounder) lay(v Node, mass float64) bool {
+	r.tally.add(r.group, v, mass)
+	r.trail = r.spacing.observe(r.trail, mass, r.run.currentMixingTime())
+	// A gap that followed the round in progress would thin out long rounds only.
+	if r.steps%longRound == 0 || r.passed < burnInPoints {
+		r.gap = r.spacing.gap()
+	}
+	r.steps++
+	for r.untilPoint -= mass / r.gap; r.untilPoint < 0; r.untilPoint++ {
+		if r.ticket >= 0 {
+			r.run.draws.finish(r.ticket, v, r.run.plan.Distinct)
+		}
+		if r.passed++; r.passed < burnInPoints {
+			continue
+		}
+		for wanted := false; !wanted; {
+			if r.ticket, wanted = r.run.draws.begin(); !wanted && !r.yield(Need{Kind: Rest}) {
+				return false
+			}
+		}
+	}
+	return true
+}
