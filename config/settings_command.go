@@ -11,7 +11,7 @@ import (
 // Command writes the command line, for a POSIX shell, that repeats a run. It is
 // fit to publish: it has no password from an address, and a variable stands in
 // for the classifier, whose command line may hold a key.
-func (s Settings) Command(verb, site string) string {
+func (s Settings) Command(arguments ...string) string {
 	s.BaseURL = withoutSecrets(s.BaseURL)
 	s.Starts = append([]string(nil), s.Starts...)
 	for i, start := range s.Starts {
@@ -20,7 +20,10 @@ func (s Settings) Command(verb, site string) string {
 	// These have no bearing on the result.
 	s.NATS, s.Contact, s.Offline, s.JSON = "", "", false, false
 
-	words := []string{"crawlsample", verb, quote(site)}
+	words := []string{"crawlsample"}
+	for _, argument := range arguments {
+		words = append(words, quote(argument))
+	}
 	for field, value := range reflect.ValueOf(s).Fields() {
 		name := flagName(field)
 		switch {

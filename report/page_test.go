@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/cache"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
@@ -54,7 +55,7 @@ func TestASavedRunGivesTheSamePage(t *testing.T) {
 	if written(t, func(w io.Writer) error { return HTML(w, back) }) != written(t, func(w io.Writer) error { return HTML(w, run) }) {
 		t.Error("the page changed on its way through the folder")
 	}
-	if err := os.Truncate(filepath.Join(dir, runFile), 100); err != nil {
+	if err := os.Truncate(filepath.Join(dir, cache.LastRunName), 100); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := LastRun(dir); err == nil || !strings.Contains(err.Error(), "damaged") {

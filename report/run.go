@@ -10,12 +10,10 @@ import (
 	"path/filepath"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/cache"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
 	"github.com/crawlsample/crawlsample/poll"
 )
-
-// runFile is where a crawl folder keeps its last run.
-const runFile = "last-run.json"
 
 // Run is a result with the command that repeats it.
 type Run struct {
@@ -27,17 +25,17 @@ type Run struct {
 func (run Run) Save(dir string) error {
 	result := *run.Result
 	result.Samples = nil
-	return atomicfile.WritePrivate(filepath.Join(dir, runFile), func(w io.Writer) error {
+	return atomicfile.WritePrivate(filepath.Join(dir, cache.LastRunName), func(w io.Writer) error {
 		return json.NewEncoder(w).Encode(Run{run.Command, &result})
 	})
 }
 
 // LastRun reads what [Run.Save] wrote.
 func LastRun(dir string) (Run, error) {
-	path := filepath.Join(dir, runFile)
+	path := filepath.Join(dir, cache.LastRunName)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Run{}, adapters.BadInput("%s holds no run; run estimate or sample with --dir %[1]s first", dir)
+		return Run{}, adapters.BadInput("%s is not a crawl folder with a finished run; run estimate or sample with --dir %[1]s first", dir)
 	} else if err != nil {
 		return Run{}, adapters.BadInput("%s is not a crawl folder that can be read: %w", dir, err)
 	}
@@ -46,12 +44,4 @@ func LastRun(dir string) (Run, error) {
 		return Run{}, fmt.Errorf("%s is damaged; run the last command again, which replays it from the cache", path)
 	}
 	return run, nil
-}
-
-// ForgetRun removes a crawl folder's last run, if it has one.
-func ForgetRun(dir string) error {
-	if err := os.Remove(filepath.Join(dir, runFile)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }

@@ -31,8 +31,7 @@ func rootCommand() *cobra.Command {
 account at random, and estimates shares, means and the network's size, each with
 a 95% interval.
 
-SITE is a preset (bluesky, mastodon, github, gitea, mediawiki), a site file
-(.yaml) or an edge list.`,
+` + aboutSite,
 		Example: `  crawlsample demo
   crawlsample estimate bluesky --start ann.bsky.social --fraction 'bio contains "PhD"'
   crawlsample sample edges.csv -n 200 -o sample.csv`,

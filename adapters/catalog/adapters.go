@@ -1,0 +1,75 @@
+package catalog
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/config"
+)
+
+// Live is a site that is read over HTTP.
+type Live interface {
+	adapters.Site
+	// Base is the address that the adapter settled on.
+	Base() *url.URL
+	// Limits are those that hold before the site has answered.
+	Limits() []fetch.Limit
+}
+
+type connector func(config.Site, fetch.Options) (Live, error)
+
+type adapter struct {
+	name string
+	// preset is set when the adapter works without a site file.
+	preset   bool
+	template string
+	connect  connector
+}
+
+var all = []adapter{}
+
+func as[S Live](connect func(config.Site, fetch.Options) (S, error)) connector {
+	return func(site config.Site, o fetch.Options) (Live, error) { return connect(site, o) }
+}
+
+// Adapters lists what a site file can name as its adapter.
+func Adapters() []string { return names(false) }
+
+// Presets lists the adapters that work without a site file.
+func Presets() []string { return names(true) }
+
+func names(presetsOnly bool) []string {
+	var list []string
+	for _, a := range all {
+		if a.preset || !presetsOnly {
+			list = append(list, a.name)
+		}
+	}
+	return list
+}
+
+func adapterNamed(name string) (adapter, error) {
+	i := slices.IndexFunc(all, func(a adapter) bool { return a.name == name })
+	if i < 0 {
+		return adapter{}, adapters.BadInput("there is no adapter %q; choose one of %s", name, strings.Join(Adapters(), ", "))
+	}
+	return all[i], nil
+}
+
+// Template returns an adapter's commented site file.
+func Template(name string) (string, error) {
+	a, err := adapterNamed(name)
+	return a.template, err
+}
+
+// Connect opens a described site with no crawl folder. It sends no request.
+func Connect(site config.Site, o fetch.Options) (Live, error) {
+	a, err := adapterNamed(site.Adapter)
+	if err != nil {
+		return nil, err
+	}
+	return a.connect(site, o)
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/crawlsample/crawlsample/adapters/catalog"
+	"github.com/crawlsample/crawlsample/config"
+)
+
+// The flags here are read through [config.LoadSettings], under the same names.
+
+// headingKey is the annotation that files a flag under a heading of the help.
+const headingKey = "heading"
+
+// addFlags adds the flags that define declares, under a heading.
+func addFlags(cmd *cobra.Command, heading string, define ...func(*pflag.FlagSet)) {
+	set := pflag.NewFlagSet(heading, pflag.ContinueOnError)
+	set.SortFlags, cmd.Flags().SortFlags = false, false
+	for _, flags := range define {
+		flags(set)
+	}
+	set.VisitAll(func(flag *pflag.Flag) { flag.Annotations = map[string][]string{headingKey: {heading}} })
+	cmd.Flags().AddFlagSet(set)
+}
+
+func siteFlags(f *pflag.FlagSet) {
+	f.StringArray("start", nil, "handle, profile URL or `ID` to start from; repeatable")
+	f.String("base-url", "", "the site's address, in place of the preset's or the file's `URL`")
+	f.String("scope", "", "Mastodon: the named `server` only (default), or the whole fediverse")
+	f.String("rate", "", "requests per period, such as `300/5m`; replaces the preset's limits")
+	f.String("contact", "", "your e-mail `ADDRESS` or URL, sent in the User-Agent")
+	f.Bool("allow-private", false, "let discovered addresses be private ones")
+	f.String("nodes", "", "edge list: a `FILE` with a table of fields by id")
+	f.String("access", "", "edge list: imitate a `plain` (default), batched or rich site")
+}
+
+func folderFlags(f *pflag.FlagSet) {
+	f.String("dir", "", "the crawl `FOLDER` (default: one per site, in your cache folder)")
+	f.Bool("offline", false, "send nothing; fail if the crawl folder lacks a page")
+}
+
+func questionFlags(f *pflag.FlagSet) {
+	f.StringArray("fraction", nil, "estimate the share of accounts for which `EXPR` is true; repeatable")
+	f.StringArray("mean", nil, "estimate the mean of `EXPR`; repeatable")
+	f.String("where", "", "count only the accounts for which `EXPR` is true")
+	f.String("by", "", "repeat each estimate for every value of `EXPR`")
+	f.String("posts-since", "", "count only posts from this `DATE` on, such as 2026-12-01")
+	f.String("classifier", "", "a `COMMAND` that reads accounts as JSON Lines and adds fields")
+	f.Duration("classify-timeout", 0, "how long the classifier may take over one account (default 2m)")
+	f.String("labels", "", "a filled-in sheet from sample -o, as a `FILE` of true values")
+}
+
+func limitFlags(defaultBudget string) func(*pflag.FlagSet) {
+	return func(f *pflag.FlagSet) {
+		f.Int("budget", 0, "read at most `N` pages of the graph (default: "+defaultBudget+")")
+		f.Int("posts-budget", 0, "read at most `N` pages of posts on top (default: as many again)")
+		f.Int("classify-budget", 0, "classify at most `N` accounts")
+		f.String("margin", "", "stop once every fraction is within ±`X`: 0.02, or 10% of its value")
+		f.Duration("max-time", 0, "stop after this long, such as 8h")
+	}
+}
+
+func methodFlags(f *pflag.FlagSet) {
+	f.String("method", "", "`auto` (default), rejection, max-degree, metropolis or reweighted")
+	f.String("size-method", "", "`auto` (default) or katzir")
+	f.String("frame", "", "do not walk: draw from a `FILE` of ids, or from the index of the \"site\"")
+	f.Int("mixing-time", 0, "the walk's mixing time `T` (default: estimated)")
+	f.Int("max-degree", 0, "the largest degree `D`, for max-degree (default: estimated)")
+	f.Int("max-list", 0, "do not page through lists of over `N` entries (default 5000 if in order)")
+	seedFlag(f)
+}
+
+func seedFlag(f *pflag.FlagSet) {
+	f.Uint64("seed", config.DefaultSeed, "the same seed `N` gives the same result")
+}
+
+func jsonFlag(f *pflag.FlagSet) {
+	f.Bool("json", false, "print JSON, and nothing else, on stdout")
+}
+
+func depositFlag(f *pflag.FlagSet) {
+	f.String("deposit", "", "write values and replicate weights, with no ids, to a CSV `FILE`")
+}
+
+// complete teaches the shell the presets and the values of a command's flags.
+func complete(cmd *cobra.Command) {
+	cmd.ValidArgsFunction = cobra.FixedCompletions(catalog.Presets(), cobra.ShellCompDirectiveDefault)
+	for name, values := range map[string][]string{
+		"method":      {"auto", "rejection", "max-degree", "metropolis", "reweighted"},
+		"size-method": {"auto", "katzir"},
+		"scope":       {"server", "fediverse"},
+		"access":      {"plain", "batched", "rich"},
+	} {
+		// This fails only for a flag that the command does not have.
+		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+	}
+}

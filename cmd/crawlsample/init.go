@@ -1,0 +1,62 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/catalog"
+)
+
+func init() { commands = append(commands, initCommand) }
+
+func initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init ADAPTER [FILE]",
+		Short: "Write a commented site file",
+		Long: `Write a commented site file to FILE: by default ADAPTER.yaml, and stdout for -.
+
+ADAPTER is one of ` + strings.Join(catalog.Adapters(), ", ") + `.`,
+		Example: `  crawlsample init html forum.yaml
+  crawlsample init json api.yaml`,
+		GroupID:   groupPoll,
+		ValidArgs: catalog.Adapters(),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				return nil
+			}
+			return needs("ADAPTER", "FILE")(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return writeSiteFile(cmd, args[0], cmp.Or(append(args, "")[1], args[0]+".yaml"))
+		},
+	}
+}
+
+func writeSiteFile(cmd *cobra.Command, adapter, path string) error {
+	text, err := catalog.Template(adapter)
+	if err != nil {
+		return err
+	}
+	fill := func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}
+	switch _, err := os.Lstat(path); {
+	case path == "-":
+		return fill(cmd.OutOrStdout())
+	case !catalog.IsSiteFile(path):
+		return adapters.BadInput("a site file is known by its ending; name it %s.yaml", path)
+	case err == nil:
+		return adapters.BadInput("%s exists already; name another file, or remove it", path)
+	}
+	if err := writeOutput(cmd, path, fill); err != nil {
+		return err
+	}
+	say(cmd, "Wrote %s. Edit it, then try: crawlsample check %[1]s", path)
+	return nil
+}
