@@ -18,8 +18,9 @@ type Mastodon struct {
 	Host int
 	// Addresses are the host and port of each server; nil if there is only this one.
 	Addresses []string
-	// Old servers, before 4.2, show neither uri nor hide_collections.
-	Old bool
+	// An Old server shows no uri, and does not know which remote accounts hide
+	// their lists. An Unflagged one, before 4.3, does not say so of its own either.
+	Old, Unflagged bool
 }
 
 // Handler serves the API.
@@ -90,7 +91,7 @@ func (m Mastodon) account(r *http.Request, i int) object {
 	if !m.local(i) {
 		followers = followers * (1 + (i+m.Host)%4) / 3
 	}
-	if account.State == adaptertest.OptedOut && i%2 == 1 {
+	if account.State == adaptertest.OptedOut && i%3 == 0 {
 		note += ` <a href="` + home + `/tags/nobot" class="mention hashtag" rel="tag">#<span>NoBot</span></a>`
 	}
 	view := object{
@@ -105,10 +106,13 @@ func (m Mastodon) account(r *http.Request, i int) object {
 		view["last_status_at"] = account.Posts[0].Date.Format(time.DateOnly)
 	}
 	if !m.Old {
-		view["uri"], view["hide_collections"] = home+"/ap/users/"+strconv.Itoa(i), account.State == adaptertest.Hidden
+		view["uri"] = home + "/ap/users/" + strconv.Itoa(i)
+	}
+	if !m.Unflagged && (!m.Old || m.local(i)) {
+		view["hide_collections"] = account.State == adaptertest.Hidden
 	}
 	if m.local(i) {
-		view["noindex"] = account.State == adaptertest.OptedOut && i%2 == 0
+		view["noindex"] = account.State == adaptertest.OptedOut && i%3 != 0
 	}
 	if account.State == adaptertest.Suspended {
 		view["suspended"], view["note"], view["bot"] = true, "", false

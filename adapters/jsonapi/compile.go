@@ -1,0 +1,154 @@
+package jsonapi
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/config"
+)
+
+// compiler turns a description into a site. It keeps the first fault, under the
+// site file's key.
+type compiler struct {
+	base *url.URL
+	err  error
+}
+
+func (c *compiler) check(key string, err error) {
+	if c.err == nil && err != nil {
+		c.err = adapters.BadInput("site file: %s: %w", key, err)
+	}
+}
+
+func (c *compiler) failf(key, format string, args ...any) { c.check(key, fmt.Errorf(format, args...)) }
+
+// path gives nil, which selects nothing, for no text.
+func (c *compiler) path(key, text string) *path {
+	if text == "" {
+		return nil
+	}
+	p, err := compilePath(text)
+	c.check(key, err)
+	return p
+}
+
+func (c *compiler) test(key string, spec config.JSONTest) test {
+	t, err := compileTest(spec)
+	c.check(key, err)
+	return t
+}
+
+func (c *compiler) field(key, name string, spec config.JSONField) field {
+	f, err := compileField(name, spec)
+	c.check(key, err)
+	return f
+}
+
+// endpoint is one kind of request.
+type endpoint struct {
+	name   string
+	url    template
+	items  *path
+	paging paging
+}
+
+func (c *compiler) endpoint(key, address, items string, placeholders ...string) endpoint {
+	e := endpoint{name: key, items: c.path(key+": items", cmp.Or(items, "$"))}
+	if address == "" {
+		c.failf(key, "needs a URL, such as /users/{id}")
+	}
+	var err error
+	e.url, err = compileTemplate(c.base, address, placeholders...)
+	c.check(key, err)
+	if placeholders != nil && !slices.ContainsFunc(placeholders, e.url.has) {
+		c.failf(key, "the URL needs %s", placeholders[0])
+	}
+	return e
+}
+
+func (c *compiler) site(spec config.JSON) *Site {
+	s := &Site{accounts: c.accounts(spec)}
+	s.traits.Fields = s.accounts.Fields()
+	s.profile = c.endpoint("profile", spec.Profile.URL, spec.Profile.Items, "{id}", "{ref}")
+	account := []string{"{id}"}
+	if spec.Ref != "" || spec.ProfileByID.URL != "" {
+		s.profileByID = c.endpoint("profile_by_id", spec.ProfileByID.URL, spec.ProfileByID.Items, "{id}")
+		account = append(account, "{ref}")
+	}
+	if (spec.Ref != "") != s.profile.url.has("{ref}") || spec.Ref == "" && spec.ProfileByID.URL != "" {
+		c.failf("ref", "ref, profile_by_id and {ref} in the profile's URL go together")
+	}
+	c.lists(s, spec, account)
+	if posts := spec.Posts; posts != nil {
+		s.feed, s.posts = c.endpoint("posts", posts.URL, posts.Items, account...), c.posts(*posts)
+		s.feed.paging, s.traits.Posts = c.paging("posts", cmp.Or(posts.Paging, spec.Paging)), true
+	}
+	if spec.Lookup != nil {
+		c.lookup(s, *spec.Lookup)
+	}
+	if spec.Index != nil {
+		c.index(s, *spec.Index, cmp.Or(spec.Index.Paging, spec.Paging))
+	}
+	return s
+}
+
+func (c *compiler) lists(s *Site, spec config.JSON, placeholders []string) {
+	t, names := &s.traits, slices.Sorted(maps.Keys(spec.Lists))
+	if len(names) > 2 || len(names) == 2 && spec.Mutual {
+		c.failf("lists", "give one list, with mutual: true if every link is returned, or two that are each other's inverse")
+	}
+	t.OneWay, t.RandomPages = len(names) == 1 && !spec.Mutual, len(names) > 0
+	for k, name := range names {
+		list, key := spec.Lists[name], "lists: "+name
+		e := c.endpoint(key, list.URL, list.Items, placeholders...)
+		e.paging = c.paging(key, cmp.Or(list.Paging, spec.Paging))
+		s.lists, t.Lists = append(s.lists, e), append(t.Lists, adapters.List{Name: name, Inverse: len(names) - 1 - k})
+		if t.PageSize = e.paging.Size; t.PageSize != s.lists[0].paging.Size {
+			t.PageSize = 0
+		}
+		t.RandomPages = t.RandomPages && e.paging.Random && list.Count != "" && t.PageSize > 0
+		if list.Count == "" && slices.Contains(spec.EntriesShow, "counts") {
+			c.failf(key, "entries_show has counts, so the list needs count, the path of its length in an account")
+		}
+	}
+	shown := map[string]*bool{"fields": &t.EntryFields, "counts": &t.EntryCounts, "walls": &t.EntryWalls}
+	for _, word := range spec.EntriesShow {
+		if shown[word] == nil {
+			c.failf("entries_show", "%q is none of fields, counts and walls", word)
+			return
+		}
+		*shown[word] = true
+	}
+}
+
+func (c *compiler) lookup(s *Site, spec config.JSONLookup) {
+	var placeholders []string
+	if spec.Param == "" {
+		placeholders = []string{"{ids}"}
+	}
+	s.lookup = c.endpoint("lookup", spec.URL, spec.Items, placeholders...)
+	if s.lookupParam, s.traits.LookupSize = spec.Param, spec.Size; spec.Size < 1 {
+		c.failf("lookup", "needs size, the most ids that one request takes")
+	}
+}
+
+func (c *compiler) index(s *Site, spec config.JSONIndex, pages *config.JSONPaging) {
+	s.index = c.endpoint("index", spec.URL, spec.Items)
+	p := c.paging("index", pages)
+	index := adapters.Index{Kind: adapters.CursorIndex, PageSize: p.Size, Full: spec.Full, Covers: cmp.Or(spec.Covers, "the accounts that the site's index lists")}
+	switch {
+	case spec.Numeric && (p.Style != byOffset || p.Size == 0):
+		c.failf("index", "numeric needs paging with the style offset and a size")
+	case spec.Numeric:
+		if index.Kind = adapters.NumericIndex; s.accounts.ref != nil {
+			index.Prefix = IDPrefix
+		}
+	case p.Random && p.Total != "":
+		index.Kind = adapters.PagedIndex
+	}
+	s.index.paging, s.traits.Index = p, index
+}

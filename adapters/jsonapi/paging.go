@@ -1,0 +1,159 @@
+package jsonapi
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/config"
+)
+
+// The styles of paging.
+const (
+	noPaging = "none"
+	byCursor = "cursor"
+	byLink   = "link"
+	byURL    = "url"
+	byPage   = "page"
+	byOffset = "offset"
+)
+
+// paging is a compiled [config.JSONPaging].
+type paging struct {
+	config.JSONPaging
+	first             int
+	next, more, total *path
+}
+
+func (c *compiler) paging(key string, spec *config.JSONPaging) paging {
+	key += ": paging"
+	if spec == nil {
+		// To guess would be to take the first page of each list for all of it.
+		c.failf(key, "say how the list goes on: none, cursor, link, url, page or offset")
+		return paging{}
+	}
+	p := paging{JSONPaging: *spec, first: 1, next: c.path(key+": next", spec.Next), more: c.path(key+": more", spec.More)}
+	p.Param = cmp.Or(p.Param, p.Style)
+	if spec.First != nil {
+		p.first = *spec.First
+	}
+	if strings.HasPrefix(p.Total, "$") {
+		p.total = c.path(key+": total", p.Total)
+	}
+	switch {
+	case !slices.Contains([]string{noPaging, byCursor, byLink, byURL, byPage, byOffset}, p.Style):
+		c.failf(key, "style %q is not none, cursor, link, url, page or offset", p.Style)
+	case (p.Style == byCursor || p.Style == byURL) != (p.Next != ""):
+		c.failf(key, "next, the path of the next cursor or URL, goes with the styles cursor and url, and they need it")
+	case p.Size < 0 || p.Size == 0 && (p.Random || p.SizeParam != ""):
+		c.failf(key, "size must be the number of entries on a full page")
+	case p.Random && !p.counts():
+		c.failf(key, "random needs the style page or offset")
+	}
+	return p
+}
+
+// counts reports whether the client works out where a page begins.
+func (p *paging) counts() bool { return p.Style == byPage || p.Style == byOffset }
+
+// position is where a page begins, in pages and in entries.
+type position struct{ page, offset int }
+
+func (p *paging) position(req adapters.Request) position {
+	page, offset, ok := strings.Cut(req.Cursor, " ")
+	if !ok {
+		return position{req.Page, req.Page * p.Size}
+	}
+	var at position
+	at.page, _ = strconv.Atoi(page)
+	at.offset, _ = strconv.Atoi(offset)
+	return at
+}
+
+// address gives the URL of the page that a request names.
+func (p *paging) address(first template, req adapters.Request) string {
+	if req.Cursor != "" && (p.Style == byLink || p.Style == byURL) {
+		return req.Cursor
+	}
+	if p.SizeParam != "" {
+		first = first.with(p.SizeParam, strconv.Itoa(p.Size))
+	}
+	switch {
+	case p.Style == byPage:
+		first = first.with(p.Param, strconv.Itoa(p.first+p.position(req).page))
+	case p.Style == byOffset:
+		first = first.with(p.Param, strconv.Itoa(p.position(req).offset))
+	case req.Cursor != "":
+		first = first.with(p.Param, req.Cursor)
+	}
+	return first.String()
+}
+
+// turn reads the next page's cursor, and the list's length if the reply states it.
+func (p *paging) turn(req adapters.Request, reply Reply, entries int) (next string, total int, err error) {
+	total = toCount(p.total.first(reply.JSON))
+	if p.total == nil && p.Total != "" {
+		if stated, err := strconv.Atoi(reply.Header.Get(p.Total)); err == nil {
+			total = stated
+		}
+	}
+	switch more := p.more.first(reply.JSON); {
+	case more != nil && !truthy(more):
+	case p.Style == byCursor:
+		next = cursorText(p.next.first(reply.JSON))
+	case p.Style == byURL:
+		if text := cursorText(p.next.first(reply.JSON)); text != "" {
+			target, err := reply.URL.Parse(text)
+			if err != nil {
+				return "", 0, fetch.Transient(fmt.Errorf("the next page's address: %w", err))
+			}
+			next = onSameServer(target, reply.URL)
+		}
+	case p.Style == byLink:
+		next = onSameServer(reply.Link("next"), reply.URL)
+	case p.counts():
+		next, err = p.nextPosition(p.position(req), reply, entries, total)
+	}
+	return next, max(total, 0), err
+}
+
+// cursorText takes false and the number 0 for the end, as sites mean them.
+func cursorText(v *fastjson.Value) string {
+	if v == nil || v.Type() != fastjson.TypeString && !truthy(v) {
+		return ""
+	}
+	return Text(v)
+}
+
+// onSameServer mends the scheme and port of a link that a server behind a proxy wrote.
+func onSameServer(target, from *url.URL) string {
+	if target == nil {
+		return ""
+	}
+	if strings.EqualFold(target.Hostname(), from.Hostname()) {
+		target.Scheme, target.Host = from.Scheme, from.Host
+	}
+	return target.String()
+}
+
+// nextPosition takes a short page for the last only where pages are known to be
+// full, since a server may cap their size without saying so.
+func (p *paging) nextPosition(at position, reply Reply, entries, total int) (string, error) {
+	end := at.offset + entries
+	// One entry's slack allows for a list that changed between the page and its count.
+	if p.Random && entries > 0 && entries < p.Size && end+1 < total {
+		return "", adapters.BadInput("%s gives %d entries a page, not %d: set that size in the site file (paging: size, or page_size for a preset), and use a new crawl folder",
+			reply.URL.Host, entries, p.Size)
+	}
+	if reply.Link("next") == nil && (entries == 0 || total >= 0 && end >= total || p.Random && entries != p.Size) {
+		return "", nil
+	}
+	return strconv.Itoa(at.page+1) + " " + strconv.Itoa(end), nil
+}

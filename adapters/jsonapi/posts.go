@@ -1,0 +1,68 @@
+package jsonapi
+
+import (
+	"slices"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/config"
+)
+
+// Posts turns the items of a site's feed into posts.
+type Posts struct {
+	text, date, lang, reply field
+	keep, skip              []test
+}
+
+// NewPosts compiles the paths and tests of a description.
+func NewPosts(spec config.JSONPosts) (*Posts, error) {
+	var c compiler
+	p := c.posts(spec)
+	return p, c.err
+}
+
+func (c *compiler) posts(spec config.JSONPosts) *Posts {
+	read := func(name string, spec config.JSONField, kind adapters.Type) field {
+		if spec.Path == nil && name != "text" {
+			return field{}
+		}
+		f := c.field("posts: "+name, name, spec)
+		if f.Type != kind {
+			c.failf("posts: "+name, "cannot be of this type")
+		}
+		return f
+	}
+	p := &Posts{
+		text: read("text", spec.Text, adapters.Text), date: read("date", spec.Date, adapters.Time),
+		lang: read("lang", spec.Lang, adapters.Text), reply: read("reply", spec.Reply, adapters.Bool),
+	}
+	for _, keep := range spec.Keep {
+		p.keep = append(p.keep, c.test("posts: keep", keep))
+	}
+	for _, skip := range spec.Skip {
+		p.skip = append(p.skip, c.test("posts: skip", skip))
+	}
+	return p
+}
+
+// Feed reads one page of items. Those without a text are no posts.
+func (p *Posts) Feed(items []*fastjson.Value) adapters.Feed {
+	var feed adapters.Feed
+	for _, item := range items {
+		date := p.date.read(item).Time
+		if !date.IsZero() {
+			// The last item's date, since a pinned or backdated post may stand before it.
+			feed.Oldest = date
+		}
+		holds := func(t test) bool { return t.holds(item) }
+		fails := func(t test) bool { return !t.holds(item) }
+		if slices.ContainsFunc(p.keep, fails) || slices.ContainsFunc(p.skip, holds) {
+			continue
+		}
+		if text := p.text.read(item); text.Type != adapters.Missing {
+			feed.Posts = append(feed.Posts, adapters.Post{Text: text.Text, Date: date, Lang: p.lang.read(item).Text, Reply: p.reply.read(item).Bool})
+		}
+	}
+	return feed
+}

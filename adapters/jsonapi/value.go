@@ -1,0 +1,104 @@
+package jsonapi
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/valyala/fastjson"
+	"golang.org/x/net/html"
+)
+
+// Text gives a string, or a number or bool as it was written. It is empty for
+// anything else, nil included.
+func Text(v *fastjson.Value) string {
+	text, _ := scalar(v)
+	return text
+}
+
+func scalar(v *fastjson.Value) (text string, ok bool) {
+	if v == nil {
+		return "", false
+	}
+	switch v.Type() {
+	case fastjson.TypeString:
+		return strings.ToValidUTF8(string(v.GetStringBytes()), "\uFFFD"), true
+	case fastjson.TypeNumber, fastjson.TypeTrue, fastjson.TypeFalse:
+		var scratch [24]byte
+		return string(v.MarshalTo(scratch[:0])), true
+	}
+	return "", false
+}
+
+func toNumber(v *fastjson.Value) (float64, bool) {
+	if v == nil {
+		return 0, false
+	}
+	number, err := v.Float64()
+	if v.Type() == fastjson.TypeString {
+		number, err = strconv.ParseFloat(string(v.GetStringBytes()), 64)
+	}
+	return number, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
+}
+
+// toCount gives -1 for what is no length.
+func toCount(v *fastjson.Value) int {
+	if number, ok := toNumber(v); ok && number >= 0 {
+		return int(min(number, math.MaxInt32))
+	}
+	return -1
+}
+
+func truthy(v *fastjson.Value) bool {
+	if text, ok := scalar(v); ok {
+		number, isNumber := toNumber(v)
+		return text != "" && !strings.EqualFold(text, "false") && (!isNumber || number != 0)
+	}
+	return len(children(v)) > 0
+}
+
+var timeLayouts = []string{
+	time.RFC3339, time.DateOnly, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04:05Z0700",
+	time.RFC1123Z, time.RFC1123, time.RubyDate,
+}
+
+// toTime reads a date, or Unix time in seconds or milliseconds.
+func toTime(v *fastjson.Value) (time.Time, bool) {
+	text := Text(v)
+	for _, layout := range timeLayouts {
+		if when, err := time.Parse(layout, text); err == nil {
+			return when.UTC(), true
+		}
+	}
+	const latestSecond = 1e11 // the year 5138, or 1973 in milliseconds
+	number, ok := toNumber(v)
+	if math.Abs(number) < latestSecond {
+		number *= 1000
+	}
+	return time.UnixMilli(int64(number)).UTC(), ok && math.Abs(number) < 1000*latestSecond
+}
+
+// htmlText drops tags and adds no spaces, so that #<span>tag</span> stays one word.
+func htmlText(markup string) string {
+	var text strings.Builder
+	tokens := html.NewTokenizer(strings.NewReader(markup))
+	for code := false; ; {
+		switch kind := tokens.Next(); kind {
+		case html.ErrorToken:
+			return strings.TrimSpace(text.String())
+		case html.TextToken:
+			if !code {
+				text.Write(tokens.Text())
+			}
+		default:
+			name, _ := tokens.TagName()
+			switch string(name) {
+			case "br", "p", "div", "li", "blockquote", "pre", "tr", "h1", "h2", "h3", "h4", "h5", "h6":
+				text.WriteByte('\n')
+			case "script", "style":
+				code = kind != html.EndTagToken
+			}
+		}
+	}
+}
