@@ -1,0 +1,71 @@
+package bluesky_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/adaptertest"
+	"github.com/crawlsample/crawlsample/adapters/bluesky"
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/realserver"
+	"github.com/crawlsample/crawlsample/internal/standin"
+)
+
+func open(t *testing.T, _ *adaptertest.Network, baseURL string) adapters.Site {
+	return standin.Open(t, bluesky.New, config.Site{BaseURL: baseURL}, "")
+}
+
+func subject(serve func(*adaptertest.Network) http.Handler) adaptertest.Subject {
+	return adaptertest.Subject{
+		Serve: serve, Open: open, Garbage: true,
+		Closed: []adaptertest.State{adaptertest.Deleted, adaptertest.Suspended, adaptertest.Hidden, adaptertest.OptedOut},
+		Names: func(_ string, i int) []string {
+			handle := adaptertest.Handle(i) + ".test"
+			return []string{standin.DID(i), handle, fmt.Sprintf("@User%d.Test", i), "https://bsky.app/profile/" + handle + "/post/3k", "at://" + standin.DID(i)}
+		},
+	}
+}
+
+func TestConformance(t *testing.T) { adaptertest.Run(t, subject(standin.Bluesky)) }
+
+func TestConformanceOnTheRealAppView(t *testing.T) {
+	adaptertest.Run(t, subject(func(n *adaptertest.Network) http.Handler {
+		mux := http.NewServeMux()
+		mux.Handle("/", realserver.Proxy(realserver.Bluesky(t, n)))
+		mux.Handle("/xrpc/com.atproto.sync.listRepos", standin.Bluesky(n)) // a relay's method
+		return mux
+	}))
+}
+
+func TestEmptyPageWithCursorGoesOn(t *testing.T) {
+	site := open(t, nil, standin.Serve(t, standin.Fixed(http.StatusOK, `{"followers":[],"cursor":"c2"}`)))
+	if chunk := standin.Read(t, site, adapters.Request{Kind: adapters.KindList, ID: standin.DID(1)}).Chunks[0]; chunk.Next != "c2" {
+		t.Errorf("got %+v, want the cursor c2", chunk)
+	}
+}
+
+func TestOtherBadRequestIsNoWall(t *testing.T) {
+	site := open(t, nil, standin.Serve(t, standin.Fixed(http.StatusBadRequest, `{"error":"InvalidRequest","message":"Malformed cursor"}`)))
+	if page, err := site.Read(t.Context(), adapters.Request{Kind: adapters.KindList, ID: standin.DID(1)}); err == nil {
+		t.Errorf("got %+v, want an error", page)
+	}
+}
+
+func TestServerThatIsNoAppView(t *testing.T) {
+	for _, status := range []int{http.StatusNotFound, http.StatusUnauthorized, http.StatusNotImplemented} {
+		site := open(t, nil, standin.Serve(t, standin.Fixed(status, "")))
+		standin.Refuses(t, site, adapters.Request{ID: "ann.test"}, "AppView")
+	}
+}
+
+func Example() {
+	site, err := bluesky.New(config.Site{Contact: "you@example.org"}, fetch.Options{})
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(site.Base(), site.Limits()[0].Rate, site.Traits().LookupSize)
+	// Output: https://public.api.bsky.app 3000/5m 25
+}

@@ -1,0 +1,82 @@
+// Package gitea is the preset for Gitea and Forgejo servers.
+package gitea
+
+import (
+	"cmp"
+	_ "embed" // for the description and the template
+	"net/http"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/jsonapi"
+	"github.com/crawlsample/crawlsample/config"
+)
+
+// Template is the commented site file that `init` writes.
+//
+//go:embed template.yaml
+var Template string
+
+//go:embed api.yaml
+var api []byte
+
+const apiPath = "/api/v1"
+
+// New opens the server at site.BaseURL, or else that of the first start, which
+// must then be a profile's URL. It sends no request.
+func New(site config.Site, o fetch.Options) (*jsonapi.Site, error) {
+	if site.BaseURL == "" && len(site.Start) > 0 {
+		if profile := jsonapi.WebAddress(site.Start[0]); profile != nil {
+			site.BaseURL = profile.Scheme + "://" + profile.Host + path.Dir(path.Clean("/"+profile.Path))
+		}
+	}
+	if site.BaseURL == "" {
+		return nil, adapters.BadInput("name the Gitea or Forgejo server: give --base-url https://git.example, or a profile's URL as --start")
+	}
+	site.BaseURL = strings.TrimSuffix(strings.TrimRight(site.BaseURL, "/"), apiPath) + apiPath
+	site.TokenEnv, site.JSON = cmp.Or(site.TokenEnv, "GITEA_TOKEN"), jsonapi.Describe(api)
+	return jsonapi.NewPreset(site, jsonapi.Preset{
+		Name:        "gitea",
+		Scope:       "public ones only",
+		TokenAdvice: " with the scope read:user, from Settings > Applications on that server",
+		Policy:      fetch.Policy{Probe: site.BaseURL + "/version"},
+		Handle:      login,
+		Inspect:     inspect,
+		PostText:    func(content string) string { return issueNumber.ReplaceAllString(content, "") },
+	}, o)
+}
+
+var (
+	loginSyntax = regexp.MustCompile(`^\w[\w.-]*$`)
+	// issueNumber stands before the title in an activity's content.
+	issueNumber = regexp.MustCompile(`^\d+\|`)
+)
+
+func login(name string) string {
+	if profile := jsonapi.WebAddress(name); profile != nil {
+		name = path.Base(profile.Path)
+	}
+	if name = strings.TrimPrefix(name, "@"); !loginSyntax.MatchString(name) || name == "search" {
+		return ""
+	}
+	return name
+}
+
+func inspect(reply jsonapi.Reply, token jsonapi.Token) error {
+	message := jsonapi.Text(reply.JSON.Get("message"))
+	switch {
+	case reply.Status == http.StatusForbidden && message != "":
+		// A token without the scope, a locked account, or a server for members only.
+		return token.Refusal(reply)
+	case reply.Status != http.StatusNotFound:
+		return nil
+	case strings.HasSuffix(reply.URL.Path, "/users/search"):
+		return adapters.BadInput("%s does not list its users, so it has no index and takes no numeric ids; walk from a user's name with --start", reply.URL.Host)
+	case reply.JSON == nil:
+		return adapters.BadInput("%s has no Gitea API at %s; check the base URL", reply.URL.Host, reply.URL.Path)
+	}
+	return nil
+}

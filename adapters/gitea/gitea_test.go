@@ -1,0 +1,111 @@
+package gitea_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/adaptertest"
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/gitea"
+	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/realserver"
+	"github.com/crawlsample/crawlsample/internal/standin"
+)
+
+func open(t *testing.T, baseURL, token string) adapters.Site {
+	return standin.Open(t, gitea.New, config.Site{BaseURL: baseURL}, token)
+}
+
+func subject(serve func(*adaptertest.Network) http.Handler, token *string) adaptertest.Subject {
+	return adaptertest.Subject{
+		Serve: serve, Garbage: true, Activity: true,
+		Open: func(t *testing.T, _ *adaptertest.Network, baseURL string) adapters.Site {
+			return open(t, baseURL, *token)
+		},
+		Closed: []adaptertest.State{adaptertest.Deleted, adaptertest.Hidden, adaptertest.OptedOut},
+		Names: func(baseURL string, i int) []string {
+			return []string{adaptertest.Handle(i), fmt.Sprintf("@USER%d", i), baseURL + "/" + adaptertest.Handle(i) + "?tab=followers"}
+		},
+	}
+}
+
+func TestConformance(t *testing.T) { adaptertest.Run(t, subject(standin.Gitea, new(standin.Token))) }
+
+func TestRealGitea(t *testing.T) {
+	var baseURL, token string
+	adaptertest.Run(t, subject(func(n *adaptertest.Network) http.Handler {
+		n.Accounts[adaptertest.Author].Posts = nil
+		baseURL, token = realserver.Gitea(t, n, "write:user,write:repository,write:issue")
+		return realserver.Proxy(baseURL)
+	}, &token))
+
+	hub := standin.Read(t, open(t, baseURL, ""), adapters.Request{ID: "user0"}).Profile
+	list := adapters.Request{Kind: adapters.KindList, ID: hub.ID, Ref: hub.Ref}
+	standin.Refuses(t, open(t, baseURL, ""), list, "needs a token", "$GITEA_TOKEN", "read:user")
+	standin.Refuses(t, open(t, baseURL, strings.Repeat("0", 40)), list, "refuses the token")
+
+	post(t, baseURL+"/api/v1/user/repos", token, `{"name":"birds"}`)
+	post(t, baseURL+"/api/v1/repos/user0/birds/issues", token, `{"title":"Owls | moths"}`)
+	post(t, baseURL+"/api/v1/repos/user0/birds/issues/1/comments", token, `{"body":"Agreed"}`)
+	post(t, baseURL+"/api/v1/user/repos", token, `{"name":"secret","private":true}`)
+	post(t, baseURL+"/api/v1/repos/user0/secret/issues", token, `{"title":"Not for others"}`)
+	posts := map[string]bool{}
+	for _, p := range standin.Read(t, open(t, baseURL, token), adapters.Request{Kind: adapters.KindPosts, ID: hub.ID}).Feed.Posts {
+		posts[p.Text] = p.Reply
+	}
+	if got := fmt.Sprint(posts); got != "map[Agreed:true Owls | moths:false]" {
+		t.Errorf("the posts, and whether they are replies: %s", got)
+	}
+}
+
+func post(t *testing.T, address, token, body string) {
+	t.Helper()
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, address, strings.NewReader(body))
+	request.Header = http.Header{"Authorization": {"token " + token}, "Content-Type": {"application/json"}}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if answer, _ := io.ReadAll(response.Body); response.StatusCode != http.StatusCreated {
+		t.Fatalf("POST %s: %s %s", address, response.Status, answer)
+	}
+}
+
+func TestRenamedUserKeepsItsID(t *testing.T) {
+	site := open(t, standin.Serve(t, standin.Gitea(adaptertest.Small())), standin.Token)
+	for _, stale := range []string{"old-name", "user5"} {
+		if got := standin.Read(t, site, adapters.Request{ID: "id:3", Ref: stale}).Profile; got.ID != "id:3" || got.Ref != "user1" {
+			t.Errorf("once named %s: got %+v", stale, got)
+		}
+	}
+	if page := standin.Read(t, site, adapters.Request{Kind: adapters.KindList, ID: "id:3", Ref: "old-name"}); len(page.Chunks) != 1 {
+		t.Errorf("the list under the old name: got %+v", page)
+	}
+}
+
+func TestClosedServers(t *testing.T) {
+	noRobots := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "User-agent: *\nDisallow: /api/\n") })
+	for want, server := range map[string]http.Handler{
+		"operator":          noRobots,
+		"no Gitea API":      standin.Fixed(http.StatusNotFound, "<html>"),
+		"refuses the token": standin.Fixed(http.StatusForbidden, `{"message":"token does not have at least one of required scope(s)"}`),
+	} {
+		standin.Refuses(t, open(t, standin.Serve(t, server), standin.Token), adapters.Request{ID: "ann"}, want)
+	}
+	site := open(t, standin.Serve(t, standin.Fixed(http.StatusNotFound, `{"message":"not found"}`)), standin.Token)
+	standin.Refuses(t, site, adapters.Request{Kind: adapters.KindIndex}, "does not list its users")
+}
+
+func Example() {
+	site, err := gitea.New(config.Site{Start: config.List{"https://git.example/code/ann"}}, fetch.Options{})
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(site.Base())
+	// Output: https://git.example/code/api/v1
+}

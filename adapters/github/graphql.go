@@ -1,0 +1,165 @@
+package github
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/jsonapi"
+)
+
+var listNames = []string{"followers", "following"}
+
+const (
+	userFields = `databaseId login name bio createdAt company location isHireable`
+	listFields = `totalCount pageInfo { hasNextPage endCursor } nodes { ` + userFields + ` followers { totalCount } following { totalCount } }`
+
+	profileQuery = `query($login: String!) { user(login: $login) { ` + userFields +
+		` followers(first: 100) { ` + listFields + ` } following(first: 100) { ` + listFields + ` } } }`
+	listQuery = `query($login: String!, $after: String) { user(login: $login) { databaseId %s(first: 100, after: $after) { ` + listFields + ` } } }`
+)
+
+// graph reads profiles and lists through GraphQL, which finds users by login
+// only. It leaves ids, and the reason why a user is not found, to REST.
+type graph struct {
+	rest     *jsonapi.Site
+	url      string
+	accounts *jsonapi.Accounts
+}
+
+func newGraph(rest *jsonapi.Site) (*graph, error) {
+	accounts, err := jsonapi.NewAccounts(jsonapi.Describe(graphAPI))
+	// An Enterprise server has REST at /api/v3 and GraphQL at /api/graphql.
+	root := strings.TrimSuffix(strings.TrimRight(rest.Base().String(), "/"), "/v3")
+	return &graph{rest: rest, url: root + "/graphql", accounts: accounts}, err
+}
+
+func (g *graph) profile(ctx context.Context, req adapters.Request) (adapters.Page, error) {
+	name, id := login(req.ID), ""
+	if strings.HasPrefix(req.ID, jsonapi.IDPrefix) {
+		name, id = req.Ref, req.ID
+	}
+	if name != "" {
+		page, err := g.query(ctx, query{profileQuery, variables{Login: name}}, id, g.parseProfile)
+		if err != nil || page.Profile.Wall != adapters.Gone {
+			return page, err
+		}
+	}
+	return g.rest.Read(ctx, adapters.Request{Kind: adapters.KindProfile, ID: req.ID})
+}
+
+func (g *graph) parseProfile(user *fastjson.Value) (page adapters.Page, err error) {
+	if page.Profile, err = g.accounts.Profile(user, jsonapi.Whole, new(adapters.FieldWriter)); err != nil {
+		return page, fetch.Transient(err)
+	}
+	page.Chunks = make([]adapters.Chunk, len(listNames))
+	for list := 0; list < len(listNames) && err == nil; list++ {
+		page.Chunks[list], err = g.parseChunk(user, list)
+	}
+	return page, err
+}
+
+func (g *graph) list(ctx context.Context, req adapters.Request) (adapters.Page, error) {
+	text := fmt.Sprintf(listQuery, listNames[req.List])
+	return jsonapi.WithRef(ctx, g.rest, req, func(name string) (adapters.Page, error) {
+		return g.query(ctx, query{text, variables{name, req.Cursor}}, req.ID, func(user *fastjson.Value) (adapters.Page, error) {
+			chunk, err := g.parseChunk(user, req.List)
+			return adapters.Page{Chunks: []adapters.Chunk{chunk}}, err
+		})
+	})
+}
+
+func (g *graph) parseChunk(user *fastjson.Value, list int) (adapters.Chunk, error) {
+	connection := user.Get(listNames[list])
+	chunk := adapters.Chunk{List: list, Total: connection.GetInt("totalCount")}
+	if nodes := connection.Get("nodes"); nodes == nil || nodes.Type() != fastjson.TypeArray {
+		return chunk, fetch.Transient(errors.New("the reply lacks the list of " + listNames[list]))
+	}
+	if connection.GetBool("pageInfo", "hasNextPage") {
+		chunk.Next = jsonapi.Text(connection.Get("pageInfo", "endCursor"))
+	}
+	var err error
+	chunk.Entries, err = g.accounts.Entries(connection.GetArray("nodes"), jsonapi.Whole)
+	return chunk, err
+}
+
+type query struct {
+	Query     string    `json:"query"`
+	Variables variables `json:"variables"`
+}
+
+type variables struct {
+	Login string `json:"login"`
+	After string `json:"after,omitempty"`
+}
+
+// query gives a page that is gone if there is no such user, or if the login has
+// passed to another than the one with the given id.
+func (g *graph) query(ctx context.Context, q query, id string, parse func(user *fastjson.Value) (adapters.Page, error)) (adapters.Page, error) {
+	body, err := json.Marshal(q)
+	if err != nil {
+		return adapters.Page{}, err
+	}
+	var page adapters.Page
+	request := fetch.Request{URL: g.url, Body: body, Bucket: graphBucket, Endpoint: "graphql"}
+	err = jsonapi.Fetch(ctx, g.rest.Client, request, func(reply jsonapi.Reply) error {
+		user, err := g.userIn(reply)
+		if err != nil {
+			return err
+		}
+		if user == nil || id != "" && id != jsonapi.IDPrefix+jsonapi.Text(user.Get("databaseId")) {
+			page = jsonapi.Walled(adapters.Gone)
+			return nil
+		}
+		page, err = parse(user)
+		return err
+	})
+	return fetch.OrWall(page, err)
+}
+
+// userIn gives nil for a user who is not found. Errors mostly come with status
+// 200, and may come beside a part of the data, which is then not used.
+func (g *graph) userIn(reply jsonapi.Reply) (*fastjson.Value, error) {
+	token := g.rest.Token()
+	if err := inspect(reply, token); err != nil {
+		return nil, err
+	}
+	if reply.Status == http.StatusUnauthorized {
+		return nil, token.Refusal(reply)
+	}
+	if reply.Status != http.StatusOK {
+		return nil, reply.Unexpected()
+	}
+	found := true
+	for _, problem := range reply.JSON.GetArray("errors") {
+		kind, message := jsonapi.Text(problem.Get("type")), jsonapi.Text(problem.Get("message"))
+		if err := rateLimit(strings.ReplaceAll(kind, "_", " ") + " " + message); err != nil {
+			return nil, err
+		}
+		switch depth := len(problem.GetArray("path")); {
+		case kind == "NOT_FOUND" && depth <= 1:
+			found = false
+		case (kind == "NOT_FOUND" || kind == "FORBIDDEN") && depth > 3:
+			// One entry, at user.list.nodes.N, is withheld and null.
+		case kind == "INSUFFICIENT_SCOPES" || kind == "FORBIDDEN":
+			return nil, token.Refusal(jsonapi.Reply{Response: reply.Response, JSON: problem})
+		default:
+			return nil, fetch.Transient(fmt.Errorf("GraphQL error %.200q", message))
+		}
+	}
+	user := reply.JSON.Get("data", "user")
+	if !found {
+		return nil, nil
+	}
+	if user.GetObject() == nil {
+		return nil, fetch.Transient(errors.New("the reply has neither a user nor an error"))
+	}
+	return user, nil
+}

@@ -1,0 +1,201 @@
+package mastodon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/jsonapi"
+)
+
+type parser func(jsonapi.Reply) (adapters.Page, error)
+
+// Read implements [adapters.Site].
+func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, error) {
+	account, ok := parseAddress(req.ID)
+	server := s.host
+	if s.fediverse {
+		server = cmp.Or(account.host, s.host)
+	}
+	switch {
+	case req.Kind == adapters.KindTotals:
+		return s.totals(ctx, server)
+	case !ok:
+		return jsonapi.Walled(adapters.Gone), nil
+	case req.Kind == adapters.KindProfile:
+		return s.profile(ctx, server, account)
+	case req.Kind == adapters.KindList:
+		query := url.Values{"limit": {strconv.Itoa(listPageSize)}}
+		return s.paged(ctx, server, req, listNames[req.List], query, func(items []*fastjson.Value, next string) (adapters.Page, error) {
+			entries, err := s.entries(server, items)
+			return adapters.Page{Chunks: []adapters.Chunk{{List: req.List, Entries: entries, Next: next}}}, err
+		})
+	case req.Kind == adapters.KindPosts:
+		query := url.Values{"limit": {strconv.Itoa(postsPageSize)}, "exclude_reblogs": {"true"}}
+		return s.paged(ctx, server, req, "statuses", query, func(items []*fastjson.Value, next string) (adapters.Page, error) {
+			feed := s.posts.Feed(items)
+			feed.Next = next
+			return adapters.Page{Feed: feed}, nil
+		})
+	}
+	return adapters.Page{}, fmt.Errorf("mastodon has no such page: %+v", req)
+}
+
+func (s *Site) root(server string) string {
+	if server == s.host {
+		return strings.TrimRight(s.Base().String(), "/")
+	}
+	return s.scheme + "://" + server
+}
+
+// get reads one page of a server's API.
+func (s *Site) get(ctx context.Context, server string, request fetch.Request, parse parser) (adapters.Page, error) {
+	var page adapters.Page
+	request.URL = s.root(server) + request.URL
+	if !s.fediverse {
+		request.Follow = func(target *url.URL) bool { return fetch.HostName(target) == s.host }
+	}
+	err := jsonapi.Fetch(ctx, s.Client, request, func(reply jsonapi.Reply) (err error) {
+		if reply.Status == http.StatusOK {
+			page, err = parse(reply)
+		} else {
+			page.Profile.Wall, err = s.refusal(server, reply)
+		}
+		return err
+	})
+	if server == s.host {
+		if fetch.WallOf(err) == adapters.OutOfScope && request.Endpoint == "lookup" {
+			return page, adapters.BadInput("%s; give the server's own address as --base-url", err.Error())
+		}
+		err = jsonapi.StopAtRobots(err)
+	}
+	if page, err = fetch.OrWall(page, err); s.fediverse && page.Profile.Wall != adapters.NoWall {
+		page.Profile.Host = cmp.Or(page.Profile.Host, server)
+	}
+	return page, err
+}
+
+// refusal reads a reply other than 200. Mastodon's own errors are {"error": text}.
+func (s *Site) refusal(server string, reply jsonapi.Reply) (adapters.Wall, error) {
+	own := len(reply.JSON.GetStringBytes("error")) > 0
+	switch reply.Status {
+	case http.StatusNotFound, http.StatusGone, http.StatusNotImplemented, http.StatusMethodNotAllowed:
+		if own && (reply.Status == http.StatusNotFound || reply.Status == http.StatusGone) {
+			return adapters.Gone, nil
+		}
+		if server == s.host {
+			return 0, adapters.BadInput("%s has no Mastodon API at %s; start from the account's profile URL, or give the server's own address as --base-url", server, reply.URL.Path)
+		}
+		return adapters.Unreachable, nil
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity:
+		if closed := own || reply.Status == http.StatusUnauthorized; closed && server == s.host {
+			return 0, s.token.Refusal(reply)
+		} else if closed {
+			return adapters.Hidden, nil
+		}
+	}
+	return 0, reply.Unexpected()
+}
+
+func (s *Site) profile(ctx context.Context, server string, account address) (adapters.Page, error) {
+	if account.host == server {
+		account.host = ""
+	}
+	request := fetch.Request{URL: "/api/v1/accounts/lookup?acct=" + url.QueryEscape(account.String()), Endpoint: "lookup"}
+	return s.get(ctx, server, request, func(reply jsonapi.Reply) (adapters.Page, error) {
+		home := homeOf(reply.JSON)
+		// A server may speak for its own accounts only. The base server is believed,
+		// as the user may reach it under another name.
+		if home.name != "" && server != s.host && home.host != server && home.host != fetch.HostName(reply.URL) {
+			return jsonapi.Walled(adapters.Unreachable), nil
+		}
+		profile, err := s.account(reply.JSON, home.host, new(adapters.FieldWriter))
+		return adapters.Page{Profile: profile}, err
+	})
+}
+
+// paged reads a page of an account's list or posts. The cursor is the max_id
+// of the Link header, so a reply cannot send the crawl to another address.
+func (s *Site) paged(ctx context.Context, server string, req adapters.Request, name string, query url.Values,
+	parse func(items []*fastjson.Value, next string) (adapters.Page, error),
+) (adapters.Page, error) {
+	request := fetch.Request{Endpoint: name}
+	if req.Cursor != "" {
+		query.Set("max_id", req.Cursor)
+		request.Bucket = pagingBucket
+	}
+	return jsonapi.WithRef(ctx, s, req, func(ref string) (adapters.Page, error) {
+		request.URL = "/api/v1/accounts/" + url.PathEscape(ref) + "/" + name + "?" + query.Encode()
+		return s.get(ctx, server, request, func(reply jsonapi.Reply) (adapters.Page, error) {
+			items, err := reply.JSON.Array()
+			if err != nil {
+				return adapters.Page{}, fetch.Transient(errors.New("the reply is no list"))
+			}
+			if next := reply.Link("next"); next != nil {
+				return parse(items, next.Query().Get("max_id"))
+			}
+			return parse(items, "")
+		})
+	})
+}
+
+func (s *Site) entries(server string, items []*fastjson.Value) (entries []adapters.Profile, err error) {
+	var w adapters.FieldWriter
+	entries = make([]adapters.Profile, len(items))
+	for k := 0; k < len(items) && err == nil; k++ {
+		entries[k], err = s.account(items[k], server, &w)
+	}
+	return entries, err
+}
+
+// account reads an account as a server shows it. Of a remote one that is a
+// copy, whose id is valid only there and whose counts are stale.
+func (s *Site) account(account *fastjson.Value, server string, w *adapters.FieldWriter) (adapters.Profile, error) {
+	home, acct := homeOf(account), jsonapi.Text(account.Get("acct"))
+	if home.name == "" {
+		return adapters.Profile{}, fetch.Transient(errors.New("an account in the reply has no name"))
+	}
+	local := !strings.Contains(acct, "@")
+	if !s.fediverse && !local {
+		return adapters.Profile{ID: home.String(), Wall: adapters.OutOfScope}, nil
+	}
+	atHome := local && (!s.fediverse || home.host == server)
+	w.Text("handle", home.String()).Text("host", home.host)
+	profile, err := s.accounts.Profile(account, jsonapi.Detail{Fields: true, Counts: atHome, Own: atHome}, w)
+	if err != nil {
+		return profile, fetch.Transient(err)
+	}
+	if atHome && profile.Wall == adapters.NoWall {
+		profile.Ref = profile.ID
+	}
+	if profile.ID = home.name; s.fediverse {
+		profile.ID, profile.Host = home.String(), home.host
+		// One server's block of an account does not close it for the others.
+		if !atHome && profile.Wall == adapters.Gone {
+			profile.Wall = adapters.NoWall
+		}
+	}
+	return profile, nil
+}
+
+// totals reads NodeInfo. A server that has none says nothing, which is no failure.
+func (s *Site) totals(ctx context.Context, server string) (adapters.Page, error) {
+	var page adapters.Page
+	request := fetch.Request{URL: s.root(server) + nodeInfo, Endpoint: "nodeinfo"}
+	request.Follow = func(target *url.URL) bool { return fetch.HostName(target) == server }
+	err := jsonapi.Fetch(ctx, s.Client, request, func(reply jsonapi.Reply) error {
+		users := reply.JSON.Get("usage", "users")
+		page.Totals = adapters.Totals{Accounts: max(users.GetInt("total"), 0), ActiveMonth: max(users.GetInt("activeMonth"), 0)}
+		return nil
+	})
+	return fetch.OrWall(page, err)
+}
