@@ -11,7 +11,6 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
-	"github.com/crawlsample/crawlsample/estimators"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
 	"github.com/crawlsample/crawlsample/lab"
 	"github.com/crawlsample/crawlsample/lab/bench"
@@ -60,7 +59,7 @@ folders. --generate adds generated social networks.`,
 	flags.BoolVar(&f.Compare, "compare", false, "run the published methods anyway, and compare them with --baselines")
 	flags.StringVar(&f.saveTo, "save-baselines", "", "write the published methods' errors to `FILE.csv`")
 	flags.IntVar(&f.Samples, "samples", f.Samples, "`N` samples in each run")
-	flags.StringSliceVar(&f.samplers, "samplers", []string{"auto"}, "the `METHODS` that draw samples: auto, rejection, max-degree, metropolis")
+	flags.StringSliceVar(&f.samplers, "samplers", namesOf(f.Samplers), "the `METHODS` that draw samples: auto, rejection, max-degree, metropolis")
 	flags.StringVar((*string)(&f.SampleAccess), "sample-access", string(f.SampleAccess), "the access `MODEL` of the samples")
 	flags.StringToIntVar(&f.ReferenceDownloads, "reference-downloads", nil, "another sampler's downloads, as `GRAPH=N,...`")
 	return cmd
@@ -92,7 +91,7 @@ func ballast() []byte { return make([]byte, 128<<20) }
 
 // settle turns the flags into the options, and checks them before any graph is read.
 func (f *benchFlags) settle(cmd *cobra.Command) (err error) {
-	f.Access, f.Samplers = nil, nil
+	f.Access, f.Samplers = nil, methodsNamed(f.samplers)
 	for _, name := range f.access {
 		access, err := edgelist.ParseAccess(name)
 		if err != nil {
@@ -101,9 +100,6 @@ func (f *benchFlags) settle(cmd *cobra.Command) (err error) {
 		if !slices.Contains(f.Access, access) {
 			f.Access = append(f.Access, access)
 		}
-	}
-	for _, name := range f.samplers {
-		f.Samplers = append(f.Samplers, estimators.Method(name))
 	}
 	if f.SampleAccess, err = edgelist.ParseAccess(string(f.SampleAccess)); err != nil {
 		return err
