@@ -90,6 +90,7 @@ type Traits struct {
 	// Totals is set when the site answers [KindTotals].
 	Totals bool
 	// ManyHosts is set when accounts live on many hosts, each with its own limit.
+	// An entry then has counts only if it comes from the account's own host.
 	ManyHosts bool
 	// Index describes the site's own list of accounts, if it has one.
 	Index Index

@@ -124,7 +124,7 @@ func (c *Crawl) Run(ctx context.Context, limit Limit) (Stop, error) {
 		case c.sampled(limit):
 			return StopSamples, nil
 		case ctx.Err() != nil:
-			return StopInterrupted, nil
+			return StopInterrupted, nil //nolint:nilerr // an interrupted crawl has a result
 		case c.finished():
 			return StopExhausted, nil
 		case len(c.queue) == 0:

@@ -228,7 +228,7 @@ func TestUntidyListsEnd(t *testing.T) {
 		"repeated entries": func(_ *fakeSite, req adapters.Request, chunk *adapters.Chunk) {
 			chunk.Entries = append(slices.Concat(chunk.Entries, chunk.Entries), adapters.Profile{ID: req.ID})
 		},
-		"a cursor that repeats": func(_ *fakeSite, req adapters.Request, chunk *adapters.Chunk) {
+		"a cursor that repeats": func(_ *fakeSite, _ adapters.Request, chunk *adapters.Chunk) {
 			if chunk.Next == "" {
 				chunk.Next = "4"
 			}

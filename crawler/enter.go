@@ -119,7 +119,9 @@ func (l *ledger) entries(chunk *adapters.Chunk, each func(estimators.Node)) {
 // until its own profile is read.
 func (l *ledger) see(v estimators.Node, p *adapters.Profile, own bool) {
 	a := &l.accounts[v]
-	if a.profiled || a.listed && !own || l.settled(v) {
+	// Among many hosts, only an entry from the account's own has counts.
+	fromHome := l.traits.ManyHosts && p.Counts != nil && !a.counted
+	if a.profiled || a.listed && !own && !fromHome || l.settled(v) {
 		return
 	}
 	a.profiled, a.listed = own, true
@@ -129,7 +131,7 @@ func (l *ledger) see(v estimators.Node, p *adapters.Profile, own bool) {
 		return
 	}
 	l.setRef(v, p.Ref)
-	if p.Counts != nil && (own || l.traits.EntryCounts) {
+	if p.Counts != nil && (own || fromHome || l.traits.EntryCounts) {
 		l.declare(v, p.Counts)
 	}
 	if own || l.traits.EntryFields {

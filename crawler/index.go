@@ -33,11 +33,12 @@ func (l *ledger) enterIndex(a ask, page *adapters.Page) {
 	for i := range chunk.Entries {
 		entry := &chunk.Entries[i]
 		v := l.node(entry.ID)
-		if l.traits.Index.Full {
+		switch {
+		case l.traits.Index.Full:
 			l.see(v, entry, true)
-		} else if entry.Wall != adapters.NoWall {
+		case entry.Wall != adapters.NoWall:
 			l.closeNode(v, entry.Wall)
-		} else if !l.accounts[v].profiled {
+		case !l.accounts[v].profiled:
 			l.setRef(v, entry.Ref)
 		}
 		nodes, x.listed[v] = append(nodes, v), struct{}{}

@@ -41,13 +41,8 @@ func (w *walker) sampleForever() {
 // the estimate compares their paths.
 func (w *walker) pilot(step func() bool) bool {
 	for !w.run.mixingKnown() {
-		alive := true
-		if len(w.walk.Nodes) > w.run.mixing.due {
-			alive = w.yield(Need{Kind: Rest})
-		} else {
-			alive = step()
-		}
-		if !alive {
+		ahead := len(w.walk.Nodes) > w.run.mixing.due
+		if ahead && !w.yield(Need{Kind: Rest}) || !ahead && !step() {
 			return false
 		}
 	}
