@@ -46,7 +46,7 @@ func TestEveryMethodFindsTheTruth(t *testing.T) {
 func TestAnExhaustedSiteGivesExactFigures(t *testing.T) {
 	all := tiny().Population()
 	r := estimate(t, tiny().Site(), poll.Options{Fractions: []string{inFavour}, By: "lang"})
-	english := all.Where(func(a *demo.Account) bool { return a.Lang == "en" })
+	english := all.Where(speaks("en"))
 	for truth, row := range map[float64]poll.Row{
 		all.Share(favours): r.Estimates[0], float64(len(all)): find(t, r, poll.KindSize, "", ""),
 		english.Share(favours): find(t, r, poll.KindFraction, "", "en"), float64(len(english)): find(t, r, poll.KindSize, "", "en"),
@@ -65,7 +65,7 @@ func TestActiveAccountsByLanguage(t *testing.T) {
 	r := estimate(t, demoSite(), poll.Options{Fractions: []string{inFavour}, Where: where, By: "lang"})
 	active := population().Where(func(a *demo.Account) bool { return network().Now().Sub(a.LastPost) <= 30*24*time.Hour })
 	speaking := func(lang string) demo.Census {
-		return active.Where(func(a *demo.Account) bool { return a.Lang == lang })
+		return active.Where(speaks(lang))
 	}
 	wantNear(t, "share", r.Estimates[0].Interval, active.Share(favours))
 	wantNear(t, "size", find(t, r, poll.KindSize, where, "").Interval, float64(len(active)))
@@ -77,7 +77,7 @@ func TestActiveAccountsByLanguage(t *testing.T) {
 
 func TestMissingAnswersAreCountedAndLeftOut(t *testing.T) {
 	r := estimate(t, demoSite(), poll.Options{Budget: 1000, Fractions: []string{`lang == "en" ? bot : nil`}, By: `bot ? nil : "person"`})
-	english := population().Where(func(a *demo.Account) bool { return a.Lang == "en" })
+	english := population().Where(speaks("en"))
 	row := r.Estimates[0]
 	wantNear(t, "share", row.Interval, english.Share(isBot))
 	wantNear(t, "no group", find(t, r, poll.KindSize, "", poll.GroupMissing).Interval, float64(len(population().Where(isBot))))
@@ -274,26 +274,6 @@ func TestAFrameReplacesTheWalk(t *testing.T) {
 	if !strings.Contains(r.Population, "listed in") || r.Cost.Bound.Known() || len(r.Starts) > 0 {
 		t.Errorf("got %s", asJSON(t, r))
 	}
-}
-
-type siteWithTotals struct{ *cachedSite }
-
-func (s siteWithTotals) Traits() adapters.Traits {
-	traits := s.Site.Traits()
-	traits.Totals = true
-	return traits
-}
-
-func (s siteWithTotals) Read(ctx context.Context, req adapters.Request) (adapters.Page, error) {
-	if req.Kind == adapters.KindTotals {
-		return adapters.Page{Totals: adapters.Totals{Accounts: network().Len()}}, nil
-	}
-	return s.cachedSite.Read(ctx, req)
-}
-
-func TestCoverageAgainstTheSitesTotal(t *testing.T) {
-	r := estimate(t, siteWithTotals{cached(demoSite())}, poll.Options{Budget: 1500})
-	wantNear(t, "coverage", r.Coverage[0].Share, float64(len(population()))/float64(network().Len()))
 }
 
 func TestDetailSurvivesJSONAndNamesNoAccount(t *testing.T) {

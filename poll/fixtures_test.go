@@ -54,6 +54,10 @@ var (
 
 func favours(a *demo.Account) bool { return a.Favours }
 
+func speaks(lang string) func(*demo.Account) bool {
+	return func(a *demo.Account) bool { return a.Lang == lang }
+}
+
 const inFavour = `tagged(posts, "` + demo.CommonTag + `")`
 
 // cachedSite counts the distinct pages asked of a site, as a cache would send them.

@@ -90,7 +90,7 @@ func TestPostsIntervalsHoldOver200Seeds(t *testing.T) {
 func TestLabelsWithinGroups(t *testing.T) {
 	sheet := fillIn(t, sample(t, demoSite(), poll.Options{N: 600}).Samples, "favours", favours)
 	speaking := func(lang string) demo.Census {
-		return population().Where(func(a *demo.Account) bool { return a.Lang == lang })
+		return population().Where(speaks(lang))
 	}
 	for _, classifier := range []string{"", noisyClassifier} {
 		r := estimate(t, demoSite(), poll.Options{Budget: 1500, Labels: sheet, Classifier: classifier, Fractions: []string{"favours"}, By: "lang", Detail: true})
