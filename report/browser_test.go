@@ -60,7 +60,7 @@ func TestThePageInChromium(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/" {
 			otherRequests.Add(1)
-		} else if err := HTML(w, Run{"crawlsample estimate " + hostile, fixture()}); err != nil {
+		} else if err := HTML(w, Run{Command: "crawlsample estimate " + hostile, Result: fixture()}); err != nil {
 			t.Error(err)
 		}
 	}))

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	_ "embed"
 	"html/template"
 	"io"
@@ -21,7 +22,7 @@ var (
 type page struct {
 	Result                     *poll.Result
 	Style                      template.CSS
-	Dates                      string
+	Name, Dates                string
 	Answer                     answer
 	Estimates                  []line
 	AnswerNotes, CoverageNotes []string
@@ -42,12 +43,13 @@ type page struct {
 func HTML(w io.Writer, run Run) error {
 	r, withheld := publishable(run.Result)
 	p := page{
-		Result: r, Style: pageStyle, Dates: dates(r.Crawled), Answer: answerOf(r),
+		Result: r, Name: cmp.Or(run.Name, r.Site), Style: pageStyle, Dates: dates(r.Crawled), Answer: answerOf(r),
 		AnswerNotes: answerNotes(r), CoverageNotes: coverageNotes(r), Walls: walls(r),
 		Groups: groupRanges(r), Withheld: withheld, Cost: costFacts(r), CostBars: costBars(r.Cost),
 		WorstCases: worstCases(r), WorstCaseNote: worstCaseNote(r), Forecast: forecastNote(r),
-		Methods: methods(r), Command: run.Command,
+		Command: run.Command,
 	}
+	p.Methods = methods(r, p.Name)
 	for _, row := range overall(r) {
 		p.Estimates = append(p.Estimates, lineOf(r, row))
 	}

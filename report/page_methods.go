@@ -16,13 +16,13 @@ var methodWords = map[string]string{
 }
 
 // methods is a paragraph that a paper could quote.
-func methods(r *poll.Result) string {
+func methods(r *poll.Result, site string) string {
 	how := cmp.Or(methodWords[r.Method], "random draws from a list of "+unit(r))
 	when := ""
 	if days := dates(r.Crawled); days != "" {
 		when = " (" + days + ")"
 	}
-	text := fmt.Sprintf("crawlsample %s sampled %s%s by %s (method %s, seed %d). ", r.Version, r.Site, when, how, r.Method, r.Seed)
+	text := fmt.Sprintf("crawlsample %s sampled %s%s by %s (method %s, seed %d). ", r.Version, site, when, how, r.Method, r.Seed)
 	text += sprintf("The run used %d pages and %s. ", r.Cost.Pages, stopReasons[r.Stopped])
 	return text + "Intervals come from replicate weights. They cover the error of sampling, " +
 		"and say nothing about " + unit(r) + " outside the population described above."

@@ -41,7 +41,7 @@ func TestThePageOfAnEmptyRunSaysSo(t *testing.T) {
 }
 
 func TestASavedRunGivesTheSamePage(t *testing.T) {
-	dir, run := t.TempDir(), Run{"crawlsample estimate demo", fixture()}
+	dir, run := t.TempDir(), Run{"a site", "crawlsample estimate demo", fixture()}
 	if _, err := LastRun(dir); !adapters.IsBadInput(err) {
 		t.Errorf("an empty folder gives %v", err)
 	}

@@ -17,6 +17,8 @@ import (
 
 // Run is a result with the command that repeats it.
 type Run struct {
+	// Name is what the page calls the site; by default, the result's own name for it.
+	Name    string       `json:"name"`
 	Command string       `json:"command"`
 	Result  *poll.Result `json:"result"`
 }
@@ -24,9 +26,9 @@ type Run struct {
 // Save makes this the last run of a crawl folder. Its samples are not kept.
 func (run Run) Save(dir string) error {
 	result := *run.Result
-	result.Samples = nil
+	result.Samples, run.Result = nil, &result
 	return atomicfile.WritePrivate(filepath.Join(dir, cache.LastRunName), func(w io.Writer) error {
-		return json.NewEncoder(w).Encode(Run{run.Command, &result})
+		return json.NewEncoder(w).Encode(run)
 	})
 }
 

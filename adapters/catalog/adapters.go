@@ -6,7 +6,13 @@ import (
 	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/bluesky"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/gitea"
+	"github.com/crawlsample/crawlsample/adapters/github"
+	"github.com/crawlsample/crawlsample/adapters/jsonapi"
+	"github.com/crawlsample/crawlsample/adapters/mastodon"
+	"github.com/crawlsample/crawlsample/adapters/mediawiki"
 	"github.com/crawlsample/crawlsample/config"
 )
 
@@ -29,7 +35,14 @@ type adapter struct {
 	connect  connector
 }
 
-var all = []adapter{}
+var all = []adapter{
+	{"json", false, jsonapi.Template, as(jsonapi.New)},
+	{"bluesky", true, bluesky.Template, as(bluesky.New)},
+	{"mastodon", true, mastodon.Template, as(mastodon.New)},
+	{"github", true, github.Template, as(github.New)},
+	{"gitea", true, gitea.Template, as(gitea.New)},
+	{"mediawiki", true, mediawiki.Template, as(mediawiki.New)},
+}
 
 func as[S Live](connect func(config.Site, fetch.Options) (S, error)) connector {
 	return func(site config.Site, o fetch.Options) (Live, error) { return connect(site, o) }

@@ -19,6 +19,8 @@ import (
 // Source is an open site, with what a poll needs to know about it.
 type Source struct {
 	Site adapters.Site
+	// Name is the site's host, or the edge list's file.
+	Name string
 	// Starts and MaxList come from the settings, or else from the site file.
 	Starts  []string
 	MaxList int
@@ -84,10 +86,10 @@ func openEdgeList(path string, s config.Settings, o Options) (*Source, error) {
 	for _, note := range site.Notes() {
 		o.Note(note)
 	}
-	source := &Source{Site: site, Starts: s.Starts, MaxList: s.MaxList, Dir: s.Dir}
+	source := &Source{Site: site, Name: filepath.Base(path), Starts: s.Starts, MaxList: s.MaxList, Dir: s.Dir}
 	if s.Dir != "" {
 		// The folder keeps the last run and the classifier's answers, but no pages.
-		source.Folder, err = cache.Open(s.Dir, config.Identity{Name: "edge list " + filepath.Base(path)})
+		source.Folder, err = cache.Open(s.Dir, config.Identity{Name: "edge list " + source.Name})
 	}
 	return source, err
 }
@@ -104,7 +106,7 @@ func openLive(name string, site config.Site, s config.Settings, o Options) (*Sou
 	if err != nil {
 		return nil, inFile(name, err)
 	}
-	source.pace.limits = live.Limits()
+	source.Name, source.pace.limits = live.Base().Host, live.Limits()
 	if source.Site = live; o.NoFolder {
 		return source, nil
 	}
@@ -112,7 +114,7 @@ func openLive(name string, site config.Site, s config.Settings, o Options) (*Sou
 	resolved := site
 	resolved.BaseURL = live.Base().String()
 	if source.Dir = s.Dir; s.Dir == "" {
-		if source.Dir, err = defaultDir(resolved, live.Traits()); err != nil {
+		if source.Dir, err = defaultDir(resolved, live); err != nil {
 			return nil, err
 		}
 	}

@@ -16,18 +16,18 @@ var unsafeInName = regexp.MustCompile(`[^a-z0-9.]+`)
 
 // defaultDir names a site's own folder. An edited site file, or a token that
 // opens another API, gives pages that do not fit the old ones, and so a new folder.
-func defaultDir(site config.Site, traits adapters.Traits) (string, error) {
+func defaultDir(site config.Site, live Live) (string, error) {
 	home, err := os.UserCacheDir()
 	if err != nil {
 		return "", adapters.BadInput("there is no cache folder to keep the crawl in (%w); name a folder with --dir", err)
 	}
-	base, err := config.ParseBaseURL(site.BaseURL)
-	if err != nil {
-		return "", err
+	variant := ""
+	if several, ok := live.(interface{ Variant() string }); ok {
+		variant = several.Variant()
 	}
 	id := site.Identity()
-	digest := sha256.Sum256(fmt.Appendln(nil, id.Name, id.Rules, traits.PageSize, traits.RandomPages, traits.EntryCounts))
-	name := fmt.Sprintf("%s-%.60s-%x", site.Adapter, unsafeInName.ReplaceAllString(base.Host, "-"), digest[:4])
+	digest := sha256.Sum256(fmt.Appendln(nil, id.Name, id.Rules, variant))
+	name := fmt.Sprintf("%s-%.60s-%x", site.Adapter, unsafeInName.ReplaceAllString(live.Base().Host, "-"), digest[:4])
 	return filepath.Join(home, "crawlsample", name), nil
 }
 

@@ -19,11 +19,8 @@ import (
 
 func init() { commands = append(commands, demoCommand) }
 
-const (
-	demoBudget = 2000
-	// demoPort is fixed so that a crawl folder still fits the site after a restart.
-	demoPort = 8642
-)
+// demoPort is fixed so that a crawl folder still fits the site after a restart.
+const demoPort = 8642
 
 func demoCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -43,7 +40,7 @@ that every other command can be tried on it.`,
 	flags := cmd.Flags()
 	serve := flags.Bool("serve", false, "keep the site up, and write its site file")
 	port := flags.Int("port", demoPort, "the port for --serve; 0 takes any free one")
-	flags.Int("budget", demoBudget, "read at most `N` pages of the graph")
+	flags.Int("budget", poll.DefaultBudget, "read at most `N` pages of the graph")
 	flags.StringP("output", "o", "", "also write the report page to `FILE`")
 	seedFlag(flags)
 	jsonFlag(flags)
@@ -81,7 +78,7 @@ func pollDemo(cmd *cobra.Command) (err error) {
 	if err := checkOutputs([]string{s.Output}, nil); err != nil {
 		return err
 	}
-	s.Budget = cmp.Or(s.Budget, demoBudget)
+	s.Budget = cmp.Or(s.Budget, poll.DefaultBudget)
 	command := config.Settings{Budget: s.Budget, Seed: s.Seed}.Command("demo")
 
 	network := demo.Generate(demo.Options{})
@@ -101,10 +98,12 @@ func pollDemo(cmd *cobra.Command) (err error) {
 	say(cmd, "Polling a made-up site of %d accounts at %s.", network.Len(), server.URL)
 	s.Dir, s.Fractions = filepath.Join(scratch, "crawl"), demo.Fractions()
 	return runPoll(cmd, siteFile, s, poll.Estimate, func(result *poll.Result) error {
+		result.Site = "demo"
 		if err := showDemo(cmd.OutOrStdout(), network, result, s.JSON); err != nil || s.Output == "" {
 			return err
 		}
-		return writeOutput(cmd, s.Output, func(w io.Writer) error { return report.HTML(w, report.Run{Command: command, Result: result}) })
+		run := report.Run{Name: "the demo site", Command: command, Result: result}
+		return writeOutput(cmd, s.Output, func(w io.Writer) error { return report.HTML(w, run) })
 	})
 }
 

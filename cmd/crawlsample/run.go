@@ -63,7 +63,7 @@ func runPoll(cmd *cobra.Command, name string, s config.Settings, ask poller, sho
 	if s.Dir == "" {
 		say(cmd, "The crawl is kept in %s", source.Dir)
 	}
-	run := report.Run{Command: repeatable(s, result).Command(cmd.Name(), name), Result: result}
+	run := report.Run{Name: source.Name, Command: repeatable(s, result).Command(cmd.Name(), name), Result: result}
 	return errors.Join(err, run.Save(source.Dir))
 }
 
