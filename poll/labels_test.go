@@ -173,7 +173,7 @@ func TestSheetsAsPeopleFillThemIn(t *testing.T) {
 	for _, c := range []struct{ expr, sheet string }{
 		{"label", "id,weight,label,remark\n1,1,Yes,\n2,1, y ,sure\n3,2,NO,\n4,1,,skipped\n5,1,?,\n"},
 		{"label", "\ufeffid;weight;label\r\n1;0,5;WAHR\r\n2;0,25;FALSCH\r\n3;0,25;FALSCH\r\n"},
-		{"label == 1", "id,label\n1,1\n2,0\n"},
+		{"label == 1", "id,label\n1,1\n1,\n2,0\n3,0\n"},
 		{"label > 2", "id,label\n1,3.5\n2,?\n3,1\n"},
 		{`label == "for"`, "id\tposts\tlabel\n1\t\"two\nlines\"\tfor\n2\t'=1\tagainst\n"},
 		{"label && lang != nil", "id,handle,label\n1.09E+17," + population()[0].Handle() + ",1\n1.1E+17," + population()[1].Handle() + ",0\n"},

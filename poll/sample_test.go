@@ -35,6 +35,14 @@ func TestSamplesCarryTheirFields(t *testing.T) {
 	}
 }
 
+func TestWeightsUndoPower(t *testing.T) {
+	lowDegree := func(a *demo.Account) bool { return a.Degree() <= 5 }
+	plain, weighted := shares(sample(t, demoSite(), poll.Options{N: 500, Power: 1}).Samples, lowDegree)
+	if truth := population().Share(lowDegree); plain > truth/2 || math.Abs(weighted-truth) > 0.08 {
+		t.Errorf("%.3f plain and %.3f weighted, for %.3f", plain, weighted, truth)
+	}
+}
+
 func TestWeightsUndoStrata(t *testing.T) {
 	samples := sample(t, demoSite(), poll.Options{N: 100, Stratify: "bot"}).Samples
 	plain, weighted := shares(samples, isBot)

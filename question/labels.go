@@ -117,6 +117,7 @@ func (l *Labels) readRow(row int, rounded bool) (LabelRow, error) {
 			return labelled, fmt.Errorf("the weight %.40q is not a positive number; keep the weights as `sample` wrote them", l.text(FieldWeight, row))
 		}
 	}
+	labelled.Weight *= float64(l.sheet.Repeats(row))
 	return labelled, nil
 }
 
