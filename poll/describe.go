@@ -57,7 +57,7 @@ func (s *survey) period() Period {
 
 var leftOut = map[adapters.Wall]string{
 	adapters.Gone:        "are deleted or suspended",
-	adapters.Hidden:      "hide their profile or their lists",
+	adapters.Hidden:      "are hidden",
 	adapters.OptedOut:    "ask not to be crawled",
 	adapters.OutOfScope:  "are out of scope",
 	adapters.Unreachable: "could not be reached",
@@ -117,7 +117,7 @@ func (t *tally) describeSecondStage(r *Result) {
 		r.Classifier = &Classified{Accounts: c.Answered(), Calls: c.Calls(), Fields: t.classifierFields()}
 	}
 	if t.sheet != nil {
-		r.Labels = &Labelled{Rows: len(t.labels.Rows), Blank: t.labels.Blank, Fields: t.labelNames(), Pages: t.sheet.pages}
+		r.Labels = &Labelled{Rows: t.labels.Filled, Blank: t.labels.Blank, Fields: t.labelNames(), Pages: t.sheet.pages}
 		r.Labels.Corrected = t.stage != nil && len(t.stage.classified) > 0 &&
 			slices.ContainsFunc(t.classifierFields(), func(name string) bool { return slices.Contains(r.Labels.Fields, name) })
 	}

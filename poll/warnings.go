@@ -95,7 +95,7 @@ func (t *tally) judgeSecondStage(r *Result) {
 			"Label a sheet from `sample -o to-label.csv`, and keep its column weight.")
 	}
 	if r.Labels.Blank > 0 {
-		t.warn(fmt.Sprintf("%d of the sheet's %d accounts have no label.", r.Labels.Blank, r.Labels.Blank+r.Labels.Rows),
+		t.warn(fmt.Sprintf("%d of the sheet's %d rows have no label.", r.Labels.Blank, r.Labels.Blank+r.Labels.Rows),
 			"They are left out. That is harmless if they are the last rows, and biases the result if they are the hard cases or stand for \"no\".",
 			"Label every row, or go from the top without skipping.")
 	}

@@ -17,9 +17,10 @@ const FieldWeight = "weight"
 
 // Labels is a filled-in sheet: a random sample of accounts with their true values.
 type Labels struct {
-	// Rows are those with at least one label, and Blank counts the others.
-	Rows  []LabelRow
-	Blank int
+	// Rows has each account with at least one label, once.
+	Rows []LabelRow
+	// Filled and Blank count the file's rows whose account has and lacks a label.
+	Filled, Blank int
 	// Weighted is set when the sheet has a column of weights.
 	Weighted bool
 
@@ -69,14 +70,14 @@ func (l *Labels) readRows(labels []string) error {
 	rounded := l.idsAreRounded()
 	for row := range l.sheet.Rows() {
 		if !slices.ContainsFunc(labels, func(name string) bool { return l.text(name, row) != "" }) {
-			l.Blank++
+			l.Blank += l.sheet.Repeats(row)
 			continue
 		}
 		labelled, err := l.readRow(row, rounded)
 		if err != nil {
 			return adapters.BadInput("%s, line %d: %w", l.path, l.sheet.Line(row), err)
 		}
-		l.Rows = append(l.Rows, labelled)
+		l.Rows, l.Filled = append(l.Rows, labelled), l.Filled+l.sheet.Repeats(row)
 	}
 	if len(l.Rows) < 2 {
 		return adapters.BadInput("%s has %d rows with a label: fill in the column %s, and save the file as CSV",
