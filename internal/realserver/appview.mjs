@@ -92,5 +92,7 @@ const config = new bsky.ServerConfig({
   adminPasswords: [],
   etcdHosts: [],
   debugFieldAllowedDids: new Set(),
+  threadTagsBumpDown: new Set(),
+  threadTagsHide: new Set(),
 })
 await bsky.BskyAppView.create({ config, signingKey: await Secp256k1Keypair.create() }).start()
