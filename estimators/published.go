@@ -112,9 +112,10 @@ func (r *Run) visitCounts(path []Node) (nodes []Node, times []float64) {
 	return nodes, times
 }
 
-// listedBy returns the node in a slot of x. A known wall is a self-loop, and lists x.
+// listedBy returns the node in a slot of x, or x for a wall that its entry shows.
+// Walls found later do not count: the walk finds those of high degree first.
 func (r *Run) listedBy(x Node, slots *Slots, i int) Node {
-	if u := slots.To[i]; slots.States == nil || !IsWall(slots.States[i]) && r.Known.Closed(u) == Open {
+	if u := slots.To[i]; u != NoNode && r.Known.HasFields(u) {
 		return u
 	}
 	return x
@@ -132,6 +133,10 @@ func (r *Run) star(path []Node, label func(Node) float64) Published {
 	var t totals
 	add := func(x Node, slot int, weight float64) {
 		u := r.listedBy(x, r.Known.Slots(x), slot)
+		if r.Known.Degree(u) < 1 {
+			// Its lookup showed a wall.
+			u = x
+		}
 		degree := float64(r.Known.Degree(u))
 		t.add(weight/degree, label(u), degree)
 	}

@@ -30,10 +30,10 @@ func (w Walls) validate() error {
 func (w Walls) suffix() string {
 	suffix := ""
 	if w.Shown > 0 {
-		suffix += fmt.Sprintf("+walls=%g", w.Shown)
+		suffix += fmt.Sprintf("+walls%g", w.Shown)
 	}
 	if w.Hidden > 0 {
-		suffix += fmt.Sprintf("+hidden=%g", w.Hidden)
+		suffix += fmt.Sprintf("+hidden%g", w.Hidden)
 	}
 	return suffix
 }
