@@ -41,7 +41,7 @@ var typeNames = map[adapters.Type]string{
 func excerpt(text string) string { return runewidth.Truncate(safetext.Line(text), widestCell, "…") }
 
 func (t *terminal) fields(f *check.Findings) {
-	t.paragraph("", "Fields that an expression can use on "+f.Traits.Name+", with the start's values:")
+	t.paragraph("", "Fields that an expression can use, with the start's values:")
 	rows := [][]string{{"id", "text", excerpt(f.Start.ID)}, {"degree", "number", "the entries of its lists"}}
 	for _, spec := range f.Traits.Fields {
 		shown, value := "(missing)", f.Start.Fields.Get(spec.Name)

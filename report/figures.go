@@ -61,7 +61,11 @@ func (s scale) number(n poll.Number) string {
 	if !n.Known() {
 		return unknown
 	}
-	return sprintf(fmt.Sprintf("%%.%df%%s", s.decimals), float64(n)*s.factor, s.unit)
+	x := float64(n) * s.factor
+	if math.Abs(x) <= 0.5*math.Pow10(-s.decimals) {
+		x = 0 // not "-0.0"
+	}
+	return sprintf(fmt.Sprintf("%%.%df%%s", s.decimals), x, s.unit)
 }
 
 func (s scale) interval(in poll.Interval) string {

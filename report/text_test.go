@@ -59,6 +59,7 @@ func TestFiguresShowTheDigitsThatTheIntervalSupports(t *testing.T) {
 		"0.123% (0.113% to 0.133%)": figure(poll.KindFraction, around(0.00123, 0.000101)),
 		"52.01% (exact)":            figure(poll.KindFraction, around(0.52007, 0)),
 		"15.20 (14.40 to 16.00)":    figure(poll.KindMean, around(15.2, 0.8)),
+		"0.0 (-2.0 to 2.0)":         figure(poll.KindMean, around(-0.01, 2)),
 		"unknown (at least 1,200)":  figure(poll.KindSize, open),
 	} {
 		if got != want {

@@ -184,8 +184,8 @@ func answerNotes(r *poll.Result) []string {
 			p.Accounts, unit(r), window, p.Pages, p.CutShort, p.Closed))
 	}
 	if c := r.Classifier; c != nil {
-		notes = append(notes, sprintf("A classifier gave %s for %d %s, in %d new calls.",
-			cmp.Or(strings.Join(c.Fields, ", "), "no field"), c.Accounts, unit(r), c.Calls))
+		notes = append(notes, sprintf("A classifier gave %s. Answers used: %d, of which new: %d.",
+			cmp.Or(strings.Join(c.Fields, ", "), "no field"), c.Accounts, c.Calls))
 	}
 	if l := r.Labels; l != nil {
 		note := sprintf("A sheet gave %s for %d rows, and left %d blank.", strings.Join(l.Fields, ", "), l.Rows, l.Blank)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -55,6 +56,7 @@ func runPoll(cmd *cobra.Command, name string, s config.Settings, ask poller, sho
 	if err != nil {
 		return err
 	}
+	result.Site = filepath.Base(name) // says more than "json" or "edgelist"
 	// One output that fails must not cost the others.
 	err = errors.Join(show(result), writeDeposit(s.Deposit, result))
 	if source.Folder == nil {
