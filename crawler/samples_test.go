@@ -135,6 +135,10 @@ func TestAutoIsUniformFromTheFirstSample(t *testing.T) {
 				got[number(c, v)*bins/accounts]++
 			}
 			size += c.Analyze(estimators.SizeAuto).Size.Value / 12
+			// Independent draws would repeat about one account.
+			if distinct := len(slices.Compact(slices.Sorted(slices.Values(c.Samples())))); distinct < 192 {
+				t.Errorf("%s, seed %d: only %d of 200 samples are distinct", kind, seed, distinct)
+			}
 		}
 		floats.Scale(floats.Sum(got)/floats.Sum(want), want)
 		p := distuv.ChiSquared{K: bins - 1}.Survival(stat.ChiSquare(got, want))

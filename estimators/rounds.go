@@ -1,6 +1,9 @@
 package estimators
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A round is the unit of `auto`'s sampler. With K the nodes shown so far:
 //
@@ -27,8 +30,9 @@ const (
 	burnInPoints = 6
 	// longRound is the number of steps after which a round takes the latest gap.
 	longRound = 64
-	// mostTours is how many slots of a list read at random stand for all of them.
-	mostTours = 32
+	// mostHubPages is the length of the longest lists that are read whole where
+	// pages can be read at random.
+	mostHubPages = 100
 	// smallestComponent is the size from which a component is taken to be the population.
 	smallestComponent = 32
 )
@@ -67,7 +71,6 @@ func (r *Run) SamplesByRounds() bool {
 }
 
 func (w *walker) sampleByRounds() {
-	w.whole = !w.known.Access.RandomPages
 	tour := *w
 	tour.walk = &Walk{}
 	r := &rounder{walker: w, rounds: &w.run.rounds, tour: &tour, untilPoint: w.coins.Float64(), ticket: -1}
@@ -106,15 +109,28 @@ func (r *rounder) readHubs() bool {
 		if !alive {
 			return false
 		}
-		if size := r.known.Access.PageSize; member && r.whole && size > 0 {
+		if size := r.known.Access.PageSize; member && size > 0 && r.known.Slots(hub.node).Unread == 0 {
 			r.hubPages += float64(r.known.Degree(hub.node) / size)
 		}
 	}
 	return true
 }
 
-// reach opens a shown node, and enters it if it is in the population.
+// reach reads a shown node's lists and adds them to K, if it is in the population.
 func (r *rounder) reach(s shownNode) (member, alive bool) {
+	if member, alive = r.isMember(s); !member {
+		return false, alive
+	}
+	access, slots := r.known.Access, r.known.Slots(s.node)
+	tooLong := access.RandomPages && len(slots.To) > mostHubPages*access.PageSize
+	if slots.Unread > 0 && !tooLong && !r.yield(Need{Kind: NeedOpen, Node: s.node, Whole: true}) {
+		return false, false
+	}
+	r.shown.enter(r.known, s.node)
+	return true, true
+}
+
+func (r *rounder) isMember(s shownNode) (member, alive bool) {
 	if r.shown.marks[s.node].member {
 		return true, true
 	}
@@ -124,15 +140,10 @@ func (r *rounder) reach(s shownNode) (member, alive bool) {
 	case !alive:
 		return false, false
 	case state != Open:
-		if member, alive = r.joinsPopulation(s.node); !member {
-			return false, alive
-		}
-	case to != s.node:
-		// It is another address of a node that has, or will have, its own place in K.
-		return false, true
+		return r.joinsPopulation(s.node)
 	}
-	r.shown.enter(r.known, s.node)
-	return true, true
+	// Another address of a node is no member: the node has its own place in K.
+	return to == s.node, true
 }
 
 // joinsPopulation searches from a node that was first listed through a wall.
@@ -173,8 +184,9 @@ func (r *rounder) round() bool {
 	r.tour.home = func(v Node) bool { return r.shown.within(v, size) }
 	degree := r.known.Degree(drawn.node)
 	tours := degree
-	if !r.whole && degree > mostTours {
-		tours = mostTours
+	if r.known.Slots(drawn.node).Unread > 0 {
+		// Some slots stand for all, each for so few that no node covers two points.
+		tours = int(math.Ceil(float64(degree) / r.gap))
 	}
 	for slot := range tours {
 		if tours < degree {
