@@ -1,0 +1,187 @@
+package html
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/config"
+)
+
+// maxField is the most text that one field takes from a page.
+const maxField = 4 << 20
+
+// field is a rule for one field. Its Type is Missing if each value decides.
+type field struct {
+	adapters.FieldSpec
+	selector  selector
+	attribute string
+}
+
+var (
+	typeNames = map[string]adapters.Type{
+		"": adapters.Missing, "text": adapters.Text, "number": adapters.Number, "bool": adapters.Bool,
+		"time": adapters.Time, "list": adapters.TextList,
+	}
+	// commonTypes are the types that these fields have on every other site.
+	commonTypes = map[string]string{
+		"title": "text", "handle": "text", "name": "text", "bio": "text", "lang": "text",
+		"followers": "number", "following": "number", "post_count": "number", "created": "time", "last_post": "time",
+	}
+)
+
+func compileFields(given map[string]config.HTMLField) (fields []field, err error) {
+	all := map[string]config.HTMLField{"title": {Selector: "head > title"}}
+	maps.Copy(all, given)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		rule := all[name]
+		kind, known := typeNames[cmp.Or(rule.Type, commonTypes[name])]
+		f := field{FieldSpec: adapters.FieldSpec{Name: name, Type: kind}, attribute: strings.ToLower(rule.Attr)}
+		switch f.selector, err = compileSelector(rule.Selector); {
+		case name == "id" || name == "degree" || name == "posts" || name == "":
+			return nil, fmt.Errorf("fields: the name %q is taken; choose another", name)
+		case err != nil:
+			return nil, fmt.Errorf("fields: %s: %w", name, err)
+		case f.selector == nil:
+			return nil, fmt.Errorf(`fields: %s has no selector; one that begins with # needs quotes, as in "#bio"`, name)
+		case !known:
+			return nil, fmt.Errorf("fields: %s: the type %q is not text, number, bool, time or list", name, rule.Type)
+		}
+		fields = append(fields, f)
+	}
+	return fields, nil
+}
+
+func extract(fields []field, root *html.Node) (adapters.Fields, error) {
+	var w adapters.FieldWriter
+	for _, f := range fields {
+		var nodes []*html.Node
+		if f.Type == adapters.TextList {
+			nodes = cascadia.QueryAll(root, f.selector)
+		} else if first := cascadia.Query(root, f.selector); first != nil {
+			nodes = append(nodes, first)
+		}
+		var texts []string
+		size := 0
+		for _, n := range nodes {
+			if text, found := f.textOf(n); found {
+				if size += len(text); size > maxField {
+					return "", wall(adapters.Unreachable, "the field "+f.Name+" is longer than 4 MiB")
+				}
+				texts = append(texts, strings.Join(strings.Fields(text), " "))
+			}
+		}
+		w.Set(f.Name, f.value(texts))
+	}
+	return w.Fields(), nil
+}
+
+// textOf gives what an element shows, or for <meta> and <time> what it means.
+func (f field) textOf(n *html.Node) (string, bool) {
+	switch {
+	case f.attribute != "":
+		return findAttribute(n, f.attribute)
+	case n.DataAtom == atom.Meta:
+		return findAttribute(n, "content")
+	case f.Type == adapters.Time && attribute(n, "datetime") != "":
+		return findAttribute(n, "datetime")
+	}
+	var text strings.Builder
+	writeText(&text, n)
+	return text.String(), true
+}
+
+// breaksLine holds the elements whose edges part words.
+var breaksLine = map[atom.Atom]bool{
+	atom.Br: true, atom.P: true, atom.Div: true, atom.Li: true, atom.Dt: true, atom.Dd: true, atom.Td: true, atom.Th: true,
+	atom.H1: true, atom.H2: true, atom.H3: true, atom.H4: true, atom.H5: true, atom.H6: true,
+	atom.Blockquote: true, atom.Pre: true, atom.Hr: true, atom.Section: true, atom.Article: true,
+}
+
+func writeText(text *strings.Builder, n *html.Node) {
+	for child := range n.ChildNodes() {
+		switch {
+		case child.Type == html.TextNode:
+			text.WriteString(child.Data)
+		case breaksLine[child.DataAtom]:
+			text.WriteByte(' ')
+			writeText(text, child)
+			text.WriteByte(' ')
+		case child.DataAtom != atom.Script && child.DataAtom != atom.Style:
+			writeText(text, child)
+		}
+	}
+}
+
+// value is missing where the page has no such element, or its text is not of
+// the field's type.
+func (f field) value(texts []string) adapters.Value {
+	switch {
+	case f.Type == adapters.TextList:
+		return adapters.Value{Type: f.Type, List: texts}
+	case f.Type == adapters.Bool:
+		return adapters.Value{Type: f.Type, Bool: len(texts) > 0 && !slices.Contains([]string{"false", "no", "0"}, strings.ToLower(texts[0]))}
+	case len(texts) == 0:
+		return adapters.Value{}
+	case f.Type == adapters.Time:
+		return dateOf(texts[0])
+	case f.Type == adapters.Number:
+		return firstNumber(texts[0])
+	case f.Type == adapters.Missing && plainNumber.MatchString(texts[0]):
+		return firstNumber(texts[0])
+	}
+	return adapters.Value{Type: adapters.Text, Text: texts[0]}
+}
+
+const numberPattern = `(0|[1-9]\d{0,14}|[1-9]\d{0,2}([, ]\d{3}){1,4})(\.\d+)?`
+
+var (
+	// plainNumber leaves a postal code such as 01234, or a long id, as text.
+	plainNumber = regexp.MustCompile(`^[-+−]?` + numberPattern + `$`)
+	digitRun    = regexp.MustCompile(`(?:(?:^|\s)([-−]))?(\.?\d+(?:[.,]\d+| \d{3}\b)*)(?:([kKM])\b)?`)
+	readable    = regexp.MustCompile(`^(\d*|\d{1,3}([, ]\d{3})+)(\.\d+)?$`)
+)
+
+// firstNumber reads "1,234 posts" and "1.2k". What could be a decimal comma, as
+// in "1,5", is missing rather than wrong.
+func firstNumber(text string) adapters.Value {
+	found := digitRun.FindStringSubmatch(text)
+	if found == nil || !readable.MatchString(found[2]) {
+		return adapters.Value{}
+	}
+	exponent := map[string]string{"k": "e3", "K": "e3", "M": "e6"}[found[3]]
+	number, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(found[2], ",", ""), " ", "")+exponent, 64)
+	if err != nil {
+		return adapters.Value{}
+	}
+	if found[1] != "" {
+		number = -number
+	}
+	return adapters.Value{Type: adapters.Number, Number: number}
+}
+
+// dateLayouts leave out 01/02/2006, which is another day in each half of the world.
+var dateLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04",
+	time.DateTime, "2006-01-02 15:04", time.DateOnly, time.RFC1123, time.RFC1123Z,
+	"January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006",
+}
+
+func dateOf(text string) adapters.Value {
+	for _, layout := range dateLayouts {
+		if date, err := time.Parse(layout, text); err == nil {
+			return adapters.Value{Type: adapters.Time, Time: date}
+		}
+	}
+	return adapters.Value{}
+}

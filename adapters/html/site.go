@@ -1,0 +1,236 @@
+// Package html reads a web site or a forum as a graph, as its site file
+// describes it.
+//
+// A page's id is its path and query, so it does not depend on where the site is
+// served. Inbound links cannot be seen, so the site is [adapters.Traits.OneWay]:
+// the crawler walks only the links that are returned.
+package html
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // the template
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/config"
+)
+
+// Template is a commented site file.
+//
+//go:embed template.yaml
+var Template string
+
+// Site is a web site. It implements [adapters.Site] and [adapters.Starter].
+type Site struct {
+	rules
+	client *fetch.Client
+	scope  scope
+	start  string
+	// cookieEnv is set on a site that is read while logged in.
+	cookieEnv string
+	// witness is the id of a page that showed the login.
+	witness atomic.Pointer[string]
+}
+
+// New checks a site file's html keys. It sends no request.
+func New(site config.Site, o fetch.Options) (*Site, error) {
+	base, err := config.ParseBaseURL(site.BaseURL)
+	if err != nil {
+		return nil, adapters.BadInput("the site's address (base_url or --base-url): %w", err)
+	}
+	s := &Site{cookieEnv: site.HTML.CookieEnv}
+	if s.scope, s.start, err = newScope(base); err != nil {
+		return nil, adapters.BadInput("the site's address (base_url or --base-url): %w", err)
+	}
+	if s.rules, err = compileRules(site.HTML, s.scope); err != nil {
+		return nil, adapters.BadInput("site file: %w", err)
+	}
+	witness := s.start
+	if len(site.Start) > 0 {
+		witness = cmp.Or(s.idOfName(site.Start[0]), witness)
+	}
+	s.witness.Store(&witness)
+	policy := fetch.Policy{Header: http.Header{"Accept": {"text/html, application/xhtml+xml, */*;q=0.1"}}, Probe: s.scope.url(witness)}
+	if policy.Credentials, err = credentials(site, o); err != nil {
+		return nil, err
+	}
+	if s.client, err = fetch.New(site, policy, o); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// credentials may lack the cookie: replaying a crawl needs none, and a page that
+// is read without it stops the run.
+func credentials(site config.Site, o fetch.Options) (http.Header, error) {
+	header := http.Header{}
+	cookie, err := o.Secret(site.HTML.CookieEnv)
+	if cookie != "" {
+		header.Set("Cookie", cookie)
+	}
+	token, tokenErr := o.Secret(site.TokenEnv)
+	if token != "" {
+		header.Set("Authorization", "Bearer "+token)
+	}
+	return header, cmp.Or(err, tokenErr)
+}
+
+// Traits implements [adapters.Site].
+func (s *Site) Traits() adapters.Traits {
+	traits := adapters.Traits{Name: "html", Unit: "pages", OneWay: true, ListsInProfile: len(s.lists) == 0, Lists: []adapters.List{{Name: "links"}}}
+	for _, f := range s.fields {
+		traits.Fields = append(traits.Fields, f.FieldSpec)
+	}
+	if s.profile != nil {
+		traits.Unit = "accounts"
+	}
+	if len(s.lists) > 0 {
+		traits.Lists = nil
+	}
+	for i, list := range s.lists {
+		traits.Lists = append(traits.Lists, adapters.List{Name: list.lastWord(), Inverse: len(s.lists) - 1 - i})
+	}
+	if s.directory != "" {
+		traits.Index = adapters.Index{Kind: adapters.CursorIndex, Covers: "the members whom the site's directory lists"}
+	}
+	return traits
+}
+
+// DefaultStarts gives the base URL's own page, unless that is no account.
+func (s *Site) DefaultStarts() []string {
+	if s.account(s.start) == "" {
+		return nil
+	}
+	return []string{s.start}
+}
+
+// Limits gives the limits that hold before the site has answered.
+func (s *Site) Limits() []fetch.Limit { return s.client.Limits() }
+
+// Close drops idle connections.
+func (s *Site) Close() { s.client.Close() }
+
+// Read implements [adapters.Site].
+func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, error) {
+	switch {
+	case req.Kind == adapters.KindProfile:
+		return fetch.OrWall(s.readProfile(ctx, req.ID))
+	case req.Kind == adapters.KindList && req.List >= 0 && req.List < max(1, len(s.lists)):
+		return fetch.OrWall(s.readList(ctx, req))
+	case req.Kind == adapters.KindIndex && s.directory != "":
+		return s.readDirectory(ctx, req.Cursor)
+	}
+	return adapters.Page{}, errors.New("the html adapter has no page of kind " + strconv.Itoa(int(req.Kind)))
+}
+
+func wall(kind adapters.Wall, why string) error {
+	return &fetch.WallError{Wall: kind, Err: errors.New(why)}
+}
+
+// account gives the id of the node at an address, or nothing if it is none.
+func (s *Site) account(id string) string {
+	if s.profile == nil || id == "" {
+		return id
+	}
+	id, _ = s.profile.match(id)
+	return id
+}
+
+// idOfName takes what a user may type: a URL, a path or, on a forum, a name.
+func (s *Site) idOfName(name string) string {
+	id := s.account(s.scope.idOfTyped(name))
+	if id == "" && s.profile != nil && len(s.profile.names) == 1 && name != "" && !strings.Contains(name, "/") {
+		return s.account(s.scope.idOfTyped(s.profile.fill(map[string]string{s.profile.names[0]: name})))
+	}
+	return id
+}
+
+func (s *Site) readProfile(ctx context.Context, name string) (page adapters.Page, err error) {
+	id := s.idOfName(name)
+	if id == "" {
+		return page, wall(adapters.OutOfScope, "not a page of the site")
+	}
+	err = s.visit(ctx, id, "profile", func(d *document) (err error) {
+		here := s.account(d.id)
+		if here == "" {
+			return wall(adapters.Hidden, "redirected to a page that is no profile")
+		}
+		if d.noIndex || d.noFollow {
+			return wall(adapters.OptedOut, "asks not to be crawled")
+		}
+		page = adapters.Page{Profile: adapters.Profile{ID: cmp.Or(s.account(d.canonical), here)}}
+		if page.Profile.Fields, err = extract(s.fields, d.root); err != nil {
+			return err
+		}
+		// A page that names another as canonical may hold only some of its links.
+		if len(s.lists) == 0 && (page.Profile.ID == here || page.Profile.ID == id) {
+			page.Chunks, err = s.chunk(d, s.links, s.next, 0)
+		}
+		return err
+	})
+	return page, err
+}
+
+func (s *Site) readList(ctx context.Context, req adapters.Request) (page adapters.Page, err error) {
+	address := cmp.Or(req.Cursor, req.ID)
+	if len(s.lists) > 0 && req.Cursor == "" {
+		_, values := s.profile.match(req.ID)
+		if values == nil {
+			return page, wall(adapters.OutOfScope, "not an account")
+		}
+		address = s.lists[req.List].fill(values)
+	}
+	err = s.visit(ctx, s.scope.idOfTyped(address), "list", func(d *document) (err error) {
+		if d.noFollow {
+			return wall(adapters.OptedOut, "asks that its links not be followed")
+		}
+		if len(s.lists) > 0 && req.Cursor == "" && !s.lists[req.List].begins(d.id) {
+			return wall(adapters.Hidden, "redirected to a page that is not the list")
+		}
+		page.Chunks, err = s.chunk(d, s.links, s.next, req.List)
+		return err
+	})
+	return page, err
+}
+
+// readDirectory never gives a wall, which would cut the index short unseen.
+func (s *Site) readDirectory(ctx context.Context, cursor string) (page adapters.Page, err error) {
+	id := s.scope.idOfTyped(cmp.Or(cursor, s.directory))
+	err = s.visit(ctx, id, "directory", func(d *document) (err error) {
+		if d.noFollow {
+			return wall(adapters.OptedOut, "it asks that its links not be followed")
+		}
+		page.Chunks, err = s.chunk(d, s.directoryLinks, s.directoryNext, 0)
+		return err
+	})
+	if fetch.WallOf(err) != adapters.NoWall {
+		return page, fmt.Errorf("cannot read the directory page %s: %s; walk the site without --frame", id, err.Error())
+	}
+	return page, err
+}
+
+// chunk lists the accounts that a page links to, once each.
+func (s *Site) chunk(d *document, links, next selector, list int) ([]adapters.Chunk, error) {
+	chunk := adapters.Chunk{List: list}
+	for id := range d.targets(next, true) {
+		if id != d.id {
+			chunk.Next = id
+			break
+		}
+	}
+	seen := map[string]bool{"": true, d.id: true}
+	for id := range d.targets(links, false) {
+		if account := s.account(id); !seen[account] && id != chunk.Next {
+			seen[account] = true
+			chunk.Entries = append(chunk.Entries, adapters.Profile{ID: account})
+		}
+	}
+	return []adapters.Chunk{chunk}, d.err
+}

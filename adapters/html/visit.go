@@ -1,0 +1,104 @@
+package html
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+)
+
+// mostRefusals in a row are no chance fault.
+const mostRefusals = 6
+
+// visit fetches a page and hands it to read. It gives a wall only while the
+// login is known to hold: to a stranger, every page may look closed or gone.
+func (s *Site) visit(ctx context.Context, id, endpoint string, read func(*document) error) error {
+	if id == "" {
+		return wall(adapters.OutOfScope, "not a page of the site")
+	}
+	loggedIn := false
+	err := s.get(ctx, id, endpoint, func(d *document) error {
+		loggedIn = true
+		return read(d)
+	})
+	kind := fetch.WallOf(err)
+	if s.loggedIn == nil || loggedIn || kind == adapters.NoWall || kind == adapters.OptedOut {
+		return err
+	}
+	witness := *s.witness.Load()
+	if witness == id {
+		return s.loggedOut(id + ": " + err.Error())
+	}
+	doubt := s.get(ctx, witness, "profile", func(*document) error { return nil })
+	if fetch.WallOf(doubt) != adapters.NoWall {
+		return s.loggedOut(witness + ": " + doubt.Error())
+	}
+	if doubt != nil {
+		return doubt
+	}
+	return err
+}
+
+func (s *Site) loggedOut(sign string) error {
+	variable := "$" + s.cookieEnv
+	if s.cookieEnv == "" {
+		variable = "the variable that cookie_env names"
+	}
+	return fmt.Errorf("not logged in (%s); put a fresh cookie in %s and run the same command again", sign, variable)
+}
+
+func (s *Site) get(ctx context.Context, id, endpoint string, read func(*document) error) error {
+	request := fetch.Request{
+		URL: s.scope.url(id), Endpoint: endpoint, WantBody: isHTML,
+		Follow: func(to *url.URL) bool { return s.scope.idOfTyped(to.String()) != "" },
+	}
+	refusals := 0
+	return s.client.Do(ctx, request, func(r *fetch.Response) error {
+		// No wait brings a login back, so here a refusal is not waited out.
+		if s.loggedIn != nil && (r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden) {
+			if refusals++; refusals == mostRefusals {
+				return wall(adapters.Hidden, "the server refuses it")
+			}
+		}
+		if err := checkReply(r); err != nil {
+			return err
+		}
+		d, err := parseDocument(s.scope, r)
+		if err != nil {
+			return err
+		}
+		if s.loggedIn != nil {
+			if !d.shows(s.loggedIn) {
+				return s.loggedOut(id + " shows nothing for the logged_in selector")
+			}
+			s.witness.Store(&id)
+		}
+		return read(d)
+	})
+}
+
+func checkReply(r *fetch.Response) error {
+	switch status := errors.New("the server answered " + strings.ToLower(http.StatusText(r.Status))); {
+	case r.Status == http.StatusNotFound || r.Status == http.StatusGone:
+		return &fetch.WallError{Wall: adapters.Gone, Err: status}
+	case r.Status == http.StatusPartialContent || r.Status == http.StatusAccepted || r.Status >= 500:
+		return fetch.Transient(status)
+	case r.Status >= 400:
+		return fetch.Refused(adapters.Hidden, status)
+	case r.Status > http.StatusNonAuthoritativeInfo || !isHTML(r.Header):
+		return wall(adapters.OutOfScope, "not a web page")
+	}
+	return nil
+}
+
+// isHTML gives a reply without a type the benefit of the doubt.
+func isHTML(header http.Header) bool {
+	kind, _, _ := strings.Cut(header.Get("Content-Type"), ";")
+	kind = strings.ToLower(strings.TrimSpace(kind))
+	return kind == "text/html" || kind == "application/xhtml+xml" || kind == ""
+}
