@@ -20,12 +20,18 @@ import (
 	"github.com/crawlsample/crawlsample/internal/testenv"
 )
 
-// installed returns the path of a file that an install script provides.
-func installed(t *testing.T, script, path string) string {
+// InCI skips a slow test unless CI=true or CRAWLSAMPLE_LONG=1.
+func InCI(t *testing.T) {
 	t.Helper()
 	if os.Getenv("CI") != "true" {
 		testenv.Long(t)
 	}
+}
+
+// installed returns the path of a file that an install script provides.
+func installed(t *testing.T, script, path string) string {
+	t.Helper()
+	InCI(t)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(cmp.Or(os.Getenv("CRAWLSAMPLE_SERVERS"), "/opt/crawlsample-servers"), path)
 	}

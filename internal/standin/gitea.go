@@ -29,7 +29,7 @@ func Gitea(n *adaptertest.Network) http.Handler {
 		}))
 	}))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if auth := r.Header.Get("Authorization"); auth != "token "+Token && auth != "Bearer "+Token && r.URL.Path != "/robots.txt" {
+		if !accepted(r.Header.Get("Authorization")) && r.URL.Path != "/robots.txt" {
 			reply(w, http.StatusUnauthorized, object{"message": "token is required"})
 			return
 		}

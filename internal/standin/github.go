@@ -29,7 +29,7 @@ func GitHub(n *adaptertest.Network) http.Handler {
 	mux.HandleFunc("GET /users/{login}/events/public", g.about(g.events))
 	mux.HandleFunc("POST /graphql", g.graphQL)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if auth := r.Header.Get("Authorization"); auth != "Bearer "+Token && (auth != "" || r.Method == http.MethodPost) {
+		if auth := r.Header.Get("Authorization"); !accepted(auth) && (auth != "" || r.Method == http.MethodPost) {
 			reply(w, http.StatusUnauthorized, object{"message": "Bad credentials", "status": "401"})
 			return
 		}
@@ -58,9 +58,15 @@ func (g github) list(i int, name string) []int {
 	return g.Accounts[i].Following
 }
 
+var userLinks = strings.Fields(`url avatar_url html_url followers_url following_url gists_url starred_url
+	subscriptions_url organizations_url repos_url events_url received_events_url`)
+
 func (g github) simpleUser(i int) object {
 	user := object{"login": adaptertest.Handle(i), "id": 2*i + 1, "node_id": "U_" + strconv.Itoa(i), "type": "User", "site_admin": false}
-	if g.Accounts[i].State == adaptertest.Hidden {
+	for _, key := range userLinks {
+		user[key] = "https://github.example/" + adaptertest.Handle(i)
+	}
+	if user["gravatar_id"] = ""; g.Accounts[i].State == adaptertest.Hidden {
 		user["type"] = "Organization"
 	}
 	return user
@@ -70,6 +76,7 @@ func (g github) user(i int) object {
 	user, account := g.simpleUser(i), &g.Accounts[i]
 	user["name"], user["company"], user["location"], user["hireable"] = nil, nil, "Oslo", nil
 	user["bio"], user["email"], user["created_at"] = account.Bio, adaptertest.Email, account.Created
+	user["blog"], user["public_repos"], user["public_gists"], user["updated_at"] = "", 0, 0, account.Created
 	user["followers"], user["following"] = len(account.Followers)+account.Phantoms, len(account.Following)
 	return user
 }
@@ -93,7 +100,9 @@ func (g github) events(w http.ResponseWriter, r *http.Request, i int) {
 	byPage(w, r, ownPosts(&g.Accounts[i]), func(post adaptertest.Post) object {
 		return object{
 			"id": strconv.FormatInt(post.Date.Unix(), 10), "type": "IssueCommentEvent", "public": true, "created_at": post.Date,
-			"repo": object{"name": "user0/birds"}, "payload": object{"action": "created", "comment": object{"body": post.Text}},
+			"actor":   object{"id": 2*i + 1, "login": adaptertest.Handle(i), "gravatar_id": "", "url": "", "avatar_url": ""},
+			"repo":    object{"id": 1, "name": "user0/birds", "url": ""},
+			"payload": object{"action": "created", "comment": object{"body": post.Text}},
 		}
 	})
 }

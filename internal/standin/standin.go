@@ -12,6 +12,8 @@ import (
 // Token is the one token that the stand-ins accept.
 const Token = "stand-in-token"
 
+func accepted(auth string) bool { return auth == "Bearer "+Token || auth == "token "+Token }
+
 type object = map[string]any
 
 func reply(w http.ResponseWriter, status int, body any) {
