@@ -48,7 +48,7 @@ type reading struct {
 func NewMeter(w io.Writer) *Meter {
 	m := &Meter{out: w, lastLine: time.Now()}
 	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		m.bars = mpb.New(mpb.WithOutput(w), mpb.WithWidth(18))
+		m.bars = mpb.New(mpb.WithOutput(w), mpb.WithWidth(16))
 	}
 	return m
 }
@@ -116,13 +116,26 @@ func (m *Meter) drawBar(p poll.Progress) {
 	m.bar.SetCurrent(int64(min(barSteps*p.Done/max(p.Total, 1), barSteps-1) * min(p.Total, 1)))
 }
 
+// glimpse is short, so that the bar still fits beside it in 80 columns.
+func glimpse(row *poll.Row) string {
+	s := scaleOf(row.Kind, row.Interval)
+	text := s.number(row.Value)
+	if row.Kind != poll.KindFraction {
+		text = string(row.Kind) + " " + text
+	}
+	if s.unit = ""; row.Low.Known() && row.High.Known() {
+		text += " (" + s.number(row.Low) + "–" + s.number(row.High) + ")"
+	}
+	return text
+}
+
 // status words the progress between two readings.
 func status(p poll.Progress, then, now reading) string {
 	text := sprintf("%s %d", string(p.Stage), p.Done)
 	if p.Total > 0 {
 		text += sprintf("/%d", p.Total)
 	}
-	text += sprintf(", %d requests", now.requests)
+	text += sprintf(", %d sent", now.requests)
 	if elapsed := now.at.Sub(then.at); elapsed > 0 {
 		text += ", " + rough(poll.Number(float64(now.requests-then.requests)/elapsed.Seconds())) + "/s"
 		if gained := now.done - then.done; gained > 0 && p.Total > p.Done {
@@ -130,7 +143,7 @@ func status(p poll.Progress, then, now reading) string {
 		}
 	}
 	if row := p.Current; row != nil && row.Value.Known() {
-		text += "; " + string(row.Kind) + " " + figure(row.Kind, row.Interval)
+		text += "; " + glimpse(row)
 	}
 	return text
 }

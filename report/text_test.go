@@ -80,7 +80,7 @@ func TestAPipeGetsOccasionalLines(t *testing.T) {
 			m.Note("waiting\x1b[2J")
 			return nil
 		})
-		const line = "crawl %d/1,000, %[1]d requests, 2.0/s, 8 min left; fraction 12.3%% (11.1%% to 13.6%%)\n"
+		const line = "crawl %d/1,000, %[1]d sent, 2.0/s, 8 min left; 12.3%% (11.1–13.6)\n"
 		if want := fmt.Sprintf(line, 20) + fmt.Sprintf(line, 40) + "waiting\ufffd[2J\n"; got != want {
 			t.Errorf("got:\n%swant:\n%s", got, want)
 		}
