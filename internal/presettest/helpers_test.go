@@ -79,25 +79,29 @@ func (o outcome) isExactly(want truth) bool {
 
 // summary gathers many seeds.
 type summary struct {
-	mean                         truth
-	fractionHeld, sizeHeld, runs int
+	mean                   truth
+	fractionHeld, sizeHeld int
+	// silent counts the seeds whose verdict was ok although the fraction's interval missed.
+	silent int
 }
 
 func overSeeds(t *testing.T, site adapters.Site, o poll.Options, seeds int, want truth) summary {
 	t.Helper()
-	s, site := summary{runs: seeds}, &remembered{Site: site}
+	s, site := summary{}, &remembered{Site: site}
 	for o.Seed = 1; o.Seed <= uint64(seeds); o.Seed++ {
 		out := estimate(t, site, o)
 		s.mean.fraction += float64(out.fraction.Value) / float64(seeds)
 		s.mean.size += float64(out.size.Value) / float64(seeds)
 		if float64(out.fraction.Low) <= want.fraction && want.fraction <= float64(out.fraction.High) {
 			s.fractionHeld++
+		} else if out.Verdict == poll.VerdictOK {
+			s.silent++
 		}
 		if float64(out.size.Low) <= want.size && want.size <= float64(out.size.High) {
 			s.sizeHeld++
 		}
 	}
-	t.Logf("fraction %.4f of %.4f, size %.0f of %.0f; the intervals held the truth in %d and %d of %d seeds",
-		s.mean.fraction, want.fraction, s.mean.size, want.size, s.fractionHeld, s.sizeHeld, seeds)
+	t.Logf("fraction %.4f of %.4f, size %.0f of %.0f; the intervals held the truth in %d and %d of %d seeds, with %d silent misses",
+		s.mean.fraction, want.fraction, s.mean.size, want.size, s.fractionHeld, s.sizeHeld, seeds, s.silent)
 	return s
 }

@@ -123,7 +123,7 @@ func (w wires) limited(t *testing.T, n *adaptertest.Network, allowance config.Ra
 	return cached(t, live), limiters
 }
 
-func cached(t *testing.T, live adapters.Site) adapters.Site {
+func cached(t testing.TB, live adapters.Site) adapters.Site {
 	store, err := cache.Open(t.TempDir(), config.Identity{Name: "test"})
 	if err != nil {
 		t.Fatal(err)

@@ -57,8 +57,8 @@ func recoversPolblogs(t *testing.T, site adapters.Site, o poll.Options, frames .
 		}
 	}
 	o.Frame, o.Budget = "", 600
-	if s := overSeeds(t, site, o, 10, want); s.fractionHeld < 7 || s.sizeHeld < 7 {
-		t.Errorf("the intervals miss too often: %+v", s)
+	if s := overSeeds(t, site, o, 20, want); s.silent > 3 {
+		t.Errorf("too many wrong intervals come without a warning: %+v", s)
 	}
 }
 

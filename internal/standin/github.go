@@ -99,7 +99,7 @@ func (g github) since(w http.ResponseWriter, r *http.Request) {
 func (g github) events(w http.ResponseWriter, r *http.Request, i int) {
 	byPage(w, r, ownPosts(&g.Accounts[i]), func(post adaptertest.Post) object {
 		return object{
-			"id": strconv.FormatInt(post.Date.Unix(), 10), "type": "IssueCommentEvent", "public": true, "created_at": post.Date,
+			"id": strconv.FormatInt(post.Date.Unix(), 10), "type": "CommitCommentEvent", "public": true, "created_at": post.Date,
 			"actor":   object{"id": 2*i + 1, "login": adaptertest.Handle(i), "gravatar_id": "", "url": "", "avatar_url": ""},
 			"repo":    object{"id": 1, "name": "user0/birds", "url": ""},
 			"payload": object{"action": "created", "comment": object{"body": post.Text}},
