@@ -24,6 +24,8 @@ type Site struct {
 	// Scope is server or fediverse, for Mastodon.
 	Scope   string `yaml:"scope"`
 	MaxList int    `yaml:"max_list"`
+	// PageSize is for a server whose lists come in smaller pages than is usual.
+	PageSize int `yaml:"page_size"`
 	// TokenEnv names the environment variable that holds the site's token.
 	TokenEnv string `yaml:"token_env"`
 	// MaxInFlight lowers the number of requests that a host gets at once.
@@ -54,7 +56,7 @@ var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 // checkVariable never repeats the value, which may be the secret itself.
 func checkVariable(key, name string) error {
 	if name != "" && !variableName.MatchString(name) {
-		return badKey(key, "give the name of an environment variable, such as MY_SECRET, and not its value")
+		return badKey(key, "give the name of an environment variable, such as MY_TOKEN, and not its value")
 	}
 	return nil
 }
@@ -71,6 +73,8 @@ func (s Site) check() error {
 		return badKey("scope", "%q is neither server nor fediverse", s.Scope)
 	case s.MaxList < 0:
 		return badKey("max_list", "cannot be negative")
+	case s.PageSize < 0:
+		return badKey("page_size", "cannot be negative")
 	case s.MaxInFlight < 0:
 		return badKey("max_in_flight", "cannot be negative")
 	case s.Timeout < 0:

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"strings"
 )
 
@@ -25,6 +26,9 @@ func (s Site) Identity() Identity {
 	id := Identity{Name: s.Adapter + " " + strings.TrimRight(address, "/")}
 	if s.Scope == "fediverse" {
 		id.Name += " (fediverse)"
+	}
+	if s.PageSize > 0 {
+		id.Name += fmt.Sprintf(" (%d a page)", s.PageSize)
 	}
 	var rules any
 	switch s.Adapter {

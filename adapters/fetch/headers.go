@@ -127,10 +127,10 @@ func newAllowance(limit, remaining, reset string) *Allowance {
 		if a.ResetAt, err = time.Parse(time.RFC3339, reset); err != nil {
 			a.ResetAt, err = http.ParseTime(reset)
 		}
-		ok = err == nil && a.ResetAt.Year() >= 2000
-	case number > 1e12 && number < 1e14:
+		ok = err == nil && a.ResetAt.Year() > 1970
+	case number >= 1e11 && number < 1e14:
 		a.ResetAt = time.UnixMilli(int64(number))
-	case number > 1e9 && number < 1e11:
+	case number > 1e8 && number < 1e11: // no window lasts three years
 		a.ResetAt = time.UnixMilli(int64(math.Ceil(number * 1e3)))
 	default:
 		a.ResetIn, ok = parseSeconds(reset)

@@ -11,6 +11,8 @@ const (
 	scoutWait = 2 * time.Second
 	// shortWindow is the length below which a second lost at each reset matters.
 	shortWindow = 30 * time.Second
+	// almostSecond is what a stated reset may be off by.
+	almostSecond = time.Second - time.Millisecond
 )
 
 // quota follows the allowance that a server states in its headers.
@@ -30,15 +32,18 @@ type quota struct {
 	lastTaken  time.Time
 
 	limit, remaining int
+	// early counts the replies that may already belong to the next window.
+	early int
 	// mark tells this window from others, on the clock in which resets are stated.
 	mark time.Time
-	// reset and first are on our clock.
-	reset, first time.Time
+	// On our clock: the reset, the first request counted, and the reply that gave remaining.
+	reset, first, lowest time.Time
 
 	// period is 0 until known, and atLeast is the furthest reset ever seen.
 	period, atLeast time.Duration
-	// sliding is set when a new reset did not bring back the whole limit.
-	sliding bool
+	// sliding is set when the last reset did not bring back the whole limit,
+	// doubted when any did not, and refills when all did.
+	sliding, doubted, refills bool
 }
 
 // end is the time by which the current window is surely over.
@@ -62,7 +67,7 @@ func (q *quota) opens(now time.Time) time.Time {
 	end := q.end()
 	if !now.Before(end) {
 		recent := len(q.unreported) - q.unreportedBefore(end.Add(-time.Second))
-		if q.period > 0 && !q.sliding && q.pending+recent < q.limit {
+		if q.refills && q.pending+recent+q.early < q.limit {
 			return now
 		}
 		return q.afterScout(now)
@@ -121,32 +126,60 @@ func (q *quota) observe(t *ticket, a Allowance, r resetTime) {
 	switch {
 	case !q.stated:
 		q.begin(t, a, r)
-	case r.earliest.After(q.mark) || !t.granted.Before(q.reset):
-		q.sliding = a.Remaining+q.pending+len(q.unreported)+1 < cmp.Or(a.Limit, q.limit)
-		if distance := max(time.Second, r.mark.Sub(q.mark).Round(time.Second)); !q.sliding && (q.period == 0 || distance < q.period) {
-			q.period = distance
-		}
+	case r.earliest.After(q.mark), !t.granted.Before(q.end()), a.Remaining > q.remaining && !t.granted.Before(q.lowest):
+		q.learn(t, a, r)
 		q.begin(t, a, r)
-	case r.mark.Add(time.Second - time.Millisecond).Before(q.mark):
-		return // a late reply from an earlier window
+	case r.mark.Add(almostSecond).Before(q.mark):
+		// It tells of an earlier window, or of another limit that ends sooner.
+		q.unreported = append(q.unreported, time.Now())
+		return
 	default:
-		q.remaining = min(q.remaining, a.Remaining)
-		if t.sent.Before(q.first) {
-			q.first = t.sent
-		}
-		if a.ResetAt.IsZero() && r.mark.Before(q.mark) {
-			q.mark, q.reset = r.mark, r.local
-		} else if !a.ResetAt.IsZero() && !r.mark.Before(q.mark) {
-			q.reset = r.local
-		}
+		q.refine(t, a, r)
 	}
 	q.period = cmp.Or(a.Window, q.period)
 	q.limit = cmp.Or(a.Limit, max(q.limit, a.Remaining+1))
 	q.unreported = q.unreported[q.unreportedBefore(t.granted):]
 }
 
+// learn compares the first reply of a new window with the window before.
+func (q *quota) learn(t *ticket, a Allowance, r resetTime) {
+	q.sliding = a.Remaining+q.pending+len(q.unreported)+q.early+1 < cmp.Or(a.Limit, q.limit)
+	// A named bucket's headers may be those of the general limit, which says
+	// nothing of what the bucket gets back.
+	q.doubted = q.doubted || q.sliding || t.bucket != ""
+	q.refills = !q.doubted
+	distance := r.mark.Sub(q.mark).Round(time.Second)
+	if !a.ResetAt.IsZero() {
+		distance = r.mark.Truncate(time.Second).Sub(q.mark.Truncate(time.Second))
+	}
+	if distance = max(distance, time.Second); !q.sliding && (q.period == 0 || distance < q.period) {
+		q.period = distance
+	}
+}
+
 func (q *quota) begin(t *ticket, a Allowance, r resetTime) {
-	q.stated, q.remaining, q.mark, q.reset, q.first = true, a.Remaining, r.mark, r.local, t.sent
+	q.stated, q.remaining, q.early = true, a.Remaining, 0
+	q.mark, q.reset, q.first, q.lowest = r.mark, r.local, t.sent, time.Now()
+}
+
+// refine takes in another reply of the current window.
+func (q *quota) refine(t *ticket, a Allowance, r resetTime) {
+	relative := a.ResetAt.IsZero()
+	switch {
+	case a.Remaining <= q.remaining:
+		q.remaining, q.lowest = a.Remaining, time.Now()
+	case r.mark.Equal(q.mark) && !relative:
+		if t.sent.Before(q.first) {
+			q.first = t.sent
+		}
+	default:
+		q.early++
+	}
+	if relative && r.mark.Before(q.mark) {
+		q.mark, q.reset = r.mark, r.local
+	} else if !relative && !r.mark.Before(q.mark) {
+		q.reset = r.local
+	}
 }
 
 // resetTime is a stated reset, with what its rounding leaves open.
@@ -160,7 +193,6 @@ type resetTime struct {
 }
 
 func readReset(report Report, t *ticket, answered time.Time, clock serverClock) (r resetTime) {
-	const almostSecond = time.Second - time.Millisecond
 	a := report.Allowance
 	rounded := a.ResetIn%time.Second == 0
 	if a.ResetAt.IsZero() {
@@ -169,7 +201,7 @@ func readReset(report Report, t *ticket, answered time.Time, clock serverClock) 
 	} else {
 		// Mastodon adds the current fraction of a second to its reset.
 		r.earliest, r.mark = a.ResetAt.Add(-almostSecond), a.ResetAt
-		r.local, r.span = clock.local(a.ResetAt, answered), a.ResetAt.Sub(report.Date)-time.Second
+		r.local, r.span = clock.local(a.ResetAt, answered), a.ResetAt.Sub(report.Date).Truncate(time.Second)-time.Second
 		rounded = a.ResetAt.Nanosecond() == 0
 	}
 	if rounded { // perhaps down, as Bluesky does

@@ -29,10 +29,10 @@ var Template string
 
 // Site is a web site. It implements [adapters.Site] and [adapters.Starter].
 type Site struct {
+	*fetch.Client
 	rules
-	client *fetch.Client
-	scope  scope
-	start  string
+	scope scope
+	start string
 	// cookieEnv is set on a site that is read while logged in.
 	cookieEnv string
 	// witness is the id of a page that showed the login.
@@ -61,7 +61,7 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	if policy.Credentials, err = credentials(site, o); err != nil {
 		return nil, err
 	}
-	if s.client, err = fetch.New(site, policy, o); err != nil {
+	if s.Client, err = fetch.New(site, policy, o); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -110,12 +110,6 @@ func (s *Site) DefaultStarts() []string {
 	}
 	return []string{s.start}
 }
-
-// Limits gives the limits that hold before the site has answered.
-func (s *Site) Limits() []fetch.Limit { return s.client.Limits() }
-
-// Close drops idle connections.
-func (s *Site) Close() { s.client.Close() }
 
 // Read implements [adapters.Site].
 func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, error) {

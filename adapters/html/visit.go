@@ -58,7 +58,7 @@ func (s *Site) get(ctx context.Context, id, endpoint string, read func(*document
 		Follow: func(to *url.URL) bool { return s.scope.idOfTyped(to.String()) != "" },
 	}
 	refusals := 0
-	return s.client.Do(ctx, request, func(r *fetch.Response) error {
+	return s.Do(ctx, request, func(r *fetch.Response) error {
 		// No wait brings a login back, so here a refusal is not waited out.
 		if s.loggedIn != nil && (r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden) {
 			if refusals++; refusals == mostRefusals {
