@@ -155,7 +155,7 @@ func (a *Accounts) Entries(items []*fastjson.Value, detail Detail) ([]adapters.P
 	var w adapters.FieldWriter
 	entries := make([]adapters.Profile, 0, len(items))
 	for _, item := range items {
-		if item.Type() == fastjson.TypeNull {
+		if isNull(item) {
 			continue
 		}
 		if id := Text(item); id != "" && detail == (Detail{}) {

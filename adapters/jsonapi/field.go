@@ -38,38 +38,41 @@ func compileTest(spec config.JSONTest) (t test, err error) {
 	return t, err
 }
 
-// find returns the first value that is not null, and the path that has it.
-func (t *test) find(root *fastjson.Value) (*fastjson.Value, *path) {
-	for _, p := range t.paths {
-		if v := p.first(root); v != nil {
-			return v, p
-		}
+// find puts into an empty slice the values other than null of the first path that has any.
+func (t *test) find(found []*fastjson.Value, root *fastjson.Value) []*fastjson.Value {
+	for k := 0; k < len(t.paths) && len(found) == 0; k++ {
+		found = slices.DeleteFunc(t.paths[k].appendAll(found, root), isNull)
 	}
-	return nil, nil
+	return found
 }
+
+func isNull(v *fastjson.Value) bool { return v.Type() == fastjson.TypeNull }
 
 func (t *test) compares() bool { return t.is != nil || t.matches != nil }
 
-// texts returns the scalars that the path selects, and those of selected arrays.
-func (t *test) texts(root *fastjson.Value) []string {
-	_, p := t.find(root)
-	var texts []string
-	for _, v := range p.appendAll(nil, root) {
-		for _, item := range append([]*fastjson.Value{v}, v.GetArray()...) {
-			if text, ok := scalar(item); ok {
-				texts = append(texts, text)
-			}
+// texts returns the scalars among some values and in the arrays among them.
+func texts(values []*fastjson.Value) []string {
+	var all []string
+	for _, v := range values {
+		if text, ok := scalar(v); ok {
+			all = append(all, text)
+		} else {
+			all = append(all, texts(v.GetArray())...)
 		}
 	}
-	return texts
+	return all
 }
 
 func (t *test) holds(root *fastjson.Value) bool {
+	var few [8]*fastjson.Value
+	return t.passes(t.find(few[:0], root))
+}
+
+func (t *test) passes(found []*fastjson.Value) bool {
 	if !t.compares() {
-		_, p := t.find(root)
-		return slices.ContainsFunc(p.appendAll(nil, root), truthy)
+		return slices.ContainsFunc(found, truthy)
 	}
-	return slices.ContainsFunc(t.texts(root), func(text string) bool {
+	return slices.ContainsFunc(texts(found), func(text string) bool {
 		return slices.Contains(t.is, text) || t.matches != nil && t.matches.MatchString(text)
 	})
 }
@@ -123,16 +126,17 @@ func compileField(name string, spec config.JSONField) (f field, err error) {
 
 // read gives the field's value, which is missing if it is not of the field's type.
 func (f *field) read(root *fastjson.Value) adapters.Value {
-	v, _ := f.find(root)
+	var few [8]*fastjson.Value
+	found := f.find(few[:0], root)
 	switch {
-	case v == nil:
+	case len(found) == 0:
 		return f.fallback
 	case f.compares():
-		return adapters.Value{Type: adapters.Bool, Bool: f.holds(root)}
+		return adapters.Value{Type: adapters.Bool, Bool: f.passes(found)}
 	case f.Type == adapters.TextList:
-		return adapters.Value{Type: adapters.TextList, List: f.texts(root)}
+		return adapters.Value{Type: adapters.TextList, List: texts(found)}
 	}
-	return f.convert(v)
+	return f.convert(found[0])
 }
 
 func (f *field) convert(v *fastjson.Value) adapters.Value {

@@ -3,6 +3,7 @@ package jsonapi
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/theory/jsonpath"
@@ -16,7 +17,7 @@ import (
 type path struct {
 	text     string
 	segments []*spec.Segment
-	// keys are the names of a path that has nothing else, as most do.
+	// keys are the plain names that begin the path, and are all of most paths.
 	keys []string
 	// rooted is set when a filter may refer to the root.
 	rooted bool
@@ -33,11 +34,10 @@ func compilePath(text string) (*path, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a JSONPath such as $.user.name or $['user-name'] (%w)", text, err)
 	}
-	p := &path{text: text, segments: parsed.Query().Segments(), keys: []string{}, rooted: strings.Count(text, "$") > 1}
+	p := &path{text: text, segments: parsed.Query().Segments(), rooted: strings.Count(text, "$") > 1}
 	for _, segment := range p.segments {
 		name, ok := segment.Selectors()[0].(spec.Name)
 		if !ok || len(segment.Selectors()) > 1 || segment.IsDescendant() {
-			p.keys = nil
 			break
 		}
 		p.keys = append(p.keys, string(name))
@@ -48,12 +48,9 @@ func compilePath(text string) (*path, error) {
 // holder returns the longest beginning of the path that selects at most one
 // value: $.data for $.data[*].user, and the path itself if it has no wildcard.
 func (p *path) holder() *path {
-	if p.keys != nil {
-		return p
-	}
-	for k := range p.segments {
+	for k := len(p.keys); k < len(p.segments); k++ {
 		if spec.Query(true, p.segments[:k+1]...).Singular() == nil {
-			return &path{segments: p.segments[:k]}
+			return &path{segments: p.segments[:k], keys: p.keys}
 		}
 	}
 	return p
@@ -61,9 +58,9 @@ func (p *path) holder() *path {
 
 // first returns the first selected value that is not null, or nil.
 func (p *path) first(root *fastjson.Value) *fastjson.Value {
-	var one [1]*fastjson.Value
-	for _, v := range p.appendAll(one[:0], root) {
-		if v.Type() != fastjson.TypeNull {
+	var few [4]*fastjson.Value
+	for _, v := range p.appendAll(few[:0], root) {
+		if !isNull(v) {
 			return v
 		}
 	}
@@ -72,39 +69,36 @@ func (p *path) first(root *fastjson.Value) *fastjson.Value {
 
 // appendAll appends the selected values.
 func (p *path) appendAll(found []*fastjson.Value, root *fastjson.Value) []*fastjson.Value {
-	if p == nil || root == nil {
+	if p == nil {
 		return found
 	}
-	if p.keys == nil {
-		return append(found, p.walk(root)...)
-	}
+	v := root
 	for _, key := range p.keys {
-		if root = member(root, key); root == nil {
-			return found
-		}
+		v = member(v, key)
 	}
-	return append(found, root)
-}
-
-func (p *path) walk(root *fastjson.Value) []*fastjson.Value {
+	if v == nil {
+		return found
+	}
+	from := len(found)
+	found = append(found, v)
 	var plainRoot any
 	if p.rooted {
 		plainRoot = plain(root)
 	}
-	current := []*fastjson.Value{root}
-	for _, segment := range p.segments {
+	// Each segment appends what it selects, which then replaces what it selected from.
+	for _, segment := range p.segments[len(p.keys):] {
 		if segment.IsDescendant() {
-			current = withDescendants(nil, current, map[*fastjson.Value]bool{})
+			found = append(found[:from], withDescendants(nil, slices.Clone(found[from:]), map[*fastjson.Value]bool{})...)
 		}
-		var next []*fastjson.Value
-		for _, v := range current {
+		to := len(found)
+		for k := from; k < to; k++ {
 			for _, selector := range segment.Selectors() {
-				next = appendSelected(next, selector, v, plainRoot)
+				found = appendSelected(found, selector, found[k], plainRoot)
 			}
 		}
-		current = next
+		found = append(found[:from], found[to:]...)
 	}
-	return current
+	return found
 }
 
 // withDescendants takes each value once, so that a path such as $..a..b does
@@ -156,8 +150,12 @@ func member(v *fastjson.Value, key string) *fastjson.Value {
 }
 
 func children(v *fastjson.Value) []*fastjson.Value {
-	items := v.GetArray()
-	v.GetObject().Visit(func(_ []byte, child *fastjson.Value) { items = append(items, child) })
+	object := v.GetObject()
+	if object == nil {
+		return v.GetArray()
+	}
+	var items []*fastjson.Value
+	object.Visit(func(_ []byte, child *fastjson.Value) { items = append(items, child) })
 	return items
 }
 

@@ -94,7 +94,7 @@ func overSeeds(t *testing.T, site adapters.Site, o poll.Options, seeds int, want
 		s.mean.size += float64(out.size.Value) / float64(seeds)
 		if float64(out.fraction.Low) <= want.fraction && want.fraction <= float64(out.fraction.High) {
 			s.fractionHeld++
-		} else if out.Verdict == "ok" {
+		} else if out.Verdict == poll.OK {
 			s.silent++
 		}
 		if float64(out.size.Low) <= want.size && want.size <= float64(out.size.High) {

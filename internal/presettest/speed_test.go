@@ -80,8 +80,13 @@ func (r *recording) decodeAll(ctx context.Context, baseURL string, inFlight int)
 // BenchmarkJSONCrawl sets a crawl through the json adapter, with its cache,
 // beside a bare client that only decodes the same replies.
 func BenchmarkJSONCrawl(b *testing.B) {
+	b.Run("short lists", func(b *testing.B) { besideBareClient(b, 100_000, 10) })
+	b.Run("long lists", func(b *testing.B) { besideBareClient(b, 30_000, 100) })
+}
+
+func besideBareClient(b *testing.B, accounts, follows int) {
 	const pages, inFlight = 10_000, 8
-	n := adaptertest.Generate(adaptertest.Shape{Hosts: []int{100_000}, Holders: []float64{0.3}, Follows: 10, Seed: 1})
+	n := adaptertest.Generate(adaptertest.Shape{Hosts: []int{accounts}, Holders: []float64{0.3}, Follows: follows, Seed: 1})
 	server := &recording{api: standin.Bluesky(n)}
 	baseURL := standin.Serve(b, server)
 	crawl := func() error {
