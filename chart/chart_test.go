@@ -56,7 +56,7 @@ func TestEveryColorComesFromTheTheme(t *testing.T) {
 	if baked := regexp.MustCompile(`#[0-9A-Fa-f]{6}`).FindString(figure); baked != "" {
 		t.Errorf("the color %s would not follow the theme", baked)
 	}
-	for _, want := range []string{"var(--plot1)", "var(--plot3)", "var(--plotA)", "fill-opacity", "stroke-dasharray"} {
+	for _, want := range []string{"var(--plot1)", "var(--plot3)", "var(--plotA)", "fill-opacity:0.2;fill:var(--plot3)", "stroke-dasharray"} {
 		if !strings.Contains(figure, want) {
 			t.Errorf("no %s in the figure", want)
 		}

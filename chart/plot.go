@@ -37,6 +37,9 @@ const (
 // variables afterwards: 1 is text, 2 the grid, and those from 3 are series.
 func standIn(number int) color.NRGBA { return color.NRGBA{B: uint8(number), A: 255} }
 
+// bandMark is the green of a stand-in that is to be drawn translucent.
+const bandMark = 0x10
+
 const seriesColors = 8
 
 var (
@@ -99,5 +102,6 @@ func (p Plot) svg() (string, error) {
 		return "", err
 	}
 	svg := bakedFont.ReplaceAllString(svgOpening.ReplaceAllString(out.String(), ""), "")
+	svg = strings.ReplaceAll(svg, "fill:#00100", "fill-opacity:0.2;fill:#00000")
 	return bakedColor.ReplaceAllString(strings.TrimSuffix(svg, "</svg>\n"), "$1:var(--plot$2)"), nil
 }

@@ -91,7 +91,7 @@ func (s Series) intervals(ink color.NRGBA, x, y Axis) ([]plot.Plotter, error) {
 		if err != nil {
 			return nil, err
 		}
-		ink.A = 50
+		ink.G = bandMark
 		band.Color, band.Width = ink, 0
 		return []plot.Plotter{band}, nil
 	}

@@ -30,7 +30,7 @@ func (m *measuredGraph) addCosts(ctx context.Context, t *Table, o LowerBoundOpti
 	mixingTime, largest := int(math.Ceil(m.Relaxation())), m.MaxDegree()
 	bound := float64(mixingTime) * m.AvgDegree()
 	for _, method := range []estimators.Method{estimators.Rejection, estimators.MaxDegree} {
-		runs, err := inParallel(ctx, o.Runs, func(ctx context.Context, run int) (firstSample, error) {
+		runs, err := InParallel(ctx, o.Runs, func(ctx context.Context, run int) (firstSample, error) {
 			return m.drawFirst(ctx, crawler.Options{Method: method, Seed: o.Seed + uint64(run), Sampling: true, MixingTime: mixingTime, MaxDegree: largest})
 		})
 		if err != nil {

@@ -66,7 +66,7 @@ func buildTwins(ctx context.Context, o LowerBoundOptions, mixingTime, degree int
 	for _, factor := range factors {
 		graphs = append(graphs, NamedGraph{"H" + name, decorate(g, mixingTime, factor*o.Stars, rng)})
 	}
-	measured, err := inParallel(ctx, len(graphs), func(ctx context.Context, i int) (*measuredGraph, error) {
+	measured, err := InParallel(ctx, len(graphs), func(ctx context.Context, i int) (*measuredGraph, error) {
 		return measureGraph(ctx, graphs[i], g.Nodes())
 	})
 	if err != nil {

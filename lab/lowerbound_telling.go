@@ -69,7 +69,7 @@ func (p twins) downloads(scale float64) int {
 
 // meanGlimpses averages the runs of one method on one graph.
 func (p twins) meanGlimpses(ctx context.Context, m *measuredGraph, method estimators.Method, o LowerBoundOptions) ([]glimpse, error) {
-	runs, err := inParallel(ctx, o.Runs, func(ctx context.Context, run int) ([]glimpse, error) {
+	runs, err := InParallel(ctx, o.Runs, func(ctx context.Context, run int) ([]glimpse, error) {
 		return p.glimpses(ctx, m, method, o.Seed+uint64(run))
 	})
 	if err != nil {

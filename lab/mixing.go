@@ -43,8 +43,8 @@ func rwdChain(ctx context.Context, g *graph.Graph, config overlay.Config, seed u
 	return local.Chain(overlay.RWD), local.Traffic(), nil
 }
 
-// inParallel calls job for 0 to n−1 on all cores, and returns the results in order.
-func inParallel[Result any](ctx context.Context, n int, job func(ctx context.Context, i int) (Result, error)) ([]Result, error) {
+// InParallel calls job for 0 to n−1 on all cores, and returns the results in order.
+func InParallel[Result any](ctx context.Context, n int, job func(ctx context.Context, i int) (Result, error)) ([]Result, error) {
 	results := make([]Result, n)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -83,7 +83,7 @@ func Mixing(ctx context.Context, all *graph.Graph, config overlay.Config, seed u
 	if err != nil {
 		return nil, err
 	}
-	spectra, err := inParallel(ctx, len(chains), func(ctx context.Context, i int) (graph.Spectrum, error) { return chains[i].Spectrum(ctx) })
+	spectra, err := InParallel(ctx, len(chains), func(ctx context.Context, i int) (graph.Spectrum, error) { return chains[i].Spectrum(ctx) })
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func measureSpeed(ctx context.Context, c *graph.Chain, seed uint64) (speed, erro
 func (o RWDOptions) settingsTables(ctx context.Context) ([]*Table, error) {
 	g := PaperGraph(o.Nodes/10, paperAlpha, o.LeastDegree, o.Seed)
 	rivals := []overlay.Chain{overlay.Metropolis, overlay.MaxDegree}
-	rivalSpeeds, err := inParallel(ctx, len(rivals), func(ctx context.Context, i int) (speed, error) {
+	rivalSpeeds, err := InParallel(ctx, len(rivals), func(ctx context.Context, i int) (speed, error) {
 		return measureSpeed(ctx, overlay.DegreeChain(g, rivals[i]), o.Seed)
 	})
 	if err != nil {
@@ -41,7 +41,7 @@ func (o RWDOptions) settingsTables(ctx context.Context) ([]*Table, error) {
 		{"quantum", []float64{0.001, 0.005, 0.01, 0.05, 0.1}, func(v float64) overlay.Config { return overlay.Config{Rho: o.Rho, Quantum: v} }},
 		{"rho", []float64{150, 170, 200, 250, 300}, func(v float64) overlay.Config { return overlay.Config{Rho: int(v), Quantum: o.Quantum} }},
 	} {
-		rows, err := inParallel(ctx, len(sweep.values), func(ctx context.Context, i int) ([]Cell, error) {
+		rows, err := InParallel(ctx, len(sweep.values), func(ctx context.Context, i int) ([]Cell, error) {
 			return settingRow(ctx, g, sweep.values[i], sweep.config(sweep.values[i]), rivalSpeeds, o.Seed)
 		})
 		if err != nil {
@@ -106,7 +106,7 @@ func (o RWDOptions) shapeTables(ctx context.Context) ([]*Table, error) {
 }
 
 func (o RWDOptions) shapeTable(ctx context.Context, varied Column, values []float64, draw func(float64) *graph.Graph) (*Table, error) {
-	rows, err := inParallel(ctx, len(values), func(ctx context.Context, i int) ([]Cell, error) {
+	rows, err := InParallel(ctx, len(values), func(ctx context.Context, i int) ([]Cell, error) {
 		g := draw(values[i])
 		chains, _, err := fourChains(ctx, g, o.Config, o.Seed)
 		if err != nil {

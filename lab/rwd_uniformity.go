@@ -36,7 +36,7 @@ func (o RWDOptions) uniformityTables(ctx context.Context) ([]*Table, error) {
 		return nil, err
 	}
 	start := rand.New(rand.NewPCG(o.Seed, 4)).Int32N(int32(g.Nodes()))
-	byChain, err := inParallel(ctx, len(chains)+1, func(ctx context.Context, i int) ([]selection, error) {
+	byChain, err := InParallel(ctx, len(chains)+1, func(ctx context.Context, i int) ([]selection, error) {
 		rng := rand.New(rand.NewPCG(o.Seed, uint64(10+i)))
 		if i == len(chains) {
 			levelled := overlay.NewLevelled(g, o.Rounds)
@@ -144,7 +144,7 @@ func messageTable(all []selection) *Table {
 func (o RWDOptions) costTable(ctx context.Context, chains []namedChain, rwdSetup overlay.Traffic) (*Table, error) {
 	g := chains[0].Graph
 	levelled := overlay.NewLevelled(g, o.Rounds)
-	costs, err := inParallel(ctx, len(chains)+1, func(ctx context.Context, i int) (convergence, error) {
+	costs, err := InParallel(ctx, len(chains)+1, func(ctx context.Context, i int) (convergence, error) {
 		if i == len(chains) {
 			return levelledConvergence(ctx, g, levelled, o.Seed), ctx.Err()
 		}

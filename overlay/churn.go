@@ -31,9 +31,7 @@ func (n *Node) Unlink(id string) {
 	}
 	l := n.links[i]
 	bye := Message{Kind: Bye, From: n.id, To: id, Life: l.life, Echo: l.theirLife}
-	if !l.down {
-		n.farewells = append(n.farewells, bye)
-	}
+	n.farewells = append(n.farewells, bye)
 	n.send(bye)
 	n.drop(i)
 	n.distribute()
@@ -57,32 +55,39 @@ func (n *Node) Unreachable(id string) {
 	}
 }
 
-// Recheck greets the unreachable neighbors again. A transport calls it now and then.
+// Recheck greets the unreachable neighbors again. A transport calls it now and
+// then, so like its own probes this is not counted as [Traffic].
 func (n *Node) Recheck() {
 	n.links = slices.DeleteFunc(n.links, func(l *link) bool { return l.silences >= maxSilences })
 	for _, l := range n.links {
 		if l.down {
 			l.silences++
-			n.repeat(n.requestOn(l))
+			n.env.Send(n.requestOn(l))
 		}
 	}
 }
 
-// Watched yields the nodes whose disappearance the transport should report.
-func (n *Node) Watched() iter.Seq[string] {
-	return func(yield func(string) bool) {
+// Watched yields the nodes that the transport should check on, each with the
+// life by which it is known. One that is gone, or [Node.BornAfter] that life,
+// is to be reported as unreachable.
+func (n *Node) Watched() iter.Seq2[string, uint64] {
+	return func(yield func(string, uint64) bool) {
 		for _, l := range n.links {
-			if !l.down && !yield(l.id) {
+			if !l.down && !yield(l.id, l.theirLife) {
 				return
 			}
 		}
 		for _, bye := range n.farewells {
-			if !yield(bye.To) {
+			if !yield(bye.To, 0) {
 				return
 			}
 		}
 	}
 }
+
+// BornAfter reports whether a life belongs to an earlier node of the same id,
+// whose links this one knows nothing of.
+func (n *Node) BornAfter(life uint64) bool { return life != 0 && life <= n.born }
 
 func (n *Node) newLink(id string) link {
 	n.env.Epoch++
@@ -127,16 +132,20 @@ func (n *Node) linkFor(m Message) *link {
 	}
 	l := n.links[i]
 	switch {
-	case m.Echo != 0 && m.Echo != l.life, m.Life < l.theirLife:
+	case m.Life < l.theirLife:
 		return nil
 	case l.down && n.degree >= n.env.Rho:
-		n.reply(m, Bye, l.life)
+		n.Unlink(l.id)
 		return nil
 	case l.down, l.theirLife != 0 && m.Life > l.theirLife:
 		n.change(l, func() { *l = link{id: l.id, life: l.life, seq: l.seq, theirLife: m.Life} })
 		n.reopened(l)
 	}
-	l.theirLife = m.Life
+	// Even a message for this end's past tells of the other's present. Without
+	// that, two new ends could each go on addressing the other's old one.
+	if l.theirLife = m.Life; m.Echo != 0 && m.Echo != l.life {
+		return nil
+	}
 	return l
 }
 

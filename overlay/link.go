@@ -48,7 +48,7 @@ func (t *tally) count(l *link, sign int) {
 	}
 	t.degree += sign
 	t.held += sign * l.heldWith(l.theirs)
-	if l.unanswered || !l.open() {
+	if l.seq == 0 || l.unanswered || !l.open() {
 		t.waiting += sign
 	}
 }

@@ -25,6 +25,8 @@ type Env struct {
 type Node struct {
 	id  string
 	env *Env
+	// born is the epoch before the node's first link.
+	born uint64
 	// links are sorted by id.
 	links []*link
 	tally
@@ -45,7 +47,7 @@ func NewNode(id string, neighbors []string, env *Env) (*Node, error) {
 	if len(ids) > env.Rho {
 		return nil, tooManyNeighbors(id, env.Rho)
 	}
-	n := &Node{id: id, env: env, links: make([]*link, len(ids)), toldDegree: len(ids)}
+	n := &Node{id: id, env: env, born: env.Epoch, links: make([]*link, len(ids)), toldDegree: len(ids)}
 	links := make([]link, len(ids))
 	for i, neighbor := range ids {
 		links[i] = n.newLink(neighbor)
