@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"math"
 	"math/rand/v2"
 	"strconv"
 	"time"
@@ -47,20 +46,21 @@ func (a *Account) describe(number int, now time.Time, rng *rand.Rand) {
 	chance := func(p float64) bool { return rng.Float64() < p }
 	// reach runs from 0 for an isolated account towards 1 for a hub.
 	reach := float64(a.Degree()) / float64(a.Degree()+12)
+	remote := 1 - reach
 	home := communities[a.community]
 
 	a.number, a.ID, a.Lang = number, strconv.Itoa(number+1), home.lang
-	a.Hidden = chance(0.07 * (1 - reach))
-	a.Bot = chance(0.32 * math.Pow(1-reach, 3))
+	a.Hidden = chance(0.07 * remote)
+	a.Bot = chance(0.32 * remote * remote * remote)
 	a.Favours = chance(home.favour * (0.03 + 0.74*reach))
-	a.Rare = chance(0.032 * (1 - reach))
+	a.Rare = chance(0.032 * remote)
 
 	a.Bio = pick(trades, rng) + ", into " + pick(hobbies, rng) + "."
 	if chance(0.25 * reach) {
 		a.Bio = "PhD. " + a.Bio
 	}
 	a.PostCount = opinionPosts + int(rng.ExpFloat64()*40*reach)
-	a.LastPost = now.Add(-days(rng.ExpFloat64() * 120 * math.Pow(1-reach, 2)))
+	a.LastPost = now.Add(-days(rng.ExpFloat64() * 120 * remote * remote))
 	a.Created = a.LastPost.Add(-time.Duration(a.PostCount)*postGap - days(1500*rng.Float64()))
 }
 

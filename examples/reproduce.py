@@ -24,9 +24,9 @@ def reproduce(rows):
         return value, value, value
     t = stats.t.ppf(0.975, len(replicates) - 1)
     half = t * np.sqrt(variance)
-    if first["kind"] == "size":
+    if first["kind"] in ("size", "avg_degree"):
         return value, value / np.exp(half / value), value * np.exp(half / value)
-    if first["kind"] != "fraction":
+    if first["kind"] == "mean":
         return value, value - half, value + half
     # Wilson's interval at the effective sample size. With few cases the replicates
     # overstate that size, and effective_n caps it.

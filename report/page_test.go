@@ -17,6 +17,7 @@ func TestThePageAndTheDepositNameNoIndividual(t *testing.T) {
 	r.Samples = []poll.Account{{ID: "sampled.example"}}
 	// After a full count no group is thin, but one may still be a single person.
 	r.Estimates = append(r.Estimates, poll.Row{Kind: poll.KindSize, Group: "bob.example", Interval: around(1, 0)})
+	r.Estimates = append(r.Estimates, poll.Row{Kind: poll.KindFraction, Expr: "bot", Group: "ja", Thin: true, Answers: &poll.Answers{Answered: 25}})
 	for _, row := range r.Estimates {
 		r.Deposit = append(r.Deposit, poll.DepositTable{Estimate: row, Rows: []poll.DepositRow{{Value: 1, Replicates: []float64{2}}}})
 	}
@@ -27,7 +28,8 @@ func TestThePageAndTheDepositNameNoIndividual(t *testing.T) {
 			t.Errorf("%s is named", name)
 		}
 	}
-	if !strings.Contains(page, "to publish: 2.") || !strings.Contains(deposit, ",en,") || !strings.Contains(deposit, `"'=cmd`) {
+	if !strings.Contains(page, "to publish: 2.") || !strings.Contains(page, "ja<small>too thin") ||
+		!strings.Contains(deposit, ",en,") || !strings.Contains(deposit, `"'=cmd`) {
 		t.Errorf("a group is missing, uncounted or unguarded:\n%s", deposit)
 	}
 }

@@ -10,16 +10,29 @@ import (
 // group's name comes from the site, and with --by handle it is one person's.
 const smallestGroup = 10
 
-// publishable returns a result without its samples and its thin or tiny groups,
-// and the number of groups that it left out.
-func publishable(r *poll.Result) (*poll.Result, int) {
-	withheld := map[string]bool{}
+// tinyGroups finds the groups that are that small, or of which so few were seen.
+func tinyGroups(r *poll.Result) map[string]bool {
+	seen := map[string]int{}
 	for _, row := range r.Estimates {
-		tiny := row.Kind == poll.KindSize && row.Value < smallestGroup
-		if row.Group != "" && (row.Thin || tiny) {
-			withheld[row.Group] = true
+		if row.Answers != nil {
+			seen[row.Group] = max(seen[row.Group], row.Answered+row.Missing)
 		}
 	}
+	tiny := map[string]bool{}
+	for _, row := range r.Estimates {
+		count, counted := seen[row.Group]
+		fewSeen := counted && count < smallestGroup || !counted && row.Thin
+		if row.Group != "" && (fewSeen || row.Kind == poll.KindSize && row.Value < smallestGroup) {
+			tiny[row.Group] = true
+		}
+	}
+	return tiny
+}
+
+// publishable returns a result without its samples and its tiny groups, and the
+// number of groups that it left out.
+func publishable(r *poll.Result) (*poll.Result, int) {
+	withheld := tinyGroups(r)
 	public := *r
 	public.Samples = nil
 	public.Estimates = slices.DeleteFunc(slices.Clone(r.Estimates), func(row poll.Row) bool { return withheld[row.Group] })

@@ -94,9 +94,9 @@ func writeCSV(w io.Writer, r *poll.Result) error {
 	if err := out.Write(header); err != nil {
 		return err
 	}
-	row := make([]string, len(header))
+	cells := make([]string, len(header)) // its tail stays empty, for the blank columns
 	for _, a := range r.Samples {
-		cells := append(row[:0], safetext.Cell(a.ID), cell(degreeOf(a)), decimal(a.Weight))
+		cells = append(cells[:0], safetext.Cell(a.ID), cell(degreeOf(a)), decimal(a.Weight))
 		for _, name := range fields {
 			cells = append(cells, cell(a.Fields.Get(name)))
 		}

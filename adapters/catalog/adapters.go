@@ -10,6 +10,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/adapters/gitea"
 	"github.com/crawlsample/crawlsample/adapters/github"
+	"github.com/crawlsample/crawlsample/adapters/html"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/adapters/mastodon"
 	"github.com/crawlsample/crawlsample/adapters/mediawiki"
@@ -36,6 +37,7 @@ type adapter struct {
 }
 
 var all = []adapter{
+	{"html", false, html.Template, as(html.New)},
 	{"json", false, jsonapi.Template, as(jsonapi.New)},
 	{"bluesky", true, bluesky.Template, as(bluesky.New)},
 	{"mastodon", true, mastodon.Template, as(mastodon.New)},

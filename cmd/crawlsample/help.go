@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
@@ -23,10 +21,10 @@ func usageByHeading(cmd *cobra.Command) error {
 		}
 		sets[heading].AddFlag(flag)
 	})
-	text := fmt.Sprintf("Usage:\n  %s\n\nExamples:\n%s\n", cmd.UseLine(), cmd.Example)
+	cmd.Printf("Usage:\n  %s\n\nExamples:\n%s\n", cmd.UseLine(), cmd.Example)
 	for _, heading := range headings {
-		text += fmt.Sprintf("\n%s:\n%s", heading, sets[heading].FlagUsages())
+		cmd.Printf("\n%s:\n%s", heading, sets[heading].FlagUsages())
 	}
-	cmd.Print(text, "\nEach flag can also be set by a variable: CRAWLSAMPLE_BASE_URL for --base-url.\n")
+	cmd.Print("\nEach flag can also be set by a variable: CRAWLSAMPLE_BASE_URL for --base-url.\n")
 	return nil
 }

@@ -14,7 +14,7 @@ func TestLinesDefuseControlCodes(t *testing.T) {
 
 func TestCell(t *testing.T) {
 	for text, want := range map[string]string{
-		"=1+1": "'=1+1", " @ann": "' @ann", "-2+3": "'-2+3", "\n+1": "'\n+1",
+		"=1+1": "'=1+1", "@ann": "'@ann", "-2+3": "'-2+3", "\n+1": "'\n+1",
 		"'=1": "''=1", "a=b": "a=b", "": "",
 	} {
 		if got := Cell(text); got != want || FromCell(got) != text {
