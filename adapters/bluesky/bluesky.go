@@ -37,8 +37,7 @@ func New(site config.Site, o fetch.Options) (*jsonapi.Site, error) {
 		site.JSON.Index.URL = relay + site.JSON.Index.URL
 	}
 	return jsonapi.NewPreset(site, jsonapi.Preset{
-		Name:  "bluesky",
-		Scope: "without those that ask not to be shown to logged-out viewers",
+		Name: "bluesky",
 		// The AppView publishes no limit. This is the one of Bluesky's account hosts.
 		Policy:  fetch.Policy{Limits: []fetch.Limit{{Rate: config.Rate{Count: 3000, Per: 5 * time.Minute}}}, Probe: "/xrpc/_health"},
 		Handle:  actor,

@@ -38,6 +38,7 @@ func New(site config.Site, o fetch.Options) (*jsonapi.Site, error) {
 	}
 	site.BaseURL = strings.TrimSuffix(strings.TrimRight(site.BaseURL, "/"), apiPath) + apiPath
 	site.TokenEnv, site.JSON = cmp.Or(site.TokenEnv, "GITEA_TOKEN"), jsonapi.Describe(api)
+	site.JSON.Paging.Size = cmp.Or(site.PageSize, site.JSON.Paging.Size)
 	return jsonapi.NewPreset(site, jsonapi.Preset{
 		Name:        "gitea",
 		Scope:       "public ones only",

@@ -88,6 +88,20 @@ func TestRenamedUserKeepsItsID(t *testing.T) {
 	}
 }
 
+func TestLowerPageSize(t *testing.T) {
+	api := standin.Gitea(adaptertest.Small())
+	baseURL := standin.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.URL.RawQuery = strings.Replace(r.URL.RawQuery, "limit=50", "limit=20", 1)
+		api.ServeHTTP(w, r)
+	}))
+	hub := adapters.Request{Kind: adapters.KindList, ID: "id:2", Ref: "user0"}
+	standin.Refuses(t, open(t, baseURL, standin.Token), hub, "20 entries a page", "page_size")
+	site := standin.Open(t, gitea.New, config.Site{BaseURL: baseURL, PageSize: 20}, standin.Token)
+	if got := len(standin.Read(t, site, hub).Chunks[0].Entries); got != 20 || site.Traits().PageSize != 20 {
+		t.Errorf("got %d entries and the traits %+v", got, site.Traits())
+	}
+}
+
 func TestClosedServers(t *testing.T) {
 	noRobots := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "User-agent: *\nDisallow: /api/\n") })
 	for want, server := range map[string]http.Handler{

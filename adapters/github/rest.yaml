@@ -36,4 +36,4 @@ index:
   url: /users
   paging: {style: offset, param: since, size: 100, size_param: per_page}
   numeric: true
-  covers: every user, isolated ones too, but no organizations
+  covers: every user, isolated ones too
