@@ -74,10 +74,7 @@ func (w *walker) sampleByRounds() {
 	tour := *w
 	tour.walk = &Walk{}
 	r := &rounder{walker: w, rounds: &w.run.rounds, tour: &tour, untilPoint: w.coins.Float64(), ticket: -1}
-	alive := w.yield(Need{Kind: NeedOpen, Node: w.at, Whole: w.whole})
-	if alive {
-		r.shown.enter(w.known, w.at)
-	}
+	alive := r.show(w.at)
 	piloting := func(walk *Walk) bool { return len(walk.Nodes) <= pilotSteps }
 	for alive && slices.ContainsFunc(w.run.firstWalks(), piloting) {
 		alive = r.walkOn()
@@ -90,11 +87,7 @@ func (w *walker) sampleByRounds() {
 // walkOn takes a step of the plain walk, which finds hubs in all parts of the graph
 // and gives the run its mixing time and average degree.
 func (r *rounder) walkOn() bool {
-	if !r.nonBacktrackingStep() {
-		return false
-	}
-	r.shown.enter(r.known, r.at)
-	return true
+	return r.nonBacktrackingStep() && r.show(r.at)
 }
 
 // readHubs reads the most listed nodes, as far as their share of the pages allows.
@@ -121,13 +114,20 @@ func (r *rounder) reach(s shownNode) (member, alive bool) {
 	if member, alive = r.isMember(s); !member {
 		return false, alive
 	}
-	access, slots := r.known.Access, r.known.Slots(s.node)
+	alive = r.show(s.node)
+	return alive, alive
+}
+
+// show reads a member's lists and adds them to K. A list that is left unread would
+// start as many tours as it has entries, once its owner is drawn.
+func (r *rounder) show(v Node) bool {
+	access, slots := r.known.Access, r.known.Slots(v)
 	tooLong := access.RandomPages && len(slots.To) > mostHubPages*access.PageSize
-	if slots.Unread > 0 && !tooLong && !r.yield(Need{Kind: NeedOpen, Node: s.node, Whole: true}) {
-		return false, false
+	if slots.Unread > 0 && !tooLong && !r.yield(Need{Kind: NeedOpen, Node: v, Whole: true}) {
+		return false
 	}
-	r.shown.enter(r.known, s.node)
-	return true, true
+	r.shown.enter(r.known, v)
+	return true
 }
 
 func (r *rounder) isMember(s shownNode) (member, alive bool) {
@@ -217,8 +217,7 @@ func (r *rounder) tourFrom(v Node, slot int, weight float64) bool {
 	}
 	for alive = t.take(slot, to, state); alive && !t.home(t.at); {
 		t.walk.Nodes, t.walk.Drawn = t.walk.Nodes[:0], t.walk.Drawn[:0]
-		r.shown.enter(r.known, t.at)
-		alive = r.lay(t.at, weight/float64(r.known.Degree(t.at))) && t.nonBacktrackingStep()
+		alive = r.show(t.at) && r.lay(t.at, weight/float64(r.known.Degree(t.at))) && t.nonBacktrackingStep()
 	}
 	return alive
 }

@@ -18,9 +18,8 @@ type shownNode struct {
 type mark struct {
 	// rank is the node's position in shownSet.nodes, plus 1.
 	rank, listings int32
-	// member is set once the node is known to be in the population, and whole once
-	// all that it lists has been added.
-	member, whole bool
+	// member is set once the node is known to be in the population.
+	member bool
 }
 
 func (s *shownSet) mark(v Node) *mark {
@@ -51,10 +50,10 @@ const fringeDegree = 60
 func (s *shownSet) enter(known *Known, v Node) {
 	slots := known.Slots(v)
 	m := s.add(v, NoNode, 0)
-	if m.whole || m.member && slots.Unread > 0 {
+	if m.member {
 		return
 	}
-	m.member, m.whole = true, slots.Unread == 0
+	m.member = true
 	// A hub of the fringe shortens more rounds than a hub of other hubs.
 	weight := int32(1 + fringeDegree/max(1, len(slots.To)))
 	for i, u := range slots.To {
@@ -67,7 +66,7 @@ func (s *shownSet) enter(known *Known, v Node) {
 }
 
 func (s *shownSet) credit(u Node, listings int32) {
-	if m := &s.marks[u]; !m.whole {
+	if m := &s.marks[u]; !m.member {
 		for m.listings += listings; int(m.listings) > len(s.byListings); {
 			s.byListings = append(s.byListings, nil)
 		}
@@ -75,14 +74,14 @@ func (s *shownSet) credit(u Node, listings int32) {
 	}
 }
 
-// takeMostListed returns the node not yet read whole that the most lists show, which
+// takeMostListed returns the node not yet entered that the most lists show, which
 // is likely to be a hub.
 func (s *shownSet) takeMostListed() (shownNode, bool) {
 	for top := len(s.byListings) - 1; top >= 0; top-- {
 		for stack := &s.byListings[top]; len(*stack) > 0; {
 			v := (*stack)[len(*stack)-1]
 			*stack = (*stack)[:len(*stack)-1]
-			if m := s.marks[v]; !m.whole && int(m.listings) == top+1 {
+			if m := s.marks[v]; !m.member && int(m.listings) == top+1 {
 				return s.nodes[m.rank-1], true
 			}
 		}
