@@ -179,12 +179,25 @@ func (e *engine) doChore(t *task) {
 
 // wait blocks a task until a page is committed. Tasks that need the same page share it.
 func (e *engine) wait(t *task, a ask) {
+	p := e.enqueue(a)
+	p.waiting, t.pauses = append(p.waiting, t), 0
+	// Many hosts allow more requests at once than there should be walkers.
+	if e.traits.ManyHosts && a.kind == adapters.KindList && !e.settled(a.node) {
+		for list := int(a.list) + 1; list < len(e.traits.Lists); list++ {
+			if e.wantsPage(a.node, list, false) {
+				e.enqueue(e.nextPage(a.node, list))
+			}
+		}
+	}
+}
+
+func (e *engine) enqueue(a ask) *pending {
 	p := e.asked[a]
 	if p == nil {
 		p = &pending{ask: a, request: e.requestFor(a)}
 		e.asked[a], e.queue = p, append(e.queue, p)
 	}
-	p.waiting, t.pauses = append(p.waiting, t), 0
+	return p
 }
 
 // commit makes a page that has arrived known, and readies the tasks that wait for it.

@@ -53,7 +53,8 @@ func (c *Crawl) runScout() {
 	// The lead shrinks towards the end of the budget, so that few pages are fetched in vain.
 	lead := farthestLead
 	if c.options.Budget > 0 {
-		lead = min(lead, (c.options.Budget-c.known.Pages)/(4*max(1, len(c.origins))))
+		stepsLeft := (c.options.Budget - c.known.Pages) * (c.run.Steps() + 1) / (c.known.Pages + 1)
+		lead = min(lead, stepsLeft*2/3/max(1, len(c.origins)))
 	}
 	behind := func(t *task) bool { return len(s.run.Walks[t.walk].Nodes) < len(c.run.Walks[t.walk].Nodes)+lead }
 	// A failure ends the scouting. If it matters, the real walkers will meet it too.
@@ -62,9 +63,10 @@ func (c *Crawl) runScout() {
 			s.ready, s.resting = slices.Delete(s.ready, 0, 1), append(s.resting, t)
 			continue
 		}
+		asked := len(s.queue)
 		s.advanceNext()
-		if last := len(s.queue) - 1; last >= 0 && s.queue[last].done == nil {
-			if p := s.queue[last]; c.reader.readNow(p) {
+		for _, p := range slices.Clone(s.queue[asked:]) {
+			if c.reader.readNow(p) {
 				s.commit(p)
 			} else {
 				c.reader.start(p, s.arrived)
