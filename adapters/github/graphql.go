@@ -148,7 +148,9 @@ func (g *graph) userIn(reply jsonapi.Reply) (*fastjson.Value, error) {
 			found = false
 		case (kind == "NOT_FOUND" || kind == "FORBIDDEN") && depth > 3:
 			// One entry, at user.list.nodes.N, is withheld and null.
-		case kind == "INSUFFICIENT_SCOPES" || kind == "FORBIDDEN":
+		case kind == "FORBIDDEN":
+			return nil, fetch.Refused(adapters.Hidden, fmt.Errorf("the token may not read this: %.200q", message))
+		case kind == "INSUFFICIENT_SCOPES":
 			return nil, token.Refusal(jsonapi.Reply{Response: reply.Response, JSON: problem})
 		default:
 			return nil, fetch.Transient(fmt.Errorf("GraphQL error %.200q", message))

@@ -56,9 +56,10 @@ func estimate(t *testing.T, site adapters.Site, o poll.Options) outcome {
 	}
 	out := outcome{Result: result}
 	for _, row := range result.Estimates {
-		if row.Kind == poll.KindFraction {
+		switch row.Kind {
+		case poll.KindFraction:
 			out.fraction = row.Interval
-		} else if row.Kind == poll.KindSize {
+		case poll.KindSize:
 			out.size = row.Interval
 		}
 	}

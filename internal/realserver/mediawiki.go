@@ -43,14 +43,14 @@ func wikiDump(n *adaptertest.Network) string {
 	}
 	dump.WriteString(`<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11" xml:lang="en">`)
 	for _, i := range n.Without(n.All(), adaptertest.Deleted) {
-		text := "[[Help:Contents]] [[Category:Birds]]"
+		links := []string{"Help:Contents", "Category:Birds"}
 		if n.Accounts[i].Holds() {
-			text += "[[Category:" + adaptertest.Opinion + "]]"
+			links = append(links, "Category:"+adaptertest.Opinion)
 		}
 		for _, other := range n.Accounts[i].Following {
-			text += " [[" + strings.Join(standin.LinkTitles(i, other), "]] [[") + "]]"
+			links = append(links, standin.LinkTitles(i, other)...)
 		}
-		page(standin.Title(i), text)
+		page(standin.Title(i), "[["+strings.Join(links, "]] [[")+"]]")
 		if alias := standin.Alias(i); alias != "" {
 			page(alias, "#REDIRECT [["+standin.Title(i)+"]]")
 		}
