@@ -32,9 +32,9 @@ func findEdgeLayout(s *source) (*edgeLayout, error) {
 	if len(head) == 0 {
 		return l, nil
 	}
-	header, body, named := splitEdgeHead(head)
+	header, body, named := splitEdgeHead(head, l.separator)
 	if len(body) == 0 {
-		return nil, adapters.BadInput("%s has a header but no edges", s.path)
+		return nil, s.noRows(l.separator, "a header but no edges")
 	}
 	if dropped := len(head) - len(body); dropped > 0 {
 		l.firstLine = head[dropped-1].line + 1
@@ -82,61 +82,6 @@ func namedEnds(names []string) (from, to int) {
 	return from, to
 }
 
-// splitEdgeHead parts the rows of edges from the header and what is above it.
-// An unknown header above ids that are text stays an edge, apart from the rest.
-func splitEdgeHead(head []row) (header row, body []row, named bool) {
-	top := head[:min(len(head), maxPreamble)]
-	for i, r := range top {
-		if from, to := namedEnds(r.cells); from >= 0 && to >= 0 && !recurs(r.cells[from], head, i) && !recurs(r.cells[to], head, i) {
-			_, body = dropWordRows(head[i+1:])
-			return r, body, true
-		}
-	}
-	for len(head) > 1 && head[0].filled() < 2 && head[0].line <= top[len(top)-1].line && isTitle(head[0]) {
-		head = head[1:]
-	}
-	if first := head[0]; len(head) > 1 && len(first.cells) > 2 && indexName.MatchString(first.cells[0]) && head[1].cell(0) != "" ||
-		len(head) > 1 && first.quoted && len(alignHeader(first, head[1:])) > len(first.cells) {
-		return first, head[1:], false
-	}
-	header, body = dropWordRows(head)
-	return header, body, false
-}
-
-// isTitle tells a title from a broken row of numbers.
-func isTitle(r row) bool { return !isNumber(strings.Join(r.cells, "")) }
-
-// recurs reports whether a cell of row i is also in a row that differs from it.
-func recurs(cell string, head []row, i int) bool {
-	return slices.ContainsFunc(head, func(r row) bool {
-		return slices.Contains(r.cells, cell) && !slices.Equal(r.cells, head[i].cells)
-	})
-}
-
-// dropWordRows removes the rows of words above rows that begin with numbers,
-// and returns the last of them.
-func dropWordRows(head []row) (last row, body []row) {
-	numeric := func(r row) bool { return isNumber(r.cell(0)) }
-	first := slices.IndexFunc(head, numeric)
-	if first <= 0 || first > maxPreamble || !mostly(head[first:], 0, isNumber) {
-		return row{}, head
-	}
-	last = head[first-1]
-	if isNumber(last.cell(1)) && len(last.cells) == usualWidth(head) && !strings.HasSuffix(last.cells[0], ":") {
-		return row{}, head
-	}
-	for _, r := range head[:first] {
-		for _, cell := range r.cells[:min(2, len(r.cells))] {
-			if cell != "" && !isNumber(cell) && slices.ContainsFunc(head[first:], func(below row) bool {
-				return slices.Contains(below.cells, cell) && !slices.Equal(below.cells, r.cells)
-			}) {
-				return row{}, head
-			}
-		}
-	}
-	return last, head[first:]
-}
-
 // guessEnds takes the first two columns that are neither empty nor row numbers.
 func (l *edgeLayout) guessEnds(s *source, names []string, body []row) error {
 	if err := refuseOtherShapes(s, names, body); err != nil {
@@ -173,7 +118,7 @@ func (s *source) declaresColumns() bool { return strings.HasPrefix(string(s.head
 
 // refuseOtherShapes catches tables that would load as a wrong graph.
 func refuseOtherShapes(s *source, names []string, body []row) error {
-	if len(names) > 3 && len(body) > 2 && names[0] == "" && names[1] == body[0].cell(0) && names[2] == body[1].cell(0) && names[3] == body[2].cell(0) && len(body) >= min(len(names)-1, headLines/2) && len(body) < len(names) {
+	if isMatrix(names, body) {
 		return s.errorAt(body[0].line, "this is an adjacency matrix; export a list with one edge on each line")
 	}
 	widths := map[int]bool{}
@@ -186,6 +131,25 @@ func refuseOtherShapes(s *source, names []string, body []row) error {
 		}
 	}
 	return nil
+}
+
+// isMatrix reports whether the rows are as many as the columns, and either are
+// named as those are or have zeros on the diagonal.
+func isMatrix(names []string, body []row) bool {
+	size, labelled := usualWidth(body), len(names) > 0 && names[0] == ""
+	if labelled {
+		size--
+	}
+	if size < 3 || len(body) > size || len(body) < min(size, headLines/2) {
+		return false
+	}
+	for i, r := range body {
+		diagonal := parseNumber(r.cell(i))
+		if labelled && r.cell(0) != (row{cells: names}).cell(i+1) || !labelled && (size < 4 || diagonal.Type == adapters.Missing || diagonal.Number != 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // checkSpelling refuses a file in which 12 and 12.0 would be different nodes

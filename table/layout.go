@@ -13,7 +13,8 @@ import (
 const maxPreamble = 20
 
 var (
-	twoNumbers = regexp.MustCompile(`^\d+ +\d+( |$)`)
+	// spacedNumbers begins a row of numbers with a space among their separators.
+	spacedNumbers = regexp.MustCompile(`^\d+(\t\d+)* +\d+(\s|$)`)
 	// networkxRow is two ids and a dictionary of attributes.
 	networkxRow = regexp.MustCompile(`^[^\s,;]+ [^\s,;]+ \{.*\}$`)
 	// indexName is what pandas and R call a column of row numbers, also after
@@ -41,7 +42,7 @@ func (s *source) separator(fallback byte) byte {
 			last = line
 		}
 	}
-	if networkxRow.Match(last) || fallback == blanks && twoNumbers.Match(last) {
+	if networkxRow.Match(last) || fallback == blanks && spacedNumbers.Match(last) {
 		return blanks
 	}
 	best, bestCount := fallback, 0
@@ -55,23 +56,23 @@ func (s *source) separator(fallback byte) byte {
 }
 
 // agreement counts the rows that a separator splits. It is 0 unless they are
-// most of the head's later half, where titles no longer count.
+// most of the head, or of its later half, where titles no longer count.
 func (s *source) agreement(separator byte) int {
 	head := s.headRows(separator)
 	split := func(r row) bool {
 		return len(r.cells) > 1 || bytes.HasSuffix(s.head[r.line-1], []byte{separator})
 	}
-	if later := head[len(head)/2:]; 2*count(later, split) <= len(later) && !(len(head) > 0 && len(head) < 6 && split(head[0])) {
+	if later := head[len(head)/2:]; 2*count(later, split) <= len(later) && 2*count(head, split) <= len(head) {
 		return 0
 	}
 	return count(head, split)
 }
 
 // winsTie settles "1,2,a;b" against "1;2;0,5" by which separator comes first.
-// A tab is never part of a cell, and ", " beside another separator is prose.
+// A tab is never part of a cell, a bar often is, and ", " is prose.
 func winsTie(line []byte, candidate, holder byte) bool {
 	at := bytes.IndexByte(line, candidate)
-	return holder != '\t' && at >= 0 && at < bytes.IndexByte(line, holder) && !bytes.HasPrefix(line[at+1:], []byte(" "))
+	return holder != '\t' && candidate != '|' && at >= 0 && at < bytes.IndexByte(line, holder) && !bytes.HasPrefix(line[at+1:], []byte(" "))
 }
 
 func count(head []row, is func(row) bool) int {

@@ -2,10 +2,13 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
 	"slices"
+
+	"github.com/crawlsample/crawlsample/adapters"
 )
 
 // Separators that are not a character of their own.
@@ -23,6 +26,8 @@ type rows struct {
 	cells [][]byte
 	// start is the line on which the current row begins.
 	start int
+	// spanned is the number of cells, with the empty ones at the end.
+	spanned int
 	// marked is set if the row begins with # or %, and so may be a comment.
 	marked bool
 	// quoted is set if the row has a cell in quotes.
@@ -36,7 +41,7 @@ type rows struct {
 // row is a row of the head, kept for working out the layout.
 type row struct {
 	cells          []string
-	line           int
+	line, spanned  int
 	marked, quoted bool
 }
 
@@ -79,7 +84,7 @@ func (r *rows) scan() bool {
 		if r.quoted {
 			r.splitQuoted(line)
 		}
-		for len(r.cells) > 0 && len(r.cells[len(r.cells)-1]) == 0 {
+		for r.spanned = len(r.cells); len(r.cells) > 0 && len(r.cells[len(r.cells)-1]) == 0; {
 			r.cells = r.cells[:len(r.cells)-1]
 		}
 		if len(r.cells) > 0 && r.err == nil {
@@ -93,7 +98,7 @@ func (r *rows) scan() bool {
 func (r *rows) split(line []byte) {
 	r.cells, r.quoted = r.cells[:0], false
 	separator, other := r.separator, r.separator
-	if separator == blanks || separator == '\t' && bytes.IndexByte(line, '\t') < 0 && twoNumbers.Match(line) {
+	if separator == blanks || separator == '\t' && bytes.IndexByte(line, '\t') < 0 && spacedNumbers.Match(line) {
 		separator, other = blanks, '\t'
 	}
 	for start := 0; start <= len(line); {
@@ -191,7 +196,7 @@ func (r *rows) copy() row {
 	for i, cell := range r.cells {
 		cells[i] = string(cell)
 	}
-	return row{cells: cells, line: r.start, marked: r.marked, quoted: r.quoted}
+	return row{cells: cells, line: r.start, spanned: r.spanned, marked: r.marked, quoted: r.quoted}
 }
 
 // from starts the full reading at a line of the head.
@@ -199,6 +204,15 @@ func (s *source) from(line int, separator byte) *rows {
 	s.rewind(false)
 	s.line = line - 1
 	return &rows{source: s, separator: separator}
+}
+
+// noRows explains a file without data, which may be due to a broken row that
+// the head passed over.
+func (s *source) noRows(separator byte, lack string) error {
+	for r := s.from(1, separator); r.scan(); {
+		continue
+	}
+	return cmp.Or(s.err, adapters.BadInput("%s has %s", s.path, lack))
 }
 
 // repeats reports whether the current row is the header again, as where files

@@ -51,7 +51,7 @@ func ReadSheet(path string, known func(id string) bool) (*Sheet, error) {
 		return nil, err
 	}
 	defer s.close()
-	layout, err := findSheetLayout(s, s.separator(blanks), known)
+	layout, err := findSheetLayout(s, blanks, known)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +122,7 @@ func ReadIDs(path string) ([]string, error) {
 		return nil, err
 	}
 	defer s.close()
-	layout, err := findSheetLayout(s, s.separator(wholeLine), nil)
+	layout, err := findSheetLayout(s, wholeLine, nil)
 	if err != nil {
 		return nil, err
 	}

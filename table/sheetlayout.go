@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
 )
@@ -27,18 +28,18 @@ var idName = regexp.MustCompile(`^((node|vertex|user|account|page|actor)?ids?|no
 
 func isIDName(name string) bool { return idName.MatchString(key(name)) }
 
-func findSheetLayout(s *source, separator byte, known func(string) bool) (*sheetLayout, error) {
+// findSheetLayout takes the separator for a file that shows none: blanks for a
+// table of fields, and wholeLine for a list of ids.
+func findSheetLayout(s *source, fallback byte, known func(string) bool) (*sheetLayout, error) {
+	separator := s.separator(fallback)
 	head := s.headRows(separator)
 	if len(head) == 0 {
-		if r := s.from(1, separator); !r.scan() && s.err != nil {
-			return nil, s.err
-		}
-		return nil, adapters.BadInput("%s has no rows", s.path)
+		return nil, s.noRows(separator, "no rows")
 	}
 	l := &sheetLayout{separator: separator, firstLine: 1}
 	header, body := splitSheetHead(head, known)
 	if len(body) == 0 {
-		return nil, adapters.BadInput("%s has a header but no rows", s.path)
+		return nil, s.noRows(separator, "a header but no rows")
 	}
 	if dropped := len(head) - len(body); dropped > 0 {
 		l.firstLine = head[dropped-1].line + 1
@@ -50,8 +51,8 @@ func findSheetLayout(s *source, separator byte, known func(string) bool) (*sheet
 	if l.header, l.quotedHeader = header.cells, header.quoted; l.header != nil {
 		l.names = alignHeader(header, body)
 	}
-	if l.width = max(len(l.names), usualWidth(body)); l.header == nil {
-		l.width = len(slices.MaxFunc(body, func(a, b row) int { return len(a.cells) - len(b.cells) }).cells)
+	if l.width = len(slices.MaxFunc(body, func(a, b row) int { return len(a.cells) - len(b.cells) }).cells); l.header != nil {
+		l.width = max(len(l.names), min(l.width, header.spanned))
 	}
 	if l.width > MaxColumns {
 		return nil, s.errorAt(body[0].line, "the table has %d columns, and at most %d are read; keep those that you need", l.width, MaxColumns)
@@ -59,7 +60,12 @@ func findSheetLayout(s *source, separator byte, known func(string) bool) (*sheet
 	for l.index < min(len(l.names), l.width-1) && indexName.MatchString(l.names[l.index]) {
 		l.index++
 	}
-	l.id = l.findIDs(body, known)
+	// A table has a field, so with only one beside the index, that holds the ids.
+	if fallback != blanks || l.index == 0 || l.width > l.index+1 || isIDName(l.name(l.index)) {
+		l.id = l.findIDs(body, known)
+	} else {
+		l.id = l.index - 1
+	}
 	l.numbered = mostly(body, l.id, isDigits)
 	if l.header == nil && l.width == 2 {
 		l.names = []string{"label", "label"}
@@ -83,7 +89,7 @@ func splitSheetHead(head []row, known func(string) bool) (header row, body []row
 		head = head[1:]
 	}
 	if width == 1 {
-		return dropWordRows(head)
+		return dropWordRows(head, wholeLine)
 	}
 	if isHeader(head[0], head[1:], known) {
 		return head[0], head[1:]
@@ -94,8 +100,12 @@ func splitSheetHead(head []row, known func(string) bool) (header row, body []row
 // isPreamble reports whether rows are titles or details such as "Exported:,today".
 func isPreamble(above []row, width int) bool {
 	return !slices.ContainsFunc(above, func(r row) bool {
-		labelled := bytes.HasSuffix([]byte(r.cells[0]), []byte(":"))
-		return !labelled && (r.cells[0] == "" || !isTitle(r) || r.filled() > 1 && len(r.cells) >= width-1 || width == 1 || r.quoted && width == 2)
+		if strings.HasSuffix(r.cells[0], ":") {
+			return false
+		}
+		// R's write.table leaves a header one cell short, and quotes it.
+		fits := len(r.cells) >= width-1 && (r.filled() > 1 || r.quoted && r.spanned == 1 && !strings.Contains(r.cells[0], " "))
+		return fits || width == 1 || r.cells[0] == "" || !isTitle(r)
 	})
 }
 

@@ -88,36 +88,35 @@ func openSource(path string) (*source, error) {
 func (s *source) close() { _ = s.file.Close() } // it was only read
 
 func (s *source) decode() error {
-	raw := bufio.NewReader(s.file)
+	raw := bufio.NewReaderSize(s.file, 64<<10)
 	if startsWith(raw, "\x1f\x8b") {
 		unzipped, err := gzip.NewReader(raw)
 		if err != nil {
 			return s.unreadable(err)
 		}
-		raw = bufio.NewReader(checkedReader{unzipped, s})
+		raw = bufio.NewReader(unzipped)
 	}
 	for _, format := range otherFormats {
 		if startsWith(raw, format.magic) {
 			return adapters.BadInput("%s is %s", s.path, format.advice)
 		}
 	}
-	s.scanner = bufio.NewScanner(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)))
+	s.scanner = bufio.NewScanner(fullReader{transform.NewReader(raw, unicode.BOMOverride(transform.Nop))})
 	s.scanner.Buffer(make([]byte, 64<<10), MaxLine)
 	s.scanner.Split(wholeLines)
 	return nil
 }
 
-// checkedReader records a failure at once, before the half line that precedes
-// it can be mistaken for the cause.
-type checkedReader struct {
-	io.Reader
-	source *source
-}
+// fullReader fills each buffer, so that a long line is not searched for its end
+// again after every few kilobytes.
+type fullReader struct{ io.Reader }
 
-func (c checkedReader) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		c.source.err = c.source.unreadable(err)
+func (f fullReader) Read(p []byte) (n int, err error) {
+	// io.ReadFull would not tell a short file from a gzip file that is cut off.
+	for n < len(p) && err == nil {
+		var more int
+		more, err = f.Reader.Read(p[n:])
+		n += more
 	}
 	return n, err
 }
@@ -188,15 +187,21 @@ func (s *source) nextBlock() bool {
 		s.block = bytes.ReplaceAll(bytes.ReplaceAll(s.block, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
 	if !isText(s.block) {
-		for line := range bytes.Lines(s.block) {
-			if s.line++; !isText(line) && !plainComment(line) {
-				s.err = s.errorAt(s.line, "this is not UTF-8 text; save the file as \"CSV UTF-8\", or unpack it if it is an archive")
-				return false
-			}
-		}
-		s.line -= bytes.Count(s.block[:len(s.block)-1], []byte("\n")) + 1
+		s.err = s.findBinary()
 	}
-	return true
+	return s.err == nil
+}
+
+// findBinary names the block's first line that is not text. Comments may be in
+// any encoding.
+func (s *source) findBinary() error {
+	number := s.line
+	for line := range bytes.Lines(s.block) {
+		if number++; !isText(line) && !plainComment(line) {
+			return s.errorAt(number, `this is not UTF-8 text; save the file as "CSV UTF-8", or unpack it if it is an archive`)
+		}
+	}
+	return nil
 }
 
 func isText(b []byte) bool { return utf8.Valid(b) && bytes.IndexByte(b, 0) < 0 }
