@@ -61,7 +61,7 @@ func (t *terminal) fields(f *check.Findings) {
 
 func (t *terminal) paging(f *check.Findings) {
 	t.gap()
-	t.paragraph("", "Lists:")
+	t.paragraph("", "Entries in its lists:")
 	for _, list := range f.Lists {
 		t.paragraph("  ", list.Name+": "+listWords(list)+".")
 	}
@@ -87,7 +87,7 @@ func listWords(list check.List) string {
 	if list.Wall != adapters.NoWall {
 		return "closed (" + list.Wall.String() + ")"
 	}
-	words := sprintf("%d entries on the first page", list.First)
+	words := sprintf("%d on the first page", list.First)
 	if list.Declared >= 0 {
 		words = sprintf("%d declared, ", list.Declared) + words
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/crawlsample/crawlsample/adapters/adaptertest"
+	"github.com/crawlsample/crawlsample/internal/standin"
 	"github.com/crawlsample/crawlsample/internal/testenv"
 	"github.com/crawlsample/crawlsample/internal/version"
 )
@@ -43,6 +45,8 @@ func TestASeparateModuleAddsASiteInUnderFiftyLines(t *testing.T) {
 
 func TestGoInstallWorksWithoutCgo(t *testing.T) {
 	testenv.Long(t)
+	gitea := standin.Serve(t, standin.Gitea(adaptertest.Small()))
+	t.Setenv("GITEA_TOKEN", standin.Token)
 	for from, install := range map[string]string{
 		"a clone": `(cd clone && go install ./cmd/crawlsample)`,
 		// Git is told to find the module's address in the clone, and to use files alone.
@@ -51,14 +55,14 @@ func TestGoInstallWorksWithoutCgo(t *testing.T) {
 			go install ` + module + `/cmd/crawlsample@"$(git -C clone rev-parse HEAD)"`,
 	} {
 		t.Run(from, func(t *testing.T) {
-			output := newUser(t).shell(`export CGO_ENABLED=0 GOBIN="$PWD/bin"
+			output := newUser(t).shell(`export CGO_ENABLED=0 GOFLAGS=-buildvcs=auto GOBIN="$PWD/bin"
 				git clone -q "$CHECKOUT" clone
 				` + install + `
 				rm -rf clone && mkdir empty && cd empty
 				../bin/crawlsample --version
 				../bin/crawlsample demo --budget 300
-				../bin/crawlsample init bluesky`)
-			if !strings.Contains(output, version.Number+" (v") || !strings.Contains(output, "breadth-first") {
+				XDG_CACHE_HOME=$PWD ../bin/crawlsample estimate gitea --rate unlimited --start user1 --base-url ` + gitea)
+			if !strings.Contains(output, version.Number+" (v") || strings.Count(output, "Verdict") != 2 {
 				t.Error(output)
 			}
 		})

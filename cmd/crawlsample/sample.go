@@ -75,6 +75,13 @@ func runSample(cmd *cobra.Command, args []string) error {
 }
 
 func writeSamples(cmd *cobra.Command, result *poll.Result, s config.Settings, format report.Format) error {
+	if format == report.CSV {
+		if aside, err := report.SetAside(s.Output, result); err != nil {
+			return err
+		} else if aside != "" {
+			say(cmd, "%s may have held labels, so it is kept as %s.", s.Output, aside)
+		}
+	}
 	switch {
 	case s.Output != "":
 		return atomicfile.Write(s.Output, func(w io.Writer) error { return report.Samples(w, result, format) })
