@@ -32,17 +32,18 @@ type scale struct {
 }
 
 // scaleOf shows two digits of an interval's half-width, or four of an exact value.
+// Percentages have at least one decimal, so that a column of them lines up.
 func scaleOf(kind poll.Kind, in poll.Interval) scale {
 	s := scale{factor: 1}
 	switch kind {
 	case poll.KindSize:
 		return s
 	case poll.KindFraction:
-		s.factor, s.unit = 100, "%"
+		s.factor, s.decimals, s.unit = 100, 1, "%"
 	default:
 	}
 	if halfWidth := (in.High - in.Low) / 2; halfWidth.Known() && halfWidth > 1e-9 {
-		s.decimals = decimalsFor(float64(halfWidth)*s.factor, 2)
+		s.decimals = max(s.decimals, decimalsFor(float64(halfWidth)*s.factor, 2))
 	} else {
 		s.decimals = decimalsFor(float64(in.Value)*s.factor, 4)
 	}

@@ -36,7 +36,7 @@ func curvePlot(r *poll.Result, curve poll.Curve) chart.Plot {
 	}
 	return chart.Plot{
 		Title:  label(r, poll.Row{Kind: curve.Kind, Expr: curve.Expr}),
-		X:      chart.Axis{Label: "pages requested", Include: []float64{0}},
+		X:      chart.Axis{Label: "pages requested"},
 		Y:      chart.Axis{Percent: curve.Kind == poll.KindFraction},
 		Series: []chart.Series{series},
 	}

@@ -32,7 +32,7 @@ func TestText(t *testing.T) {
 	flat := strings.Join(strings.Fields(text), " ")
 	for _, want := range []string{
 		"bot 12.3% 11.1% to 13.6% 2,750", "size (accounts) 37,100 35,100 to 39,100", "average degree unknown unknown",
-		"ann.example 50% 5% to 95% too thin to trust", "10.0 points 6.0 to 14.0", "900 of those seen had an answer and 100 had none",
+		"ann.example 50.0% 5.0% to 95.0% too thin to trust", "10.0 points 6.0 to 14.0", "900 of those seen had an answer and 100 had none",
 		"11% in a list too long to read, 2.0% hidden", "bound T·d_avg 471", "up to a constant", "9,326,000",
 		"about 4,000 pages", "Verdict: unreliable ! The walkers disagree.",
 	} {
