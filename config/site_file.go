@@ -7,9 +7,11 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/crawlsample/crawlsample/adapters"
 )
@@ -46,7 +48,7 @@ func LoadSite(path string) (Site, error) {
 func ParseSite(name string, data []byte) (Site, error) {
 	site, err := decodeSite(data)
 	if err != nil {
-		return Site{}, adapters.BadInput("%s: %s", name, plainWords(err))
+		return Site{}, adapters.BadInput("%s: %s", name, strings.Replace(plainWords(err), "{adapter}", strconv.Quote(site.Adapter), 1))
 	}
 	return site, nil
 }
@@ -59,8 +61,9 @@ func decodeSite(data []byte) (Site, error) {
 	if err := yaml.Unmarshal(data, &keys); err != nil {
 		return Site{}, err
 	}
-	site, err := decodeFor(keys["adapter"].Value, data)
-	if err == nil {
+	adapter := strings.ToLower(strings.TrimSpace(norm.NFKC.String(keys["adapter"].Value)))
+	site, err := decodeFor(adapter, data)
+	if site.Adapter = adapter; err == nil {
 		err = site.check()
 	}
 	if bad, ok := errors.AsType[*keyError](err); ok {
@@ -113,7 +116,7 @@ var rewordings = []struct {
 	say   string
 }{
 	{regexp.MustCompile(`field (token|cookie|password) not found in type .*`), "unknown key $1: a secret is never written in the file; name its variable with token_env or cookie_env"},
-	{regexp.MustCompile(`field (.*?) not found in type .*`), `unknown key "$1"; crawlsample init writes a file with every key of an adapter`},
+	{regexp.MustCompile(`field (.*?) not found in type .*`), `unknown key "$1" for the adapter {adapter}; crawlsample init writes a file with every key of an adapter`},
 	{regexp.MustCompile("cannot unmarshal !!\\w+ (`.*` )?into time.Duration"), "${1}is not a duration: give it a unit, as in 30s"},
 	{regexp.MustCompile("cannot unmarshal !!\\w+ (`.*` )?into int"), "${1}is not a whole number"},
 	{regexp.MustCompile("cannot unmarshal !!\\w+ (`.*` )?into bool"), "${1}is neither true nor false"},

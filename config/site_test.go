@@ -33,7 +33,7 @@ func TestSiteFileAsItIsSaved(t *testing.T) {
 		wide = append(wide, byte(unit), byte(unit>>8))
 	}
 	for name, text := range map[string]string{
-		"clean": siteFile, "BOM and CRLF": "\ufeff" + strings.ReplaceAll(siteFile, "\n", "\r\n"), "CR": strings.ReplaceAll(siteFile, "\n", "\r"),
+		"clean": siteFile, "capitals": strings.Replace(siteFile, "html", "HTML", 1), "BOM and CRLF": "\ufeff" + strings.ReplaceAll(siteFile, "\n", "\r\n"), "CR": strings.ReplaceAll(siteFile, "\n", "\r"),
 		"UTF-16": string(wide), "no last newline": strings.TrimSpace(siteFile), "markers": "---\n" + siteFile + "\n---\n",
 	} {
 		if got, err := config.ParseSite(name, []byte(text)); err != nil || !reflect.DeepEqual(got, want) {
@@ -60,7 +60,7 @@ func TestSiteFileErrors(t *testing.T) {
 		siteFile + "next: caf\xe9\n":                              "save it as UTF-8",
 		siteFile + "---\n" + siteFile:                             "more than one",
 		siteFile + strings.Repeat("#\n", 1<<20):                   "larger than 1 MiB",
-		"adapter: bluesky\nlinks: a":                              `line 2: unknown key "links"`,
+		"adapter: bluesky\nlinks: a":                              `line 2: unknown key "links" for the adapter "bluesky"`,
 		"adapter: bluesky\nrate: 300":                             `line 2: "300" is not a rate`,
 		"adapter: bluesky\nstart: @ann":                           "line 2: a tab, or a value that needs quotes",
 		"adapter: bluesky\nbase_url: social.example":              "line 2: base_url: give a whole address",

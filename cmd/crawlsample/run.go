@@ -29,6 +29,7 @@ func addPollFlags(cmd *cobra.Command, defaultBudget string) {
 	addFlags(cmd, "When to stop", limitFlags(defaultBudget))
 	addFlags(cmd, "The site", siteFlags, folderFlags)
 	addFlags(cmd, "The method", methodFlags)
+	addFlags(cmd, "Fetching through workers", natsFlags)
 	addFlags(cmd, "Output", jsonFlag, depositFlag)
 	cmd.SetUsageFunc(usageByHeading)
 	complete(cmd)
@@ -45,7 +46,9 @@ func runPoll(cmd *cobra.Command, name string, s config.Settings, ask poller, sho
 	}
 	meter := report.NewMeter(cmd.ErrOrStderr())
 	defer meter.Close()
-	source, err := catalog.Open(name, s, catalog.Options{Note: meter.Note})
+	workers, dismiss := throughWorkers(cmd, s)
+	defer dismiss()
+	source, err := catalog.Open(name, s, catalog.Options{Note: meter.Note, Connect: workers})
 	if err != nil {
 		return err
 	}
