@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -15,6 +16,11 @@ import (
 )
 
 const module = "github.com/crawlsample/crawlsample"
+
+// separateModule starts from the checkout's own requirements, which spares it any look-up.
+const separateModule = `cp "$CHECKOUT"/go.mod "$CHECKOUT"/go.sum .
+	go mod edit -module example.org/own -require ` + module + `@v0.0.0 -replace ` + module + `="$CHECKOUT"
+`
 
 // shell runs a script in the user's folder, with the checkout as $CHECKOUT.
 func (u user) shell(script string) string {
@@ -30,10 +36,7 @@ func (u user) shell(script string) string {
 
 func TestASeparateModuleAddsASiteInUnderFiftyLines(t *testing.T) {
 	u := newUser(t)
-	// The checkout's own requirements spare the build any look-up.
-	output := u.shell(`cp "$CHECKOUT"/examples/ownsite/main.go "$CHECKOUT"/go.mod "$CHECKOUT"/go.sum .
-		go mod edit -module example.org/own -require ` + module + `@v0.0.0 -replace ` + module + `="$CHECKOUT"
-		go run .`)
+	output := u.shell(separateModule + `cp "$CHECKOUT"/examples/ownsite/main.go . && go run .`)
 	var share float64
 	if _, err := fmt.Sscanf(output[max(0, strings.Index(output, "bots:")):], "bots: %f", &share); err != nil || share < 0.23 || share > 0.27 {
 		t.Errorf("a quarter are bots, but it says: %s", output)
@@ -41,6 +44,20 @@ func TestASeparateModuleAddsASiteInUnderFiftyLines(t *testing.T) {
 	if lines := strings.Count(u.read("main.go"), "\n"); lines >= 50 {
 		t.Errorf("the example has %d lines", lines)
 	}
+}
+
+func TestTheLibraryPagesFirstProgramCompiles(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "library.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(page), "```go\n")
+	body, _, _ := strings.Cut(rest, "```")
+	u := newUser(t)
+	u.write("own.go", fmt.Sprintf(`package own
+		import ("context"; "os"; "%[1]s/adapters/catalog"; "%[1]s/config"; "%[1]s/poll"; "%[1]s/report")
+		func Run(ctx context.Context) error { %[2]s }`, module, body))
+	u.shell(separateModule + "go build")
 }
 
 func TestGoInstallWorksWithoutCgo(t *testing.T) {

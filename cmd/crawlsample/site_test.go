@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strconv"
 	"strings"
@@ -170,4 +171,20 @@ func TestAnExportedCrawlIsTheSitesGraph(t *testing.T) {
 	}
 	u.run("cache", "purge", "crawl")
 	u.refused(2, "not a crawl folder", "cache", "stats", "crawl")
+}
+
+func TestTheReportsCommandRepeatsARunThatVariablesShaped(t *testing.T) {
+	url, _ := serveCounting(t, club())
+	u := newUser(t)
+	u.describeClub(url)
+	t.Setenv("CRAWLSAMPLE_SEED", "9")
+	first := u.estimate("club.yaml", "--dir", "a crawl", "--budget", "200", "--fraction", `opinion != '$HOME' && opinion == "yes"`)
+	run, err := report.LastRun(filepath.Join(u.dir, "a crawl"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	again := decode[*poll.Result](t, u.shell("unset CRAWLSAMPLE_SEED; "+run.Command+" --json"))
+	if fmt.Sprint(intervals(again)) != fmt.Sprint(intervals(first)) || again.Estimates[0].Expr != first.Estimates[0].Expr {
+		t.Errorf("%s gives %+v, not %+v", run.Command, again.Estimates, first.Estimates)
+	}
 }
