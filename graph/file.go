@@ -3,6 +3,10 @@ package graph
 import (
 	"encoding/csv"
 	"io"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/table"
@@ -28,6 +32,26 @@ func Read(path string) (*Graph, error) {
 		return nil, adapters.BadInput("%s holds no edge between two different ids; an edge list has two ids on each line", path)
 	}
 	return g, nil
+}
+
+// LookAlikes finds two ids that differ only as a careless export makes them: in
+// Unicode form, as "é" can, or in the spelling of a number, as 1e+05 and 100000.
+func (g *Graph) LookAlikes() (a, b string, found bool) {
+	for i := g.ids.numbers; i < g.Nodes(); i++ {
+		id := g.ids.At(i)
+		usual := norm.NFKC.String(id)
+		if id != "" && id[0] >= '0' && id[0] <= '9' && strings.ContainsAny(id, ".+") {
+			if number, err := strconv.ParseFloat(id, 64); err == nil {
+				usual = strconv.FormatFloat(number, 'f', -1, 64)
+			}
+		}
+		if usual != id {
+			if _, found := g.Node(usual); found {
+				return usual, id, true
+			}
+		}
+	}
+	return "", "", false
 }
 
 // WriteCSV writes the edges under the header "source,target".

@@ -117,6 +117,17 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestLookAlikes(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"100000", "1e+05"}: true, {"7", "7.0"}: true, {"7", "７"}: true, {"Zoë", "Zoe\u0308"}: true, {"a b", "a\u00a0b"}: true,
+		{"7", "007"}: false, {"ann", "Ann"}: false, {"7", "7.5"}: false,
+	} {
+		if _, _, found := named([][]string{pair[:]}).LookAlikes(); found != want {
+			t.Errorf("%q: %t", pair, found)
+		}
+	}
+}
+
 func TestGNPJoinsEachPairEquallyOften(t *testing.T) {
 	const draws, p = 20_000, 0.3
 	rng, counts := seeded(1), map[[2]int32]float64{}

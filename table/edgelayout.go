@@ -21,9 +21,9 @@ type edgeLayout struct {
 
 // The names of the two columns of ids, as [key] gives them.
 var (
-	fromName     = regexp.MustCompile(`^(source|src|from|start|follower|(node|id|vertex|user|v|numericid)[1a])(node|vertex|user)?(id)?$`)
-	toName       = regexp.MustCompile(`^(target|dst|dest|destination|to|end|followee|followed|(node|id|vertex|user|v|numericid)[2b])(node|vertex|user)?(id)?$`)
-	wholeAsFloat = regexp.MustCompile(`^\d+\.0$`)
+	fromName = regexp.MustCompile(`^(source|src|from|start|follower|(node|id|vertex|user|v|numericid)[1a])(node|vertex|user)?(id)?$`)
+	toName   = regexp.MustCompile(`^(target|dst|dest|destination|to|end|followee|followed|(node|id|vertex|user|v|numericid)[2b])(node|vertex|user)?(id)?$`)
+	asFloat  = regexp.MustCompile(`^\d+(\.0+|(\.\d+)?[eE][-+]\d+)$`)
 )
 
 func findEdgeLayout(s *source) (*edgeLayout, error) {
@@ -153,10 +153,10 @@ func isMatrix(names []string, body []row) bool {
 }
 
 // checkSpelling refuses a file in which 12 and 12.0 would be different nodes
-// only because pandas stored one of the two columns as floats.
+// only because one of the two columns was stored as floats.
 func (l *edgeLayout) checkSpelling(s *source, body []row) error {
 	for _, pair := range [][2]int{{l.from, l.to}, {l.to, l.from}} {
-		if every(body, pair[0], isDigits) && mostly(body, pair[1], wholeAsFloat.MatchString) {
+		if every(body, pair[0], isDigits) && mostly(body, pair[1], asFloat.MatchString) {
 			return s.errorAt(body[0].line, "one column writes ids as %q and the other as %q; ids are text, so save both columns as whole numbers, or name the two columns of ids source and target",
 				body[0].cell(pair[0]), body[0].cell(pair[1]))
 		}

@@ -2,8 +2,11 @@ package table
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 )
+
+var excelRounded = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
 
 // ReadEdges calls add with the two ids of each row of an edge list. The slices
 // are valid only during the call. An error from add ends the reading.
@@ -73,6 +76,8 @@ func (l *edgeLayout) examine(r *rows) (skip bool, err error) {
 			return false, r.errorAt(r.start, "an edge needs two ids, but the row is %.80q; complete or remove it", strings.Join(row.cells, string(rune(l.separator))))
 		case l.numbered && isMissing(id):
 			return false, r.errorAt(r.start, "%q stands for a missing value where the other ids are numbers; complete or remove the row", id)
+		case l.numbered && excelRounded.MatchString(id):
+			return false, r.errorAt(r.start, "%q is how a spreadsheet rounds a long number, so the id is lost; format the column as text and save it again", id)
 		case l.numbered && strings.ContainsAny(id, " \t,;\u00a0\u202f") && isDigits(id[:1]):
 			return false, r.errorAt(r.start, "%.80q is not one number, as the other ids are; use one separator throughout, and none within numbers", id)
 		}

@@ -183,6 +183,8 @@ func TestRefusedEdgeLists(t *testing.T) {
 		{";a;b;c\na;0;1;1\nb;1;0;0\nc;1;0;0\n", "adjacency matrix"},
 		{"0 1 1 0\n1 0 1 0\n1 1 0 1\n0 0 1 0\n", "adjacency matrix"},
 		{"a;b;c;d;e\nb;a\nc;a;b\nd;a;b;c\n", "adjacency list"},
+		{"1,2\n#N/A,3\n3,4\n4,5\n", `line 2: "#N/A" stands for a missing value`},
+		{"1,2\n1.23457E+17,3\n3,4\n4,5\n", "line 2: \"1.23457E+17\" is how a spreadsheet rounds"},
 		{"source,target\n", "a header but no edges"},
 		{zipped[:len(zipped)/2], "cut off"},
 		{zipped[:len(zipped)-4], "cut off"},

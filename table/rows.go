@@ -88,6 +88,7 @@ func (r *rows) scan() bool {
 			r.cells = r.cells[:len(r.cells)-1]
 		}
 		if len(r.cells) > 0 && r.err == nil {
+			r.marked = r.marked && !isMissing(string(r.cells[0])) // Excel's #N/A
 			return true
 		}
 	}

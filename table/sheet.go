@@ -19,6 +19,8 @@ type Sheet struct {
 	Columns []*Column
 	// Unknown counts the rows that were left out because of their id.
 	Unknown int
+	// FirstUnknown is the first of those ids.
+	FirstUnknown string
 	// Notes say why a column that nearly holds numbers was read as text.
 	Notes []string
 
@@ -62,7 +64,9 @@ func ReadSheet(path string, known func(id string) bool) (*Sheet, error) {
 	}
 	err = layout.eachRow(s, func(r *rows, id []byte) error {
 		if known != nil && !known(string(id)) {
-			sheet.Unknown++
+			if sheet.Unknown++; sheet.Unknown == 1 {
+				sheet.FirstUnknown = string(id)
+			}
 			return nil
 		}
 		return sheet.add(r, id, positions, layout.width)

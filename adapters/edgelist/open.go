@@ -16,27 +16,39 @@ func Open(edgesPath, nodesPath string, access Access) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	if nodesPath == "" {
-		return New(g, access), nil
+	var columns []Column
+	var notes []string
+	if nodesPath != "" {
+		if columns, notes, err = readColumns(g, nodesPath); err != nil {
+			return nil, err
+		}
 	}
+	if a, b, found := g.LookAlikes(); found {
+		notes = append(notes, fmt.Sprintf("%s has the ids %+.80q and %+.80q. Ids are text, so these are two nodes; if they are one, spell them alike.", edgesPath, a, b))
+	}
+	site := New(g, access, columns...)
+	site.notes = notes
+	return site, nil
+}
+
+func readColumns(g *graph.Graph, nodesPath string) (columns []Column, notes []string, err error) {
 	sheet, err := table.ReadSheet(nodesPath, func(id string) bool {
 		_, found := g.Node(id)
 		return found
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if sheet.Rows() == 0 {
-		return nil, adapters.BadInput("no id in %s is a node of %s, whose ids look like %.80q; put the ids in the table's first column, spelled as in the edge list",
-			nodesPath, edgesPath, g.ID(0))
+		return nil, nil, adapters.BadInput("%s has ids such as %.80q and the edge list such as %.80q, and none is in both; put the ids in the table's first column, spelled alike",
+			nodesPath, sheet.FirstUnknown, g.ID(0))
 	}
-	site := New(g, access, columnsByNode(g, sheet)...)
-	site.notes = sheet.Notes
+	notes = sheet.Notes
 	if lacking := g.Nodes() - sheet.Rows(); lacking > 0 {
-		site.notes = append(site.notes, fmt.Sprintf("%s has no row for %d of the %d nodes, so their fields are missing. %d of its rows name no node of the edge list.",
+		notes = append(notes, fmt.Sprintf("%s has no row for %d of the %d nodes, so their fields are missing. %d of its rows name no node of the edge list.",
 			nodesPath, lacking, g.Nodes(), sheet.Unknown))
 	}
-	return site, nil
+	return columnsByNode(g, sheet), notes, nil
 }
 
 func columnsByNode(g *graph.Graph, sheet *table.Sheet) []Column {
