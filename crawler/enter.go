@@ -151,6 +151,8 @@ func (l *ledger) declare(v estimators.Node, declared []int) {
 		counts[list] = int32(max(-1, min(count, math.MaxInt32)))
 		if complete = complete && count >= 0; count <= l.maxList {
 			degree += count
+		} else {
+			l.known.Bar(v, list, estimators.Wall(adapters.LongList))
 		}
 	}
 	if l.accounts[v].counted = complete; complete {

@@ -103,6 +103,7 @@ func accessOf(traits adapters.Traits) estimators.Access {
 	access := estimators.Access{
 		PageSize: traits.PageSize, LookupSize: traits.LookupSize, RandomPages: traits.RandomPages && traits.PageSize > 0,
 		EntryFields: traits.EntryFields, EntryDegrees: traits.EntryCounts, Tidy: traits.Tidy, Independent: traits.ManyHosts,
+		ListsInProfile: traits.ListsInProfile, OneWay: traits.OneWay,
 		// Without counts, a list too long to come back through is a wall that no entry shows.
 		EntryWalls: traits.Tidy || traits.EntryWalls && traits.EntryCounts && !traits.OneWay,
 	}

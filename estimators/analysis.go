@@ -39,6 +39,8 @@ type Analysis struct {
 	Findings []Finding
 
 	run *Run
+	// strata is set where the weights can be tuned to a question.
+	strata *strata
 }
 
 // Analyze estimates what it can from the run so far. It changes nothing, so the
@@ -61,6 +63,8 @@ func (r *Run) Analyze(sizeMethod SizeMethod) *Analysis {
 	case r.SamplesByRounds():
 		a.reweight(sizeMethod)
 		a.weighRounds(sizeMethod)
+	case r.survey != nil && r.survey.view != viewCandidates:
+		a.weighSurvey(sizeMethod)
 	default:
 		a.reweight(sizeMethod)
 	}
@@ -72,7 +76,12 @@ func (r *Run) Analyze(sizeMethod SizeMethod) *Analysis {
 
 // Tuned returns weights for the same nodes as [Analysis.Weights] that may be
 // sharper for one question's values.
-func (a *Analysis) Tuned([]float64) *Weights { return a.Weights }
+func (a *Analysis) Tuned(values []float64) *Weights {
+	if a.strata == nil {
+		return a.Weights
+	}
+	return a.strata.tune(a.Weights, values)
+}
 
 // Walkers returns plain 1/W weights from each of the first walks alone, on opened
 // nodes, for setting the walkers side by side.
@@ -80,7 +89,7 @@ func (a *Analysis) Walkers() []*Weights {
 	var all []*Weights
 	for _, walk := range a.run.firstWalks() {
 		if len(walk.Nodes) > 2*blockCount {
-			alone := &Run{Known: a.run.Known, Walks: []*Walk{walk}, plan: a.run.plan}
+			alone := &Run{Known: a.run.Known, Walks: []*Walk{walk}, plan: a.run.plan, survey: a.run.survey}
 			all = append(all, alone.countVisits(alone.blocks(a.MixingTime)).jackknife())
 		}
 	}

@@ -46,6 +46,11 @@ type Access struct {
 	RandomPages bool
 	// EntryFields, EntryDegrees and EntryWalls say what a list shows of its entries.
 	EntryFields, EntryDegrees, EntryWalls bool
+	// ListsInProfile is set when a node's first page holds its degree and the
+	// beginning of its list.
+	ListsInProfile bool
+	// OneWay is set when a link need not be returned.
+	OneWay bool
 	// Tidy is set when no slot is a wall.
 	Tidy bool
 	// Independent requires each walker's path to depend only on its own random
@@ -121,6 +126,10 @@ type nodeRecord struct {
 	degree int32
 	wall   Wall
 	fields bool
+	// barred has a bit for each list through which no walk can come back, and
+	// bar is the wall that this makes.
+	barred uint8
+	bar    Wall
 }
 
 // Len is the number of nodes seen.
@@ -156,6 +165,33 @@ func (k *Known) SetFields(v Node) { k.nodes[v].fields = true }
 
 // Close records that no walk can enter v.
 func (k *Known) Close(v Node, wall Wall) { k.nodes[v].wall = wall }
+
+// Bar records that the slots whose way back is in one of v's lists are walls.
+func (k *Known) Bar(v Node, list int, wall Wall) {
+	k.nodes[v].barred |= 1 << list
+	k.nodes[v].bar = wall
+}
+
+// stateNow is the state of slot i, with what the pages have since shown of the
+// node that it lists.
+func (k *Known) stateNow(slots *Slots, i int) Wall {
+	state := slots.State(i)
+	if state != Unchecked {
+		return state
+	}
+	switch record := &k.nodes[slots.To[i]]; {
+	case record.wall != Open:
+		return record.wall
+	case record.barred != 0 && k.isBarred(slots.To[i], k.backList(slots, i)):
+		return record.bar
+	}
+	return Unchecked
+}
+
+func (k *Known) isBarred(v Node, list uint8) bool { return k.nodes[v].barred&(1<<list) != 0 }
+
+// backList returns the list that holds the way back through slot i.
+func (k *Known) backList(slots *Slots, i int) uint8 { return uint8(k.Access.Inverse[slots.ListOf(i)]) }
 
 // Open fixes v's slots.
 func (k *Known) Open(v Node, slots *Slots) {

@@ -91,6 +91,8 @@ type Run struct {
 	largest struct{ degree, scanned int }
 	// baseline is what a published walk keeps beside its path.
 	baseline baselineState
+	// survey is what the walkers of [Auto] share. It is nil for other methods.
+	survey *survey
 }
 
 // NewRun prepares the walkers of a valid plan.
@@ -98,7 +100,11 @@ func NewRun(known *Known, plan Plan) *Run {
 	if plan.Method == "" {
 		plan.Method = Auto
 	}
-	return &Run{Known: known, plan: plan}
+	r := &Run{Known: known, plan: plan}
+	if plan.Method == Auto && !plan.Sampling && !r.IsBaseline() {
+		r.survey = newSurvey(known)
+	}
+	return r
 }
 
 // FirstWalkers is how many walkers begin at the starts. Each more adds the bias
@@ -151,7 +157,11 @@ func (r *Run) stationary(v Node) float64 {
 	if r.plan.Method == Metropolis {
 		return r.plan.target(r.Known.Degree(v))
 	}
-	return float64(r.Known.Degree(v))
+	degree := r.Known.Degree(v)
+	if r.survey != nil {
+		return float64(degree) * r.survey.damping(degree)
+	}
+	return float64(degree)
 }
 
 // Stream returns one of a seed's independent random streams.

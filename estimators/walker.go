@@ -32,6 +32,8 @@ func (w *walker) work() {
 		w.sampleForever()
 	case plan.Method == Metropolis:
 		forever(w.metropolisStep)
+	case w.run.survey != nil:
+		w.run.survey.enlist(w).roam()
 	default:
 		forever(w.nonBacktrackingStep)
 	}
@@ -114,12 +116,18 @@ func (w *walker) nonBacktrackingStep() bool {
 		if !alive {
 			return false
 		}
-		cameThrough := i == w.wallSlot ||
-			w.wallSlot < 0 && state == Open && to == w.from && slots.ListOf(i) == w.backList
-		if !cameThrough || len(slots.To) == 1 {
+		if !w.cameThrough(slots, i) || len(slots.To) == 1 {
 			return w.take(i, to, state)
 		}
 	}
+}
+
+// cameThrough reports whether the walk came through slot i, which has been read.
+func (w *walker) cameThrough(slots *Slots, i int) bool {
+	if w.wallSlot >= 0 {
+		return i == w.wallSlot
+	}
+	return slots.To[i] == w.from && !IsWall(slots.State(i)) && slots.ListOf(i) == w.backList
 }
 
 // metropolisStep proposes a uniformly drawn slot from v to u, and takes it with

@@ -1,0 +1,108 @@
+package estimators
+
+import "math"
+
+// bareLists is what the walkers have noted of lists that hold ids only.
+type bareLists struct {
+	listings []listing
+	// unlisted is a running mean of the share of slots that lead to unlisted nodes.
+	unlisted float64
+}
+
+// mostListers is how many of a node's listers are kept.
+const mostListers = 3
+
+// listing says which visited nodes list a node.
+type listing struct {
+	// first holds the ranks of the earliest, and then zeros.
+	first [mostListers]int32
+	count int32
+}
+
+// listersAt counts the listers among the first visited nodes, up to mostListers.
+func (l *listing) listersAt(visited int32) int {
+	n := 0
+	for n < mostListers && l.first[n] > 0 && l.first[n] <= visited {
+		n++
+	}
+	return n
+}
+
+// visit adds v to the visited set, and credits it to its entries.
+func (s *survey) visit(v Node) {
+	if s.visited.rankOf(v) > 0 {
+		return
+	}
+	s.join(&s.visited, v)
+	s.bare.listings = reach(s.bare.listings, Node(s.paid.Len()-1))
+	for _, u := range s.paid.Slots(v).To {
+		l := &s.bare.listings[u]
+		if l.count++; l.count <= mostListers {
+			l.first[l.count-1] = s.visited.rank[v]
+		}
+	}
+}
+
+func (s *survey) isUnlisted(v Node, m mark) bool {
+	return s.bare.listings[v].listersAt(m.visited) == 0 && !s.visited.had(v, m.visited)
+}
+
+var tTheta float64 = 1
+
+// boost is γ: an unlisted node is read 1+γ times as often as the walk alone would
+// read it. The fewer slots lead to such nodes, the more each of them stands for.
+func (b *bareLists) boost() float64 {
+	const rarest = 0.003
+	return tTheta * (1/math.Sqrt(max(b.unlisted, rarest)) - 1)
+}
+
+// readBareList logs the node under the walker, and picks some of its unlisted
+// entries to be read beside the walk.
+func (r *roamer) readBareList() {
+	v, t := r.at, r.newTick()
+	r.visit(v)
+	to := r.known.Slots(v).To
+	degree, boost := float64(len(to)), r.bare.boost()
+	hits, unlisted := r.bare.listings[v].count, r.leaves[:0]
+	if r.mark != r.now() || !r.visited.had(v, r.mark.visited) {
+		hits = 0
+		for _, u := range to {
+			if r.visited.had(u, r.mark.visited) {
+				hits++
+			} else if r.isUnlisted(u, r.mark) {
+				unlisted = append(unlisted, u)
+			}
+		}
+	}
+	share := float64(len(unlisted)) / degree
+	t.steps, t.hits, t.unlisted = 1, float32(float64(hits)/degree), float32(share)
+	switch {
+	case r.isUnlisted(v, r.mark):
+		t.own = float32(1 / degree / (1 + boost))
+	case !r.visited.had(v, r.mark.visited):
+		t.own = float32(1 / degree)
+	}
+	r.log(t)
+
+	const memory = 100
+	r.bare.unlisted += (share - r.bare.unlisted) / memory
+	r.leaves, r.leafTick = unlisted, tick{walker: r.number, mark: r.mark, own: float32(1 / (1 + boost))}
+	r.leavesDue = int(boost*share + r.coins.Float64())
+}
+
+// visitLeaves reads the entries that [roamer.readBareList] has picked.
+func (r *roamer) visitLeaves() bool {
+	if r.leavesDue > 0 {
+		r.coins.Shuffle(len(r.leaves), func(i, j int) { r.leaves[i], r.leaves[j] = r.leaves[j], r.leaves[i] })
+	}
+	for i := range r.leavesDue {
+		t := r.leafTick
+		if t.node = r.leaves[i%len(r.leaves)]; !r.open(t.node) {
+			return false
+		}
+		r.visit(t.node)
+		t.own /= float32(r.known.Degree(t.node))
+		r.log(t)
+	}
+	return true
+}

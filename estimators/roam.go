@@ -1,0 +1,191 @@
+package estimators
+
+import "slices"
+
+// shortestLag is the fewest steps after which a walker takes its own trail for
+// known ground. Sooner, it would be sent home for the triangles around it.
+var shortestLag = 30
+var tFrac float64 = .5
+
+// roamer is a walker of [Auto]. It walks without backtracking, and when it enters
+// the home set it goes on from a node drawn anew from that set. That keeps the
+// stationary weights, and makes the walk forget where it was.
+type roamer struct {
+	*walker
+	*survey
+	number int32
+	// mark is the state of the sets that this step is measured against. It is older
+	// than the walker's recent steps, so that it does not depend on where they led.
+	mark mark
+	// tour holds the state of the sets at each step since the walker left home.
+	tour []mark
+	// paidTick is the first tick after its last wait for a page.
+	paidTick int
+	// leavesDue of the leaves are to be read beside the walk, and logged as leafTick.
+	leaves    []Node
+	leavesDue int
+	leafTick  tick
+}
+
+// enlist makes a roamer. One that branches off goes on with its parent's tour.
+func (s *survey) enlist(w *walker) *roamer {
+	r := &roamer{walker: w, survey: s, number: int32(slices.Index(w.run.Walks, w.walk))}
+	if parent := int(r.number) % FirstWalkers; parent < len(s.roamers) && s.roamers[parent] != nil {
+		r.mark, r.tour = s.roamers[parent].mark, slices.Clone(s.roamers[parent].tour)
+	}
+	s.roamers = reach(s.roamers, Node(r.number))
+	s.roamers[r.number] = r
+	return r
+}
+
+func (r *roamer) roam() {
+	for r.arrive() && r.visitLeaves() && r.leave() && r.lookUpBatches() {
+		r.age()
+	}
+}
+
+// age moves the mark along, halfway back into the tour.
+func (r *roamer) age() {
+	r.tour = append(r.tour, r.now())
+	if back := len(r.tour) - 1 - max(shortestLag, int(tFrac*float64(len(r.tour)))); back >= 0 {
+		r.mark = r.tour[back]
+	}
+}
+
+// wait yields a need, and notes whether it took a page.
+func (r *roamer) wait(need Need) bool {
+	pages := r.known.Pages
+	alive := r.yield(need)
+	if alive && r.known.Pages > pages {
+		r.walk.paid, r.paidTick = len(r.walk.Nodes), len(r.ticks)
+	}
+	return alive
+}
+
+func (r *roamer) readsWhole(v Node) bool {
+	return r.known.Degree(v) <= r.longest
+}
+
+// open reads as much of v as a step on it needs.
+func (r *roamer) open(v Node) bool {
+	whole := r.readsWhole(v)
+	if slots := r.known.Slots(v); slots != nil && (!whole || slots.Unread == 0) {
+		return true
+	}
+	return r.wait(Need{Kind: NeedOpen, Node: v, Whole: whole})
+}
+
+// arrive logs what the node under the walker shows.
+func (r *roamer) arrive() bool {
+	if !r.open(r.at) {
+		return false
+	}
+	switch r.view {
+	case viewProfiles:
+		r.readStar()
+	case viewMembers:
+		r.readBareList()
+	default:
+		r.join(&r.visited, r.at)
+	}
+	return true
+}
+
+func (r *roamer) newTick() tick { return tick{node: r.at, walker: r.number, mark: r.mark} }
+
+// leave takes one step. It passes from v to u with probability min(1, a(u)/a(v)),
+// for the damping a, and else stays as at a wall.
+func (r *roamer) leave() bool {
+	known := r.known
+	slots := known.Slots(r.at)
+	i, alive := r.drawSlot(slots)
+	if !alive {
+		return false
+	}
+	to, state, own := slots.To[i], known.stateNow(slots, i), r.damping(len(slots.To))
+	r.walls[state] += 1 / own
+	if IsWall(state) {
+		return r.stay(i)
+	}
+	// Within home, the step ends there whatever the slot turns out to be.
+	entersHome := r.atHome(to, r.mark)
+	if entersHome && r.view == viewProfiles && r.atHome(r.at, r.mark) {
+		return r.goHome(i)
+	}
+	if r.view == viewProfiles && known.Degree(to) < 0 && !r.learnDegree(to) {
+		return false
+	}
+	pass := min(1, r.damping(known.Degree(to))/own)
+	if pass < 1 && r.path.Float64() >= pass {
+		return r.stay(i)
+	}
+	if state == Unchecked && (!entersHome || !known.Access.EntryWalls) {
+		whole := !entersHome && r.readsWhole(to)
+		if !r.wait(Need{Kind: NeedCross, Node: r.at, Slot: i, Whole: whole}) {
+			return false
+		}
+		if state = slots.State(i); IsWall(state) {
+			r.foundWall(slots, i, pass)
+			return r.stay(i)
+		}
+		to = slots.To[i]
+	}
+	if r.atHome(to, r.mark) {
+		return r.goHome(i)
+	}
+	return r.open(to) && r.take(i, to, Open)
+}
+
+// drawSlot picks any slot but the one that the walk came through, and reads it.
+func (r *roamer) drawSlot(slots *Slots) (i int, alive bool) {
+	for {
+		i = r.path.IntN(len(slots.To))
+		unread := slots.State(i) == Unread
+		if unread && !r.wait(Need{Kind: NeedEntry, Node: r.at, Slot: i}) {
+			return 0, false
+		}
+		if len(slots.To) == 1 || !r.cameThrough(slots, i) {
+			if unread && r.view == viewProfiles {
+				r.readLateSlot(slots, i)
+			}
+			return i, true
+		}
+	}
+}
+
+// choices is the number of slots among which this step is drawn.
+func (r *roamer) choices(slots *Slots) float64 {
+	if r.from == NoNode && r.wallSlot < 0 {
+		return float64(len(slots.To))
+	}
+	return float64(max(1, len(slots.To)-1))
+}
+
+func (r *roamer) stay(i int) bool {
+	if r.atHome(r.at, r.mark) {
+		return r.goHome(i)
+	}
+	return r.take(i, NoNode, anyWall)
+}
+
+// anyWall stands for a wall whose kind does not matter.
+const anyWall = Open + 1
+
+// goHome ends the tour, and begins the next at a node drawn from all of home.
+func (r *roamer) goHome(drawn int) bool {
+	known := r.known
+	for {
+		r.mark, r.tour = r.now(), r.tour[:0]
+		v := r.base.draw(r.path)
+		wasClosed := known.Closed(v) != Open
+		if !wasClosed && !r.open(v) {
+			return false
+		}
+		if known.Slots(v) != nil && known.Degree(v) > 0 {
+			alive := r.moveTo(v, drawn)
+			r.from = NoNode
+			return alive
+		}
+		r.foundClosed(v, wasClosed)
+	}
+}

@@ -1,0 +1,191 @@
+package estimators
+
+import (
+	"math"
+	"math/rand/v2"
+	"sort"
+)
+
+// view is how much a site's lists tell about their entries.
+type view uint8
+
+const (
+	// viewProfiles: entries have fields and degrees, at once or after a lookup.
+	viewProfiles view = iota
+	// viewMembers: entries are bare, but each is a member of the population.
+	viewMembers
+	// viewCandidates: only a fetch tells what an entry is.
+	viewCandidates
+)
+
+// survey is what the walkers of [Auto] share. docs/methods.md derives it.
+type survey struct {
+	paid *Known
+	view view
+	// visited holds the nodes that a walker has stood on, and profiled, under
+	// viewProfiles, every node whose fields and degree are known.
+	visited, profiled growingSet
+	// base is the larger of the two. A walk that enters it leaves from a random
+	// part of it. It is nil where walkers must not influence one another.
+	base *growingSet
+	// Lists longer than knee are entered less often, and those longer than
+	// longest are read only where a walker goes.
+	knee, longest int
+
+	roamers []*roamer
+	// ticks are the steps of all walkers, in order.
+	ticks []tick
+	stars stars
+	bare  bareLists
+	// walls counts the slots drawn by their state, as if each were drawn uniformly.
+	walls [math.MaxUint8 + 1]float64
+}
+
+// tick is what one step showed of the nodes that were not yet known. Its sums
+// are divided by the step's stationary weight W.
+type tick struct {
+	node          Node
+	walker, pages int32
+	mark          mark
+	// steps is 0 for a sighting beside the walk, and above 1 for a run of steps
+	// that showed nothing new.
+	steps int32
+	// hits sums the slots that lead into the marked set.
+	hits float32
+	// own is the node's weight if it is outside the marked part of visited.
+	own float32
+	// unlisted is the share of slots to nodes that no marked list holds.
+	unlisted float32
+	// sightingsEnd is where its part of stars.sightings ends.
+	sightingsEnd int32
+}
+
+// mark is a moment in the past: the lengths that the growing sets had then.
+type mark struct{ visited, profiled int32 }
+
+// longestRandomRead is the most pages worth reading of a list whose pages can
+// be had in any order.
+const longestRandomRead = 8
+
+func newSurvey(known *Known) *survey {
+	access := &known.Access
+	s := &survey{paid: known, view: viewCandidates, knee: math.MaxInt, longest: math.MaxInt}
+	s.bare.unlisted = 1
+	if access.RandomPages {
+		s.longest = 0
+	}
+	s.base = &s.visited
+	switch {
+	case access.OneWay:
+	case access.EntryFields && access.EntryDegrees, access.LookupSize > 0 && !access.Independent:
+		s.view, s.base = viewProfiles, &s.profiled
+		if access.PageSize > 0 {
+			s.knee = max(1, int(float64(len(access.Inverse)*access.PageSize)*tKnee))
+		}
+		if access.RandomPages {
+			s.longest = longestRandomRead * access.PageSize
+		}
+	case access.Tidy && !access.RandomPages && !access.Independent:
+		s.view = viewMembers
+	}
+	if access.Independent {
+		s.base = nil
+	}
+	return s
+}
+
+var tKnee, tAlpha float64 = .5, .4
+
+// damping is the stationary weight of each of a node's slots. It is below 1 for
+// lists that cost several pages.
+func (s *survey) damping(degree int) float64 {
+	if degree <= s.knee {
+		return 1
+	}
+	return math.Pow(float64(s.knee)/float64(min(degree, max(s.longest, s.knee))), tAlpha)
+}
+
+func (s *survey) now() mark {
+	return mark{int32(len(s.visited.nodes)), int32(len(s.profiled.nodes))}
+}
+
+// atHome reports whether v was in the home set at a mark.
+func (s *survey) atHome(v Node, m mark) bool {
+	if s.base == &s.profiled {
+		return s.profiled.had(v, m.profiled)
+	}
+	return s.base != nil && s.visited.had(v, m.visited)
+}
+
+// join adds v, whose degree is known, to a set that may have it already.
+func (s *survey) join(set *growingSet, v Node) {
+	if set.rankOf(v) == 0 {
+		degree := s.paid.Degree(v)
+		set.add(v, degree, float64(degree)*s.damping(degree))
+	}
+}
+
+// log appends a tick. Steps in a row that show nothing new share one.
+func (s *survey) log(t tick) {
+	t.pages, t.sightingsEnd = int32(s.paid.Pages), int32(len(s.stars.sightings))
+	if n := len(s.ticks); n > 1 && t.own == 0 && t.steps > 0 {
+		last := &s.ticks[n-1]
+		if last.own == 0 && last.steps > 0 && last.walker == t.walker && last.mark == t.mark &&
+			last.pages == t.pages && s.ticks[n-2].sightingsEnd == t.sightingsEnd {
+			last.steps, last.hits = last.steps+t.steps, last.hits+t.hits
+			return
+		}
+	}
+	s.ticks = append(s.ticks, t)
+}
+
+// growingSet is a set of nodes that keeps its order, so that any earlier state
+// of it is a prefix.
+type growingSet struct {
+	nodes []Node
+	// rank is each node's position in nodes plus 1, and 0 for the others.
+	rank []int32
+	// volume and mass are running sums of the degree and the stationary weight.
+	volume, mass []float64
+}
+
+func (g *growingSet) rankOf(v Node) int32 {
+	if int(v) >= len(g.rank) {
+		return 0
+	}
+	return g.rank[v]
+}
+
+// had reports whether v is among the first nodes.
+func (g *growingSet) had(v Node, first int32) bool {
+	rank := g.rankOf(v)
+	return rank > 0 && rank <= first
+}
+
+func (g *growingSet) add(v Node, degree int, weight float64) {
+	n := int32(len(g.nodes))
+	g.volume, g.mass = append(g.volume, sumOfFirst(g.volume, n)+float64(degree)), append(g.mass, sumOfFirst(g.mass, n)+weight)
+	g.nodes, g.rank = append(g.nodes, v), reach(g.rank, v)
+	g.rank[v] = n + 1
+}
+
+// draw picks a node in proportion to its stationary weight.
+func (g *growingSet) draw(random *rand.Rand) Node {
+	at := sort.SearchFloat64s(g.mass, random.Float64()*g.mass[len(g.mass)-1])
+	return g.nodes[at]
+}
+
+func sumOfFirst(runningSums []float64, n int32) float64 {
+	if n == 0 {
+		return 0
+	}
+	return runningSums[n-1]
+}
+
+// reach extends a slice that is indexed by node so that it has a place for v.
+func reach[T any](byNode []T, v Node) []T {
+	if short := int(v) + 1 - len(byNode); short > 0 {
+		return append(byNode, make([]T, short)...)
+	}
+	return byNode
+}

@@ -1,0 +1,193 @@
+package estimators
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// weighSurvey is the analysis of [Auto] where lists tell who is a member.
+func (a *Analysis) weighSurvey(sizeMethod SizeMethod) {
+	s := a.run.survey
+	var fit fit
+	if s.view == viewProfiles {
+		fit = s.fitStars()
+	} else {
+		fit, a.strata = s.fitStrata()
+	}
+	if fit.weights == nil {
+		a.strata, a.Findings = nil, append(a.Findings, tooFewSteps(a.Steps))
+		return
+	}
+	w := fit.weights
+	a.Weights, a.Visited = w, fit.visited
+	a.EffectiveN = w.kish(w.Full, func(float64) bool { return true })
+	switch seen := fit.seen; {
+	case sizeMethod == SizeKatzir:
+		blocks := a.run.blocks(a.MixingTime)
+		a.setSize(a.run.countPairs(blocks, a.run.countVisits(blocks), sizeMethod))
+	case fit.met < fewOverlaps:
+		a.Size.Low = max(seen, floats.Sum(w.Full)/lowerBoundFactor)
+		a.Findings = append(a.Findings, noOverlap(fit.met))
+	default:
+		w.Sized = true
+		a.Size = w.positive(w.replicate(floats.Sum))
+		a.Size.Value, a.Size.Low, a.Size.High = max(a.Size.Value, seen), max(a.Size.Low, seen), max(a.Size.High, seen)
+	}
+	if a.Visited != nil {
+		a.Visited.scaleLike(w)
+	}
+	a.describeDegrees(w)
+	slots := floats.Sum(s.walls[:])
+	for state, count := range s.walls {
+		if IsWall(Wall(state)) && count > 0 {
+			a.Walls[Wall(state)] = count / slots
+		}
+	}
+	a.checkSurvey(fit)
+}
+
+// lowerBoundFactor turns a size that rests on one hit more than were seen into a
+// bound: at that size, up to 4 hits have a chance below 2.5%.
+const lowerBoundFactor = 4
+
+// fit is what an estimator makes of a survey.
+type fit struct {
+	weights *Weights
+	// visited is nil where weights cover visited nodes only.
+	visited *Weights
+	// met counts the steps that tell the scale, and seen the certain members.
+	met  int
+	seen float64
+	line *timeline
+}
+
+// scaleLike gives the weights, and each replicate, the sum of another's.
+func (w *Weights) scaleLike(other *Weights) {
+	rescale(w.Full, floats.Sum(other.Full))
+	for r, weights := range w.Replicates {
+		rescale(weights, floats.Sum(other.Replicates[r]))
+	}
+	w.Sized = other.Sized
+}
+
+var tNW float64 = 1.3
+
+// fitStars estimates any total, with K the marked set and S = Σ W(v), as the mean
+// over the steps v of
+//
+//	Σ_{u∈K} f(u) + S/W(v) · Σ_{u∈N(v)∖K} f(u)/d(u)
+//
+// S comes from the other slots: Σ_{u∈K} d(u) = S · E[|N(v)∩K|/W(v)].
+func (s *survey) fitStars() fit {
+	end := s.lookedUp()
+	pilot := s.newTimeline(end, func(mark) float64 { return 1 })
+	if !pilot.isLongEnough() {
+		return fit{}
+	}
+	scales, _, sighted := pilot.tallyStars(nil)
+	size := pilot.mean(func(m mark) float64 { return float64(m.profiled) })[0] + scales[0]*sighted
+	l := s.newTimeline(end, func(m mark) float64 { return math.Pow(unknownShare(float64(m.profiled), size), -tNW) })
+
+	// A walker may have learnt of nodes that are not in the set yet.
+	nodes, rank := slices.Clone(s.profiled.nodes), reach(slices.Clone(s.profiled.rank), Node(s.paid.Len()))
+	for _, entry := range s.stars.sightings {
+		if rank[entry.node] == 0 && s.judge(entry) == Open {
+			nodes = append(nodes, entry.node)
+			rank[entry.node] = int32(len(nodes))
+		}
+	}
+	w, rows := newWeights(nodes)
+	scales, met, _ := l.tallyStars(func(v Node, block int, weight float64) {
+		rows[0][rank[v]-1] += weight
+		rows[1+block][rank[v]-1] += weight
+	})
+	spread(rows, &scales)
+	l.countKnown(rows, func(m mark) int32 { return m.profiled })
+	seen := len(s.visited.nodes)
+	if s.paid.Access.EntryWalls {
+		seen = len(nodes)
+	}
+	return fit{weights: w, visited: l.weighVisited(&scales), met: met, seen: float64(seen), line: l}
+}
+
+// unknownShare is the share of a population that is not known. The error of a
+// step's estimate falls with it.
+func unknownShare(known, size float64) float64 { return max(0.01, 1-known/size) }
+
+func (l *timeline) isLongEnough() bool { return !slices.Contains(l.steps[:], 0) }
+
+// lookedUp returns the first of the recent ticks that await a lookup.
+func (s *survey) lookedUp() int {
+	const recent = 200
+	for i := max(1, len(s.ticks)*3/4, len(s.ticks)-recent); i < len(s.ticks); i++ {
+		entries := s.stars.sightings[s.ticks[i-1].sightingsEnd:s.ticks[i].sightingsEnd]
+		if slices.ContainsFunc(entries, func(entry sighting) bool { return s.judge(entry) == Unchecked }) {
+			return i
+		}
+	}
+	return len(s.ticks)
+}
+
+// tallyStars passes each sighting's share of a member to credit, and returns what
+// one such share stands for, the steps with a hit, and the sum of the shares.
+func (l *timeline) tallyStars(credit func(v Node, block int, weight float64)) (scales replicated, met int, sighted float64) {
+	var o overlap
+	var from int32
+	var inverse, steps float64
+	for i, m := range l.moments {
+		t := &l.ticks[i]
+		entries, hits := l.stars.sightings[from:t.sightingsEnd], float64(t.hits)
+		if from = t.sightingsEnd; m.weight == 0 {
+			continue
+		}
+		for _, entry := range entries {
+			v := entry.node
+			if state := l.judge(entry); state == Unchecked {
+				continue
+			} else if state != Open {
+				if v = t.node; l.profiled.had(v, t.mark.profiled) {
+					hits += float64(entry.weight)
+					continue
+				}
+			}
+			weight := m.weight * float64(entry.weight) / float64(l.paid.Degree(v))
+			if sighted += weight; credit != nil {
+				credit(v, m.block, weight)
+			}
+		}
+		o.add(m, hits, float64(t.steps)*sumOfFirst(l.profiled.volume, t.mark.profiled))
+		inverse, steps = inverse+m.hitWeight*float64(t.own), steps+float64(t.steps)
+	}
+	return l.perStep(o.scale(inverse / steps)), o.met, sighted
+}
+
+// perStep divides by the weight of the steps.
+func (l *timeline) perStep(totals replicated) replicated {
+	steps := l.steps.replicate()
+	floats.Div(totals[:], steps[:])
+	return totals
+}
+
+// weighVisited counts the marked part of the visited set exactly, and weighs the
+// steps outside it by S/W.
+func (l *timeline) weighVisited(scales *replicated) *Weights {
+	w, rows := newWeights(slices.Clone(l.visited.nodes))
+	for t, m := range l.all {
+		if t.own > 0 {
+			at := l.visited.rank[t.node] - 1
+			rows[0][at] += m.weight * float64(t.own)
+			rows[1+m.block][at] += m.weight * float64(t.own)
+		}
+	}
+	spread(rows, scales)
+	l.countKnown(rows, func(m mark) int32 { return m.visited })
+	return w
+}
+
+func (a *Analysis) checkSurvey(f fit) {
+	a.Findings = append(a.Findings, a.run.checkChains("their degrees", func(v Node) float64 {
+		return math.Log(float64(a.run.Known.Degree(v)))
+	})...)
+}
