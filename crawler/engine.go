@@ -82,7 +82,7 @@ func (e *engine) branch() {
 	if len(e.origins) == 0 || e.follows || e.run.IsBaseline() {
 		return
 	}
-	due := estimators.WalkersAt(e.known.Pages)
+	due := e.run.WalkersDue()
 	// Keeping every host's allowance in use takes a few walkers for each.
 	due = max(due, min(walkersPerHost*len(e.hosts), e.known.Pages/pagesPerWalker, mostWalkers))
 	for len(e.origins) < due {

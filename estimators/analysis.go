@@ -41,6 +41,8 @@ type Analysis struct {
 	run *Run
 	// strata is set where the weights can be tuned to a question.
 	strata *strata
+	// line is set where the weights come from a survey.
+	line *timeline
 }
 
 // Analyze estimates what it can from the run so far. It changes nothing, so the

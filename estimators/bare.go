@@ -43,7 +43,7 @@ func (s *survey) visit(v Node) {
 	}
 }
 
-func (s *survey) isUnlisted(v Node, m mark) bool {
+func (s *survey) isUnlisted(v Node, m epoch) bool {
 	return s.bare.listings[v].listersAt(m.visited) == 0 && !s.visited.had(v, m.visited)
 }
 

@@ -16,9 +16,12 @@ type roamer struct {
 	number int32
 	// mark is the state of the sets that this step is measured against. It is older
 	// than the walker's recent steps, so that it does not depend on where they led.
-	mark mark
+	mark epoch
 	// tour holds the state of the sets at each step since the walker left home.
-	tour []mark
+	tour []epoch
+	// chance is the probability with which the node under the walker was read,
+	// once it was drawn from home.
+	chance float64
 	// paidTick is the first tick after its last wait for a page.
 	paidTick int
 	// leavesDue of the leaves are to be read beside the walk, and logged as leafTick.
@@ -29,7 +32,7 @@ type roamer struct {
 
 // enlist makes a roamer. One that branches off goes on with its parent's tour.
 func (s *survey) enlist(w *walker) *roamer {
-	r := &roamer{walker: w, survey: s, number: int32(slices.Index(w.run.Walks, w.walk))}
+	r := &roamer{walker: w, survey: s, chance: 1, number: int32(slices.Index(w.run.Walks, w.walk))}
 	if parent := int(r.number) % FirstWalkers; parent < len(s.roamers) && s.roamers[parent] != nil {
 		r.mark, r.tour = s.roamers[parent].mark, slices.Clone(s.roamers[parent].tour)
 	}
@@ -39,8 +42,14 @@ func (s *survey) enlist(w *walker) *roamer {
 }
 
 func (r *roamer) roam() {
-	for r.arrive() && r.visitLeaves() && r.leave() && r.lookUpBatches() {
+	alive := r.arrive()
+	// Walkers from different starts keep apart at first, so that each start has its say.
+	if r.number < FirstWalkers && !slices.ContainsFunc(r.run.Walks, func(w *Walk) bool { return w.Nodes[0] != r.at }) {
+		r.mark = r.now()
+	}
+	for alive && r.visitLeaves() && r.leave() && r.lookUpBatches() {
 		r.age()
+		alive = r.arrive()
 	}
 }
 
@@ -91,7 +100,9 @@ func (r *roamer) arrive() bool {
 	return true
 }
 
-func (r *roamer) newTick() tick { return tick{node: r.at, walker: r.number, mark: r.mark} }
+func (r *roamer) newTick() tick {
+	return tick{node: r.at, walker: r.number, mark: r.mark, age: int32(len(r.tour))}
+}
 
 // leave takes one step. It passes from v to u with probability min(1, a(u)/a(v)),
 // for the damping a, and else stays as at a wall.
@@ -99,10 +110,15 @@ func (r *roamer) leave() bool {
 	known := r.known
 	slots := known.Slots(r.at)
 	i, alive := r.drawSlot(slots)
-	if !alive {
+	own := r.damping(len(slots.To))
+	if r.chance = 1; !alive {
 		return false
 	}
-	to, state, own := slots.To[i], known.stateNow(slots, i), r.damping(len(slots.To))
+	if i == noSlot {
+		r.walls[Open] += 1 / own
+		return r.goHome(0)
+	}
+	to, state := slots.To[i], known.stateNow(slots, i)
 	r.walls[state] += 1 / own
 	if IsWall(state) {
 		return r.stay(i)
@@ -112,7 +128,7 @@ func (r *roamer) leave() bool {
 	if entersHome && r.view == viewProfiles && r.atHome(r.at, r.mark) {
 		return r.goHome(i)
 	}
-	if r.view == viewProfiles && known.Degree(to) < 0 && !r.learnDegree(to) {
+	if r.view == viewProfiles && !r.hasProfile(to) && !r.learnDegree(slots, i) {
 		return false
 	}
 	pass := min(1, r.damping(known.Degree(to))/own)
@@ -139,18 +155,38 @@ func (r *roamer) leave() bool {
 // drawSlot picks any slot but the one that the walk came through, and reads it.
 func (r *roamer) drawSlot(slots *Slots) (i int, alive bool) {
 	for {
-		i = r.path.IntN(len(slots.To))
+		if i = r.path.IntN(len(slots.To)); r.chance < 1 {
+			if i = r.drawNewSlot(slots); i == noSlot {
+				return noSlot, true
+			}
+		}
 		unread := slots.State(i) == Unread
 		if unread && !r.wait(Need{Kind: NeedEntry, Node: r.at, Slot: i}) {
 			return 0, false
 		}
 		if len(slots.To) == 1 || !r.cameThrough(slots, i) {
-			if unread && r.view == viewProfiles {
+			if r.view == viewProfiles && (unread || r.isLeftOut(slots, i)) {
 				r.readLateSlot(slots, i)
 			}
 			return i, true
 		}
 	}
+}
+
+// drawNewSlot draws a slot of a node that was read with a chance below 1. Those
+// that do not lead to a visited node make up for that, and the others give noSlot.
+func (r *roamer) drawNewSlot(slots *Slots) int {
+	fresh := r.stars.spare[:0]
+	for i, u := range slots.To {
+		if u == NoNode || !r.visited.had(u, r.mark.visited) || IsWall(slots.State(i)) {
+			fresh = append(fresh, int32(i))
+		}
+	}
+	r.stars.spare = fresh
+	if at := int(r.path.Float64() * max(r.chance*float64(len(slots.To)), float64(len(fresh)))); at < len(fresh) {
+		return int(fresh[at])
+	}
+	return noSlot
 }
 
 // choices is the number of slots among which this step is drawn.
@@ -177,6 +213,10 @@ func (r *roamer) goHome(drawn int) bool {
 	for {
 		r.mark, r.tour = r.now(), r.tour[:0]
 		v := r.base.draw(r.path)
+		if r.chance = r.chanceOfReading(v); r.chance < 1 && r.path.Float64() >= r.chance {
+			r.passOver(v)
+			continue
+		}
 		wasClosed := known.Closed(v) != Open
 		if !wasClosed && !r.open(v) {
 			return false

@@ -111,12 +111,20 @@ func NewRun(known *Known, plan Plan) *Run {
 // of the start once again.
 const FirstWalkers = 4
 
-// WalkersAt is how many walkers run once so many pages are read: 8 from 150
-// pages, 12 from 1,200, 16 from 4,050 and 32 from 51,450. That hides latency,
-// while the walks stay long: each walk's two ends add a little bias.
-func WalkersAt(pages int) int {
-	return min(32, FirstWalkers+int(math.Cbrt(float64(pages)*64/150)))
+// WalkersDue is how many walkers should run by now: 8 from 150 pages, 12 from
+// 1,200, 16 from 4,050 and 32 from 51,450. That hides latency, while the walks
+// stay long: each walk's two ends add a little bias. The estimates of [Auto] lose
+// most by it, and have 6 from 150 pages, 8 from 1,200 and 32 from 12,800.
+func (r *Run) WalkersDue() int {
+	const most = 32
+	pages := r.Known.Pages
+	if r.survey != nil {
+		return min(most, max(FirstWalkers+int(math.Cbrt(float64(pages)*8/150)), pages/400))
+	}
+	return min(most, FirstWalkers+int(math.Cbrt(float64(pages)*64/150)))
 }
+
+var tStart, tRes, tUnif float64 = 1, .25, 0
 
 // Walker adds a walker at an opened node that has an open slot. The sequence
 // never ends by itself.

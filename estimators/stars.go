@@ -1,18 +1,19 @@
 package estimators
 
-import "slices"
-
 // stars is what the walkers have noted of their lists' entries, on a site that
 // shows or looks up their profiles.
 type stars struct {
 	sightings []sighting
+	// listings counts, by node, the slots of visited nodes that lead to it.
+	listings []int32
 	// spent marks the nodes all of whose entries are in the profiled set.
 	spent []bool
-	// queue holds the entries that await a lookup, and queued marks those that
-	// have ever been in it.
+	// queue holds the entries that await a lookup, and queued is by node.
 	queue  []sighting
-	queued []bool
-	spare  []int32
+	queued []queueState
+	// lookupSize is 0 where there are no lookups, or they show no degrees.
+	lookupSize int
+	spare      []int32
 }
 
 // sighting is a slot that leads to a node outside the marked set. It stands for
@@ -27,21 +28,40 @@ type sighting struct {
 // selfLoop marks the sighting of a node through one of its own walls.
 const selfLoop = 0xff
 
-var tCap float64 = 1
+// chanceOfReading is the share of v's slots that no visited node has shown. Only
+// those can lead to anything new. Every node keeps some chance, for the sake of
+// questions that need its own profile.
+func (s *survey) chanceOfReading(v Node) float64 {
+	if s.view != viewProfiles || s.paid.Slots(v) != nil || s.paid.Closed(v) != Open || int(v) >= len(s.stars.listings) {
+		return 1
+	}
+	return max(tRes, 1-float64(s.stars.listings[v])/float64(s.paid.Degree(v)))
+}
+
+// passOver logs a step on a node that is not read, as one that shows nothing new.
+func (r *roamer) passOver(v Node) {
+	t := r.newTick()
+	t.node, t.steps, t.hits = v, 1, float32(1/r.damping(r.known.Degree(v)))
+	r.walls[Open] += float64(t.hits)
+	r.log(t)
+}
 
 // readStar logs the entries of the node under the walker.
 func (r *roamer) readStar() {
 	v, st, known := r.at, &r.stars, r.known
 	slots := known.Slots(v)
-	weight := 1 / r.run.stationary(v)
+	weight := 1 / r.run.stationary(v) / r.chance
+	// The node's slots count as hits but for those that are seen to miss, which
+	// stand also for the times that it would have been passed over.
+	passed := (weight - weight*r.chance) * float64(len(slots.To))
 	t := r.newTick()
 	if t.steps = 1; !r.visited.had(v, r.mark.visited) {
 		t.own = float32(weight)
 	}
-	r.join(&r.visited, v)
+	r.visitStar(v)
 	r.join(&r.profiled, v)
 	if st.spent = reach(st.spent, v); st.spent[v] && r.mark == r.now() {
-		t.hits = float32(weight * float64(len(slots.To)))
+		t.hits = float32(weight*float64(len(slots.To)) - passed)
 		r.log(t)
 		return
 	}
@@ -55,10 +75,12 @@ func (r *roamer) readStar() {
 			walls++
 		case r.profiled.had(u, r.mark.profiled):
 			hits++
-		case known.Degree(u) > 0 && known.HasFields(u):
+		case r.hasProfile(u) && known.Degree(u) == 0:
+			walls++
+		case r.hasProfile(u):
 			r.join(&r.profiled, u)
 			r.sight(slots, i, weight)
-		case int(u) < len(st.queued) && st.queued[u]:
+		case int(u) < len(st.queued) && st.queued[u] != neverQueued:
 			r.sight(slots, i, weight)
 			spent = false
 		default:
@@ -67,8 +89,23 @@ func (r *roamer) readStar() {
 	}
 	st.spent[v], st.spare = spent, strangers
 	r.sampleStrangers(slots, strangers, weight)
-	t.hits = float32(weight*float64(hits)) + r.sightSelf(weight*float64(walls))
+	t.hits = float32(weight*float64(hits)-passed) + r.sightSelf(weight*float64(walls))
 	r.log(t)
+}
+
+// visitStar adds v to the visited set, and credits it to its entries.
+func (s *survey) visitStar(v Node) {
+	if s.visited.rankOf(v) > 0 {
+		return
+	}
+	s.join(&s.visited, v)
+	s.stars.listings = reach(s.stars.listings, Node(s.paid.Len()-1))
+	slots := s.paid.Slots(v)
+	for i, u := range slots.To {
+		if state := s.paid.stateNow(slots, i); state == Open || state == Unchecked {
+			s.stars.listings[u]++
+		}
+	}
 }
 
 func (r *roamer) sight(slots *Slots, i int, weight float64) {
@@ -84,85 +121,6 @@ func (r *roamer) sightSelf(weight float64) (hits float32) {
 	return 0
 }
 
-// sampleStrangers queues entries for a lookup. Of many it takes a uniform sample,
-// so that a step's lookups cost no more than its list did.
-func (r *roamer) sampleStrangers(slots *Slots, strangers []int32, weight float64) {
-	access := &r.known.Access
-	pages := 1 + (len(slots.To)-int(slots.Unread))/max(access.PageSize, 4*access.LookupSize, 1)
-	taken := min(len(strangers), int(tCap*float64(pages*access.LookupSize)))
-	for j := range taken {
-		other := j + r.coins.IntN(len(strangers)-j)
-		strangers[j], strangers[other] = strangers[other], strangers[j]
-		r.sight(slots, int(strangers[j]), weight*float64(len(strangers))/float64(taken))
-		r.stars.enqueue(r.stars.sightings[len(r.stars.sightings)-1])
-	}
-}
-
-func (st *stars) enqueue(s sighting) {
-	if st.queued = reach(st.queued, s.node); !st.queued[s.node] {
-		st.queued[s.node], st.queue = true, append(st.queue, s)
-	}
-}
-
-// lookUpBatches sends the queue off in full requests.
-func (r *roamer) lookUpBatches() bool {
-	size := r.known.Access.LookupSize
-	for size > 0 && len(r.stars.queue) >= size {
-		if r.admit(&r.stars.queue); len(r.stars.queue) >= size && !r.lookUp(nil) {
-			return false
-		}
-	}
-	return true
-}
-
-// lookUp asks for some nodes, and for as much of the queue as fits beside them.
-func (r *roamer) lookUp(nodes []Node) bool {
-	taken := min(len(r.stars.queue), r.known.Access.LookupSize-len(nodes))
-	batch := slices.Clone(r.stars.queue[:taken])
-	r.stars.queue = r.stars.queue[taken:]
-	for _, s := range batch {
-		nodes = append(nodes, s.node)
-	}
-	alive := r.wait(Need{Kind: NeedLookup, Nodes: nodes})
-	r.admit(&batch)
-	return alive
-}
-
-// admit takes the entries that need no lookup any more out of a list, and adds
-// those that are no walls to the profiled set.
-func (s *survey) admit(entries *[]sighting) {
-	*entries = slices.DeleteFunc(*entries, func(entry sighting) bool {
-		state := s.judge(entry)
-		if state == Open {
-			s.join(&s.profiled, entry.node)
-		}
-		return state != Unchecked
-	})
-}
-
-// judge tells from its node's profile alone whether a sighting's slot is open.
-// The answer never changes once it is not [Unchecked]: a wall that only the
-// node's lists show is taken back by [roamer.foundWall].
-func (s *survey) judge(entry sighting) Wall {
-	switch degree := s.paid.Degree(entry.node); {
-	case entry.back == selfLoop:
-		return Open
-	case degree < 0 && s.paid.Closed(entry.node) == Open:
-		return Unchecked
-	case degree <= 0 || s.paid.isBarred(entry.node, entry.back):
-		return anyWall
-	}
-	return Open
-}
-
-// learnDegree gets v's degree for one request, which also serves the walk or the queue.
-func (r *roamer) learnDegree(v Node) bool {
-	if access := &r.known.Access; access.LookupSize > 0 && !access.ListsInProfile {
-		return r.lookUp([]Node{v})
-	}
-	return r.wait(Need{Kind: NeedOpen, Node: v})
-}
-
 // presume logs slot i with a weight, as a star would if it is no wall.
 func (r *roamer) presume(slots *Slots, i int, weight float64) (hits float32) {
 	if r.profiled.had(slots.To[i], r.mark.profiled) {
@@ -172,7 +130,13 @@ func (r *roamer) presume(slots *Slots, i int, weight float64) (hits float32) {
 	return 0
 }
 
-// readLateSlot lets the slot drawn stand for those that the star could not read.
+// isLeftOut reports whether a slot that was read had no part in the star.
+func (r *roamer) isLeftOut(slots *Slots, i int) bool {
+	return r.stars.lookupSize == 0 && !IsWall(r.known.stateNow(slots, i)) && !r.hasProfile(slots.To[i])
+}
+
+// readLateSlot lets the slot drawn stand for those that the star left out: unread
+// ones, and entries without a degree that no lookup can give.
 func (r *roamer) readLateSlot(slots *Slots, i int) {
 	t, weight := r.newTick(), r.choices(slots)/r.run.stationary(r.at)
 	if IsWall(r.known.stateNow(slots, i)) {

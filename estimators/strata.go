@@ -21,7 +21,7 @@ type strata struct {
 var tPNW, tPLW, tLL, tSh, tHK float64 = 1, .5, .3, 1, 1
 
 func (s *survey) fitStrata() (fit, *strata) {
-	st := &strata{timeline: s.newTimeline(len(s.ticks), func(mark) float64 { return 1 })}
+	st := &strata{timeline: s.newTimeline(len(s.ticks), func(epoch) float64 { return 1 })}
 	if !st.isLongEnough() {
 		return fit{}, nil
 	}
@@ -29,7 +29,7 @@ func (s *survey) fitStrata() (fit, *strata) {
 		st.sizes[h] = s.overTime(func(_ *listing, listers int) float64 { return indicator(listers == h) })
 	}
 	size, _ := st.scale(false)
-	st.timeline = s.newTimeline(len(s.ticks), func(m mark) float64 {
+	st.timeline = s.newTimeline(len(s.ticks), func(m epoch) float64 {
 		visited := float64(m.visited)
 		return math.Pow(unknownShare(visited, size), -tPNW) * math.Pow(unknownShare(visited+st.listed(m), size), -tPLW)
 	})
@@ -37,7 +37,7 @@ func (s *survey) fitStrata() (fit, *strata) {
 
 	w, rows := newWeights(slices.Clone(s.visited.nodes))
 	st.credit(rows, func(t *tick, h, r int) float64 { return st.scales[h][r] })
-	st.countKnown(rows, func(m mark) int32 { return m.visited })
+	st.countKnown(rows, func(m epoch) int32 { return m.visited })
 	now := s.now()
 	return fit{weights: w, met: met, seen: float64(now.visited) + st.listed(now), line: st.timeline}, st
 }
@@ -69,7 +69,7 @@ func (s *survey) overTime(of func(l *listing, listers int) float64) []float64 {
 	return floats.CumSum(changes, changes)
 }
 
-func (st *strata) listed(m mark) (count float64) {
+func (st *strata) listed(m epoch) (count float64) {
 	for _, sizes := range st.sizes[1:] {
 		count += sizes[m.visited]
 	}
@@ -134,7 +134,7 @@ func (st *strata) scale(thorough bool) (size float64, met int) {
 	for r := range perStep {
 		st.scales[0][r] = perStep[r] * (slots[r] + usual/4) / (stood[r] + usual/4)
 	}
-	size = st.mean(func(m mark) float64 { return float64(m.visited) })[0] + st.scales[0][0]*sampled[0].replicate()[0]
+	size = st.mean(func(m epoch) float64 { return float64(m.visited) })[0] + st.scales[0][0]*sampled[0].replicate()[0]
 	st.scaleListed(&sampled, &perStep, tSh*usual)
 	return size + listed[0], met
 }
@@ -147,7 +147,7 @@ const preciseScale = 0.03
 func (st *strata) scaleListed(sampled *[1 + mostListers]byBlock, common *replicated, prior float64) {
 	var reached, wanted replicated
 	for h := 1; h <= mostListers; h++ {
-		size, weight := st.mean(func(m mark) float64 { return st.sizes[h][m.visited] }), sampled[h].replicate()
+		size, weight := st.mean(func(m epoch) float64 { return st.sizes[h][m.visited] }), sampled[h].replicate()
 		for r := range size {
 			st.scales[h][r] = (size[r] + prior*common[r]) / (weight[r] + prior)
 			reached[r], wanted[r] = reached[r]+st.scales[h][r]*weight[r], wanted[r]+size[r]
@@ -179,7 +179,7 @@ func (st *strata) tune(w *Weights, values []float64) *Weights {
 	}
 	of := func(t *tick, h int) float64 { return ofListers(&st.bare.listings[t.node], h) }
 	totals := st.overTime(ofListers)
-	wanted, listed := st.mean(func(m mark) float64 { return totals[m.visited] }), st.mean(st.listed)
+	wanted, listed := st.mean(func(m epoch) float64 { return totals[m.visited] }), st.mean(st.listed)
 
 	var weights, sums, squares replicated
 	for t, m := range st.all {
@@ -212,7 +212,7 @@ func (st *strata) tune(w *Weights, values []float64) *Weights {
 		}
 		return st.scales[h][r] * (1 + slope[r]*(of(t, h)-centre[r]))
 	})
-	st.countKnown(rows, func(m mark) int32 { return m.visited })
+	st.countKnown(rows, func(m epoch) int32 { return m.visited })
 	tuned.scaleLike(w)
 	return tuned
 }

@@ -46,7 +46,9 @@ type survey struct {
 type tick struct {
 	node          Node
 	walker, pages int32
-	mark          mark
+	mark          epoch
+	// age is the number of steps since the walker left home.
+	age int32
 	// steps is 0 for a sighting beside the walk, and above 1 for a run of steps
 	// that showed nothing new.
 	steps int32
@@ -60,8 +62,8 @@ type tick struct {
 	sightingsEnd int32
 }
 
-// mark is a moment in the past: the lengths that the growing sets had then.
-type mark struct{ visited, profiled int32 }
+// epoch is a moment in the past: the lengths that the growing sets had then.
+type epoch struct{ visited, profiled int32 }
 
 // longestRandomRead is the most pages worth reading of a list whose pages can
 // be had in any order.
@@ -90,11 +92,13 @@ func newSurvey(known *Known) *survey {
 	}
 	if access.Independent {
 		s.base = nil
+	} else {
+		s.stars.lookupSize = access.LookupSize
 	}
 	return s
 }
 
-var tKnee, tAlpha float64 = .5, .4
+var tKnee, tAlpha float64 = .5, .3
 
 // damping is the stationary weight of each of a node's slots. It is below 1 for
 // lists that cost several pages.
@@ -105,12 +109,12 @@ func (s *survey) damping(degree int) float64 {
 	return math.Pow(float64(s.knee)/float64(min(degree, max(s.longest, s.knee))), tAlpha)
 }
 
-func (s *survey) now() mark {
-	return mark{int32(len(s.visited.nodes)), int32(len(s.profiled.nodes))}
+func (s *survey) now() epoch {
+	return epoch{int32(len(s.visited.nodes)), int32(len(s.profiled.nodes))}
 }
 
 // atHome reports whether v was in the home set at a mark.
-func (s *survey) atHome(v Node, m mark) bool {
+func (s *survey) atHome(v Node, m epoch) bool {
 	if s.base == &s.profiled {
 		return s.profiled.had(v, m.profiled)
 	}

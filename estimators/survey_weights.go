@@ -17,7 +17,7 @@ func (a *Analysis) weighSurvey(sizeMethod SizeMethod) {
 		fit, a.strata = s.fitStrata()
 	}
 	if fit.weights == nil {
-		a.strata, a.Findings = nil, append(a.Findings, tooFewSteps(a.Steps))
+		a.reweight(sizeMethod)
 		return
 	}
 	w := fit.weights
@@ -45,6 +45,7 @@ func (a *Analysis) weighSurvey(sizeMethod SizeMethod) {
 			a.Walls[Wall(state)] = count / slots
 		}
 	}
+	a.line = fit.line
 	a.checkSurvey(fit)
 }
 
@@ -81,14 +82,14 @@ var tNW float64 = 1.3
 //
 // S comes from the other slots: Σ_{u∈K} d(u) = S · E[|N(v)∩K|/W(v)].
 func (s *survey) fitStars() fit {
-	end := s.lookedUp()
-	pilot := s.newTimeline(end, func(mark) float64 { return 1 })
+	end := s.firstUnanswered()
+	pilot := s.newTimeline(end, func(epoch) float64 { return 1 })
 	if !pilot.isLongEnough() {
 		return fit{}
 	}
 	scales, _, sighted := pilot.tallyStars(nil)
-	size := pilot.mean(func(m mark) float64 { return float64(m.profiled) })[0] + scales[0]*sighted
-	l := s.newTimeline(end, func(m mark) float64 { return math.Pow(unknownShare(float64(m.profiled), size), -tNW) })
+	size := pilot.mean(func(m epoch) float64 { return float64(m.profiled) })[0] + scales[0]*sighted
+	l := s.newTimeline(end, func(m epoch) float64 { return math.Pow(unknownShare(float64(m.profiled), size), -tNW) })
 
 	// A walker may have learnt of nodes that are not in the set yet.
 	nodes, rank := slices.Clone(s.profiled.nodes), reach(slices.Clone(s.profiled.rank), Node(s.paid.Len()))
@@ -104,7 +105,7 @@ func (s *survey) fitStars() fit {
 		rows[1+block][rank[v]-1] += weight
 	})
 	spread(rows, &scales)
-	l.countKnown(rows, func(m mark) int32 { return m.profiled })
+	l.countKnown(rows, func(m epoch) int32 { return m.profiled })
 	seen := len(s.visited.nodes)
 	if s.paid.Access.EntryWalls {
 		seen = len(nodes)
@@ -116,10 +117,14 @@ func (s *survey) fitStars() fit {
 // step's estimate falls with it.
 func unknownShare(known, size float64) float64 { return max(0.01, 1-known/size) }
 
-func (l *timeline) isLongEnough() bool { return !slices.Contains(l.steps[:], 0) }
+// isLongEnough reports whether every block has steps, and the steps a marked set.
+func (l *timeline) isLongEnough() bool {
+	const fewestMarked = 10
+	return !slices.Contains(l.steps[:], 0) && l.mean(func(m epoch) float64 { return float64(m.visited) })[0] >= fewestMarked
+}
 
-// lookedUp returns the first of the recent ticks that await a lookup.
-func (s *survey) lookedUp() int {
+// firstUnanswered returns the first of the recent ticks that await a lookup.
+func (s *survey) firstUnanswered() int {
 	const recent = 200
 	for i := max(1, len(s.ticks)*3/4, len(s.ticks)-recent); i < len(s.ticks); i++ {
 		entries := s.stars.sightings[s.ticks[i-1].sightingsEnd:s.ticks[i].sightingsEnd]
@@ -182,7 +187,7 @@ func (l *timeline) weighVisited(scales *replicated) *Weights {
 		}
 	}
 	spread(rows, scales)
-	l.countKnown(rows, func(m mark) int32 { return m.visited })
+	l.countKnown(rows, func(m epoch) int32 { return m.visited })
 	return w
 }
 

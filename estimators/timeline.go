@@ -57,7 +57,7 @@ var tB, tR, tHB, tHR float64 = .02, .1, .05, .4
 // newTimeline weighs the ticks before end by their sharpness. The first pages
 // count less, since they are close to the start, and least for the scale, since
 // their few hits are a large share of a large network's.
-func (s *survey) newTimeline(end int, sharpness func(mark) float64) *timeline {
+func (s *survey) newTimeline(end int, sharpness func(epoch) float64) *timeline {
 	l := &timeline{survey: s, moments: make([]moment, end)}
 	pages := float64(s.paid.Pages)
 	ramp := func(t *tick, from, length float64) float64 {
@@ -65,7 +65,7 @@ func (s *survey) newTimeline(end int, sharpness func(mark) float64) *timeline {
 	}
 	ends := s.settledEnds()
 	byWalker := make([]float64, len(s.roamers))
-	last, sharp := mark{-1, -1}, 0.0
+	last, sharp := epoch{-1, -1}, 0.0
 	for i := range l.moments {
 		t := &s.ticks[i]
 		if i >= ends[t.walker] {
@@ -130,7 +130,7 @@ func (l *timeline) all(yield func(*tick, moment) bool) {
 }
 
 // mean averages a function of the marks over the steps.
-func (l *timeline) mean(of func(mark) float64) (means replicated) {
+func (l *timeline) mean(of func(epoch) float64) (means replicated) {
 	var sums byBlock
 	for t, m := range l.all {
 		sums[m.block] += m.weight * float64(t.steps) * of(t.mark)
@@ -154,7 +154,7 @@ func newWeights(nodes []Node) (w *Weights, rows [][]float64) {
 
 // countKnown adds to each node of a growing set the share of the steps whose mark
 // held it. The set's nodes come first in the rows.
-func (l *timeline) countKnown(rows [][]float64, length func(mark) int32) {
+func (l *timeline) countKnown(rows [][]float64, length func(epoch) int32) {
 	type change struct {
 		length, block int32
 		weight        float64

@@ -1,0 +1,125 @@
+package estimators
+
+import "slices"
+
+// queueState is how far a node's lookup has come.
+type queueState uint8
+
+const (
+	neverQueued queueState = iota
+	inQueue
+	inFlight
+	lookedUp
+)
+
+var tCap float64 = 1
+
+func (s *survey) hasProfile(v Node) bool { return s.paid.Degree(v) >= 0 && s.paid.HasFields(v) }
+
+// sampleStrangers queues entries for a lookup. Of many it takes a uniform sample,
+// so that a step's lookups cost no more than its list did.
+func (r *roamer) sampleStrangers(slots *Slots, strangers []int32, weight float64) {
+	st := &r.stars
+	pages := 1 + (len(slots.To)-int(slots.Unread))/max(r.known.Access.PageSize, 4*st.lookupSize, 1)
+	taken := min(len(strangers), int(tCap*float64(pages*st.lookupSize)))
+	for j := range taken {
+		other := j + r.coins.IntN(len(strangers)-j)
+		strangers[j], strangers[other] = strangers[other], strangers[j]
+		r.sight(slots, int(strangers[j]), weight*float64(len(strangers))/float64(taken))
+		entry := st.sightings[len(st.sightings)-1]
+		if st.queued = reach(st.queued, entry.node); st.queued[entry.node] == neverQueued {
+			st.queued[entry.node], st.queue = inQueue, append(st.queue, entry)
+		}
+	}
+}
+
+// lookUpBatches sends the queue off in full requests.
+func (r *roamer) lookUpBatches() bool {
+	st := &r.stars
+	full := func() bool { return st.lookupSize > 0 && len(st.queue) >= st.lookupSize }
+	for full() {
+		if st.queue = r.admit(st.queue); full() && !r.lookUp(nil) {
+			return false
+		}
+	}
+	return true
+}
+
+// lookUp asks for some entries, and for as much of the queue as fits beside them.
+func (r *roamer) lookUp(batch []sighting) bool {
+	st := &r.stars
+	taken := min(len(st.queue), st.lookupSize-len(batch))
+	batch, st.queue = append(batch, st.queue[:taken]...), st.queue[taken:]
+	nodes := make([]Node, len(batch))
+	for i, entry := range batch {
+		nodes[i], st.queued[entry.node] = entry.node, inFlight
+	}
+	if !r.wait(Need{Kind: NeedLookup, Nodes: nodes}) {
+		return false
+	}
+	for _, v := range nodes {
+		st.queued[v] = lookedUp
+	}
+	// A profile may lack its counts. Where most do, lookups are of no use.
+	uncounted := r.admit(batch)
+	if len(uncounted) > max(1, len(nodes)/2) {
+		st.lookupSize, st.queue, st.queued = 0, nil, make([]queueState, len(st.queued))
+		return true
+	}
+	for _, entry := range uncounted {
+		if !r.wait(Need{Kind: NeedOpen, Node: entry.node}) {
+			return false
+		}
+	}
+	r.admit(uncounted)
+	return true
+}
+
+// admit adds the entries whose profile shows no wall to the profiled set, and
+// returns those that still lack a profile.
+func (s *survey) admit(entries []sighting) []sighting {
+	return slices.DeleteFunc(entries, func(entry sighting) bool {
+		state := s.judge(entry)
+		if state == Open {
+			s.join(&s.profiled, entry.node)
+		}
+		return state != Unchecked
+	})
+}
+
+// judge tells from its node's profile alone whether a sighting's slot is open.
+// The answer never changes once it is not [Unchecked]: a wall that only the
+// node's lists show is taken back by [roamer.foundWall].
+func (s *survey) judge(entry sighting) Wall {
+	switch profiled := s.hasProfile(entry.node); {
+	case entry.back == selfLoop:
+		return Open
+	case !profiled && s.paid.Closed(entry.node) == Open:
+		return Unchecked
+	case !profiled || s.paid.Degree(entry.node) == 0 || s.paid.isBarred(entry.node, entry.back):
+		return anyWall
+	}
+	return Open
+}
+
+// learnDegree gets the profile behind slot i for one request, which also serves
+// the walk or the queue.
+func (r *roamer) learnDegree(slots *Slots, i int) bool {
+	st, entry := &r.stars, sighting{node: slots.To[i], back: r.known.backList(slots, i)}
+	if st.lookupSize == 0 || r.known.Access.ListsInProfile {
+		return r.wait(Need{Kind: NeedOpen, Node: entry.node})
+	}
+	st.queued = reach(st.queued, entry.node)
+	for st.queued[entry.node] == inFlight {
+		if !r.wait(Need{Kind: Rest}) {
+			return false
+		}
+	}
+	if st.lookupSize > 0 && st.queued[entry.node] != lookedUp {
+		st.queue = slices.DeleteFunc(st.queue, func(queued sighting) bool { return queued.node == entry.node })
+		if !r.lookUp([]sighting{entry}) {
+			return false
+		}
+	}
+	return r.judge(entry) != Unchecked || r.wait(Need{Kind: NeedOpen, Node: entry.node})
+}
