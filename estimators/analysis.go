@@ -3,6 +3,8 @@ package estimators
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // SizeMethod names an estimator of the population's size.
@@ -41,8 +43,8 @@ type Analysis struct {
 	run *Run
 	// strata is set where the weights can be tuned to a question.
 	strata *strata
-	// line is set where the weights come from a survey.
-	line *timeline
+	// counted is the number of members that the weights count exactly.
+	counted float64
 }
 
 // Analyze estimates what it can from the run so far. It changes nothing, so the
@@ -120,13 +122,21 @@ func (a *Analysis) census() {
 
 // describeDegrees sets the average degree, and ‖π‖₂ = √(Σd²)/Σd.
 func (a *Analysis) describeDegrees(w *Weights) {
-	degrees, squares := make([]float64, len(w.Nodes)), make([]float64, len(w.Nodes))
-	for i, v := range w.Nodes {
-		if degrees[i] = float64(a.run.Known.Degree(v)); degrees[i] < 0 {
-			return
-		}
-		squares[i] = degrees[i] * degrees[i]
+	degrees := a.degrees(w)
+	if slices.ContainsFunc(degrees, func(degree float64) bool { return degree < 0 }) {
+		return
 	}
 	a.AvgDegree = w.positive(w.replicate(func(weights []float64) float64 { return weightedMean(weights, degrees) }))
-	a.PiNorm = math.Sqrt(weightedMean(w.Full, squares)/a.Size.Value) / a.AvgDegree.Value
+	// What a walk has missed is poorly linked.
+	a.AvgDegree.Low *= math.Exp(-w.Unseen / 2)
+	floats.Mul(degrees, degrees)
+	a.PiNorm = math.Sqrt(weightedMean(w.Full, degrees)/a.Size.Value) / a.AvgDegree.Value
+}
+
+func (a *Analysis) degrees(w *Weights) []float64 {
+	degrees := make([]float64, len(w.Nodes))
+	for i, v := range w.Nodes {
+		degrees[i] = float64(a.run.Known.Degree(v))
+	}
+	return degrees
 }

@@ -44,11 +44,11 @@ func (r *Run) checkChains(what string, value func(Node) float64) []Finding {
 	if !(rHat > highestRHat || effective < fewestEffective) {
 		return nil
 	}
-	factor := max(2, 2*(rHat*rHat-1)/(highestRHat*highestRHat-1), 2*fewestEffective/effective)
+	factor := max(2*(rHat*rHat-1)/(highestRHat*highestRHat-1), 2*fewestEffective/effective)
 	return []Finding{{
 		Found:      fmt.Sprintf("The walkers disagree on %s (R-hat %.2f, %.0f effective steps).", what, rHat, effective),
 		Means:      "They have seen different parts of the network, so the intervals may miss.",
-		Do:         fmt.Sprintf("Run again with --budget %.0f or more, or with starts in other parts of the network.", math.Ceil(min(factor, 100))*float64(r.Known.Pages)),
+		Do:         r.goOn(factor),
 		Unreliable: true,
 	}}
 }

@@ -39,7 +39,7 @@ type Labels struct {
 // and Särndal 1992). Each replicate fits λ anew, so its noise is counted too.
 func (l Labels) Weigh(first *Weights) *Weights {
 	c := newCorrection(l, first)
-	w := &Weights{Full: c.apply(l.Weights, first.Full), Scale: first.Scale, Sized: first.Sized}
+	w := &Weights{Full: c.apply(l.Weights, first.Full), Scale: first.Scale, Unseen: first.Unseen, Sized: first.Sized}
 	for row := range l.Weights {
 		w.Nodes = append(w.Nodes, Node(row))
 	}

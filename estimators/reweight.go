@@ -67,11 +67,21 @@ func (a *Analysis) reweight(sizeMethod SizeMethod) {
 	w := vs.jackknife()
 	a.Weights = w
 	a.EffectiveN = w.kish(w.Full, func(float64) bool { return true })
-	a.setSize(pairs)
-	a.describeDegrees(w)
+	seen := float64(len(w.Nodes))
+	a.setSize(pairs, seen)
 	a.shareWalls(blocks)
-	a.Findings = append(a.Findings, r.checkChains("their degrees", func(v Node) float64 {
-		return math.Log(float64(r.Known.Degree(v)))
+	a.finish(seen, 1)
+}
+
+// finish draws the intervals and diagnostics from a walk's weights. seen is the
+// number of certain members, and unknown as in [Analysis.widen].
+func (a *Analysis) finish(seen, unknown float64) {
+	if a.widen(unknown); a.Weights.Sized {
+		a.giveSize(seen)
+	}
+	a.describeDegrees(a.Weights)
+	a.Findings = append(a.Findings, a.run.checkChains("their degrees", func(v Node) float64 {
+		return math.Log(float64(a.run.Known.Degree(v)))
 	})...)
 }
 
@@ -80,7 +90,7 @@ func (a *Analysis) shareWalls(blocks [][]step) {
 	slots := 0.0
 	for _, block := range blocks {
 		for _, s := range block {
-			if s.slot == noSlot {
+			if s.slot == noSlot || a.run.Known.Slots(s.node) == nil {
 				continue
 			}
 			weight := float64(a.run.Known.Degree(s.node)) / a.run.stationary(s.node)

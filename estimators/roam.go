@@ -101,7 +101,7 @@ func (r *roamer) arrive() bool {
 }
 
 func (r *roamer) newTick() tick {
-	return tick{node: r.at, walker: r.number, mark: r.mark, age: int32(len(r.tour))}
+	return tick{node: r.at, walker: r.number, mark: r.mark}
 }
 
 // leave takes one step. It passes from v to u with probability min(1, a(u)/a(v)),
@@ -135,7 +135,7 @@ func (r *roamer) leave() bool {
 	if pass < 1 && r.path.Float64() >= pass {
 		return r.stay(i)
 	}
-	if state == Unchecked && (!entersHome || !known.Access.EntryWalls) {
+	if state == Unchecked && (!entersHome || !r.trusting) {
 		whole := !entersHome && r.readsWhole(to)
 		if !r.wait(Need{Kind: NeedCross, Node: r.at, Slot: i, Whole: whole}) {
 			return false
@@ -210,11 +210,14 @@ const anyWall = Open + 1
 // goHome ends the tour, and begins the next at a node drawn from all of home.
 func (r *roamer) goHome(drawn int) bool {
 	known := r.known
+	// The path takes the nodes passed over only once it ends on an opened one again.
+	var passed []Node
 	for {
 		r.mark, r.tour = r.now(), r.tour[:0]
 		v := r.base.draw(r.path)
 		if r.chance = r.chanceOfReading(v); r.chance < 1 && r.path.Float64() >= r.chance {
 			r.passOver(v)
+			passed = append(passed, v)
 			continue
 		}
 		wasClosed := known.Closed(v) != Open
@@ -222,6 +225,10 @@ func (r *roamer) goHome(drawn int) bool {
 			return false
 		}
 		if known.Slots(v) != nil && known.Degree(v) > 0 {
+			for _, r.at = range passed {
+				r.record(drawn)
+				drawn = 0
+			}
 			alive := r.moveTo(v, drawn)
 			r.from = NoNode
 			return alive

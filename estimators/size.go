@@ -131,8 +131,8 @@ func (p *pairs) ratio(without int) (above, below float64) {
 
 // setSize scales the weights to the size. With too little overlap it gives a
 // lower bound only: the size at which more hits would have been all but sure.
-func (a *Analysis) setSize(p *pairs) {
-	w, seen := a.Weights, float64(len(a.Weights.Nodes))
+func (a *Analysis) setSize(p *pairs, seen float64) {
+	w := a.Weights
 	sizes := make([]float64, blockCount+1)
 	for b := range sizes {
 		above, below := p.ratio(b - 1)
@@ -148,8 +148,6 @@ func (a *Analysis) setSize(p *pairs) {
 		floats.Scale(sizes[b]/floats.Sum(weights), weights)
 	}
 	w.Sized = true
-	a.Size = w.positive(w.replicate(floats.Sum))
-	a.Size.Low = max(a.Size.Low, seen)
 }
 
 // fewOverlaps is the number of nodes met twice below which no size is given.

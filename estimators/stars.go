@@ -32,7 +32,7 @@ const selfLoop = 0xff
 // those can lead to anything new. Every node keeps some chance, for the sake of
 // questions that need its own profile.
 func (s *survey) chanceOfReading(v Node) float64 {
-	if s.view != viewProfiles || s.paid.Slots(v) != nil || s.paid.Closed(v) != Open || int(v) >= len(s.stars.listings) {
+	if s.view != viewProfiles || !s.trusting || s.paid.Slots(v) != nil || s.paid.Closed(v) != Open || int(v) >= len(s.stars.listings) {
 		return 1
 	}
 	return max(tRes, 1-float64(s.stars.listings[v])/float64(s.paid.Degree(v)))
@@ -153,6 +153,7 @@ func (r *roamer) foundWall(slots *Slots, i int, pass float64) {
 	if r.view != viewProfiles {
 		return
 	}
+	r.trusting = r.trusting && r.known.Closed(slots.To[i]) == Open
 	if !r.atHome(slots.To[i], r.mark) {
 		r.recount(slots.State(i), 1/pass/r.damping(len(slots.To)))
 	}
@@ -163,7 +164,8 @@ func (r *roamer) foundWall(slots *Slots, i int, pass float64) {
 
 // foundClosed lets a node drawn from home that is no member stand for all such.
 func (r *roamer) foundClosed(v Node, wasClosed bool) {
-	weight := 1 / r.damping(r.known.Degree(v))
+	weight := 1 / r.damping(r.known.Degree(v)) / r.chance
+	r.trusting = false
 	if !wasClosed {
 		r.recount(r.known.Closed(v), weight)
 	}

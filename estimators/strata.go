@@ -33,13 +33,16 @@ func (s *survey) fitStrata() (fit, *strata) {
 		visited := float64(m.visited)
 		return math.Pow(unknownShare(visited, size), -tPNW) * math.Pow(unknownShare(visited+st.listed(m), size), -tPLW)
 	})
-	_, met := st.scale(true)
+	_, o := st.scale(true)
 
 	w, rows := newWeights(slices.Clone(s.visited.nodes))
 	st.credit(rows, func(t *tick, h, r int) float64 { return st.scales[h][r] })
 	st.countKnown(rows, func(m epoch) int32 { return m.visited })
 	now := s.now()
-	return fit{weights: w, met: met, seen: float64(now.visited) + st.listed(now), line: st.timeline}, st
+	return fit{
+		weights: w, overlap: o,
+		seen: float64(now.visited) + st.listed(now), counted: float64(now.visited), listed: float64(now.visited) + st.listed(now),
+	}, st
 }
 
 func indicator(holds bool) float64 {
@@ -86,16 +89,16 @@ func (st *strata) credit(rows [][]float64, factor func(t *tick, stratum, row int
 		}
 		at, h := st.visited.rank[t.node]-1, st.stratumOf(t)
 		for r, row := range rows {
-			if r != 1+m.block {
+			if r != 1+int(m.block) {
 				row[at] += m.weight * float64(t.own) * factor(t, h, r)
 			}
 		}
 	}
 }
 
-// scale sets the strata's scales, and returns the size and the steps that tell it.
-func (st *strata) scale(thorough bool) (size float64, met int) {
-	var o overlap
+// scale sets the strata's scales, and returns the size and the overlap.
+func (st *strata) scale(thorough bool) (size float64, o *overlap) {
+	o = new(overlap)
 	var sampled [1 + mostListers]byBlock
 	var listedSampled, unlistedSlots, unlistedSteps byBlock
 	var inverse, steps, weights float64
@@ -116,9 +119,9 @@ func (st *strata) scale(thorough bool) (size float64, met int) {
 	}
 	usual := weights / max(steps, 1)
 	total := o.scale(inverse / max(steps, 1))
-	if met = o.met; thorough && tHK > 0 && !(total.logVariance() < preciseScale*preciseScale) {
+	if thorough && tHK > 0 && !(total.logVariance() < preciseScale*preciseScale) {
 		shared, meetings := st.scaleBySharedEntries()
-		total, met = blend(total, shared, met, meetings), met+meetings
+		total, o.met = blend(total, shared, o.met, meetings), o.met+meetings
 	}
 	perStep := st.perStep(total)
 
@@ -136,7 +139,7 @@ func (st *strata) scale(thorough bool) (size float64, met int) {
 	}
 	size = st.mean(func(m epoch) float64 { return float64(m.visited) })[0] + st.scales[0][0]*sampled[0].replicate()[0]
 	st.scaleListed(&sampled, &perStep, tSh*usual)
-	return size + listed[0], met
+	return size + listed[0], o
 }
 
 // preciseScale is the relative error of the scale below which shared entries add little.
@@ -186,7 +189,7 @@ func (st *strata) tune(w *Weights, values []float64) *Weights {
 		if h := st.stratumOf(t); t.own > 0 && h > 0 {
 			x := of(t, h)
 			for r := range sums {
-				if weight := m.weight * float64(t.own) * st.scales[h][r]; r != 1+m.block {
+				if weight := m.weight * float64(t.own) * st.scales[h][r]; r != 1+int(m.block) {
 					weights[r], sums[r], squares[r] = weights[r]+weight, sums[r]+weight*x, squares[r]+weight*x*x
 				}
 			}
@@ -205,7 +208,6 @@ func (st *strata) tune(w *Weights, values []float64) *Weights {
 	}
 
 	tuned, rows := newWeights(w.Nodes)
-	tuned.Sized = w.Sized
 	st.credit(rows, func(t *tick, h, r int) float64 {
 		if h == 0 {
 			return st.scales[h][r]

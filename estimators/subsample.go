@@ -59,7 +59,7 @@ func (s *Subsample) Weights(k int, random *rand.Rand) *Weights {
 		}
 		return rescale(expanded, floats.Sum(weights))
 	}
-	w := &Weights{Full: expand(s.first.Full), Scale: s.first.Scale, Sized: s.first.Sized}
+	w := &Weights{Full: expand(s.first.Full), Scale: s.first.Scale, Unseen: s.first.Unseen, Sized: s.first.Sized}
 	for _, i := range kept {
 		w.Nodes = append(w.Nodes, s.first.Nodes[i])
 	}

@@ -31,6 +31,8 @@ type survey struct {
 	// Lists longer than knee are entered less often, and those longer than
 	// longest are read only where a walker goes.
 	knee, longest int
+	// trusting is set while no entry that showed no wall has turned out to be closed.
+	trusting bool
 
 	roamers []*roamer
 	// ticks are the steps of all walkers, in order.
@@ -47,8 +49,6 @@ type tick struct {
 	node          Node
 	walker, pages int32
 	mark          epoch
-	// age is the number of steps since the walker left home.
-	age int32
 	// steps is 0 for a sighting beside the walk, and above 1 for a run of steps
 	// that showed nothing new.
 	steps int32
@@ -72,7 +72,7 @@ const longestRandomRead = 8
 func newSurvey(known *Known) *survey {
 	access := &known.Access
 	s := &survey{paid: known, view: viewCandidates, knee: math.MaxInt, longest: math.MaxInt}
-	s.bare.unlisted = 1
+	s.trusting, s.bare.unlisted = access.EntryWalls, 1
 	if access.RandomPages {
 		s.longest = 0
 	}

@@ -17,36 +17,33 @@ func (a *Analysis) weighSurvey(sizeMethod SizeMethod) {
 		fit, a.strata = s.fitStrata()
 	}
 	if fit.weights == nil {
-		a.reweight(sizeMethod)
+		a.Findings = append(a.Findings, tooFewSteps(a.Steps))
 		return
 	}
 	w := fit.weights
-	a.Weights, a.Visited = w, fit.visited
+	a.Weights, a.Visited, a.counted = w, fit.visited, fit.counted
 	a.EffectiveN = w.kish(w.Full, func(float64) bool { return true })
-	switch seen := fit.seen; {
+	switch {
 	case sizeMethod == SizeKatzir:
 		blocks := a.run.blocks(a.MixingTime)
-		a.setSize(a.run.countPairs(blocks, a.run.countVisits(blocks), sizeMethod))
-	case fit.met < fewOverlaps:
-		a.Size.Low = max(seen, floats.Sum(w.Full)/lowerBoundFactor)
-		a.Findings = append(a.Findings, noOverlap(fit.met))
+		a.setSize(a.run.countPairs(blocks, a.run.countVisits(blocks), sizeMethod), fit.seen)
+	case fit.overlap.met < fewOverlaps:
+		a.Size.Low = max(fit.seen, floats.Sum(w.Full)/lowerBoundFactor)
+		a.Findings = append(a.Findings, noOverlap(fit.overlap.met))
 	default:
 		w.Sized = true
-		a.Size = w.positive(w.replicate(floats.Sum))
-		a.Size.Value, a.Size.Low, a.Size.High = max(a.Size.Value, seen), max(a.Size.Low, seen), max(a.Size.High, seen)
+		a.checkLateGround(fit.overlap)
 	}
+	a.finish(fit.seen, unknownShare(fit.listed, floats.Sum(w.Full)))
 	if a.Visited != nil {
 		a.Visited.scaleLike(w)
 	}
-	a.describeDegrees(w)
 	slots := floats.Sum(s.walls[:])
 	for state, count := range s.walls {
 		if IsWall(Wall(state)) && count > 0 {
 			a.Walls[Wall(state)] = count / slots
 		}
 	}
-	a.line = fit.line
-	a.checkSurvey(fit)
 }
 
 // lowerBoundFactor turns a size that rests on one hit more than were seen into a
@@ -58,19 +55,21 @@ type fit struct {
 	weights *Weights
 	// visited is nil where weights cover visited nodes only.
 	visited *Weights
-	// met counts the steps that tell the scale, and seen the certain members.
-	met  int
-	seen float64
-	line *timeline
+	overlap *overlap
+	// seen counts the certain members, and counted those whose fields are known.
+	seen, counted float64
+	// listed counts the nodes that the estimate takes as found.
+	listed float64
 }
 
-// scaleLike gives the weights, and each replicate, the sum of another's.
+// scaleLike gives the weights, and each replicate, the sum of another's,
+// and widens their intervals alike.
 func (w *Weights) scaleLike(other *Weights) {
 	rescale(w.Full, floats.Sum(other.Full))
 	for r, weights := range w.Replicates {
 		rescale(weights, floats.Sum(other.Replicates[r]))
 	}
-	w.Sized = other.Sized
+	w.Scale, w.Unseen, w.Sized = other.Scale, other.Unseen, other.Sized
 }
 
 var tNW float64 = 1.3
@@ -100,27 +99,29 @@ func (s *survey) fitStars() fit {
 		}
 	}
 	w, rows := newWeights(nodes)
-	scales, met, _ := l.tallyStars(func(v Node, block int, weight float64) {
+	scales, o, _ := l.tallyStars(func(v Node, block uint8, weight float64) {
 		rows[0][rank[v]-1] += weight
 		rows[1+block][rank[v]-1] += weight
 	})
 	spread(rows, &scales)
 	l.countKnown(rows, func(m epoch) int32 { return m.profiled })
 	seen := len(s.visited.nodes)
-	if s.paid.Access.EntryWalls {
+	if s.trusting {
 		seen = len(nodes)
 	}
-	return fit{weights: w, visited: l.weighVisited(&scales), met: met, seen: float64(seen), line: l}
+	return fit{
+		weights: w, visited: l.weighVisited(&scales), overlap: o,
+		seen: float64(seen), counted: float64(len(nodes)), listed: float64(len(nodes)),
+	}
 }
 
 // unknownShare is the share of a population that is not known. The error of a
 // step's estimate falls with it.
 func unknownShare(known, size float64) float64 { return max(0.01, 1-known/size) }
 
-// isLongEnough reports whether every block has steps, and the steps a marked set.
+// isLongEnough reports whether most blocks have steps.
 func (l *timeline) isLongEnough() bool {
-	const fewestMarked = 10
-	return !slices.Contains(l.steps[:], 0) && l.mean(func(m epoch) float64 { return float64(m.visited) })[0] >= fewestMarked
+	return floats.Count(func(steps float64) bool { return steps > 0 }, l.steps[:]) > blockCount/2
 }
 
 // firstUnanswered returns the first of the recent ticks that await a lookup.
@@ -136,9 +137,9 @@ func (s *survey) firstUnanswered() int {
 }
 
 // tallyStars passes each sighting's share of a member to credit, and returns what
-// one such share stands for, the steps with a hit, and the sum of the shares.
-func (l *timeline) tallyStars(credit func(v Node, block int, weight float64)) (scales replicated, met int, sighted float64) {
-	var o overlap
+// one such share stands for, the overlap, and the sum of the shares.
+func (l *timeline) tallyStars(credit func(v Node, block uint8, weight float64)) (scales replicated, o *overlap, sighted float64) {
+	o = new(overlap)
 	var from int32
 	var inverse, steps float64
 	for i, m := range l.moments {
@@ -165,14 +166,7 @@ func (l *timeline) tallyStars(credit func(v Node, block int, weight float64)) (s
 		o.add(m, hits, float64(t.steps)*sumOfFirst(l.profiled.volume, t.mark.profiled))
 		inverse, steps = inverse+m.hitWeight*float64(t.own), steps+float64(t.steps)
 	}
-	return l.perStep(o.scale(inverse / steps)), o.met, sighted
-}
-
-// perStep divides by the weight of the steps.
-func (l *timeline) perStep(totals replicated) replicated {
-	steps := l.steps.replicate()
-	floats.Div(totals[:], steps[:])
-	return totals
+	return l.perStep(o.scale(inverse / steps)), o, sighted
 }
 
 // weighVisited counts the marked part of the visited set exactly, and weighs the
@@ -189,10 +183,4 @@ func (l *timeline) weighVisited(scales *replicated) *Weights {
 	spread(rows, scales)
 	l.countKnown(rows, func(m epoch) int32 { return m.visited })
 	return w
-}
-
-func (a *Analysis) checkSurvey(f fit) {
-	a.Findings = append(a.Findings, a.run.checkChains("their degrees", func(v Node) float64 {
-		return math.Log(float64(a.run.Known.Degree(v)))
-	})...)
 }

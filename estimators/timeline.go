@@ -23,7 +23,8 @@ type timeline struct {
 type moment struct {
 	// weight counts for the members outside the marked set, and hitWeight for the scale.
 	weight, hitWeight float64
-	block             int
+	// slice is the tenth of the pages in which it fell.
+	block, slice uint8
 }
 
 // byBlock is a sum, split by block.
@@ -115,7 +116,8 @@ func (l *timeline) deal(byWalker []float64) {
 		t, m := &l.ticks[i], &l.moments[i]
 		weight := m.weight * float64(t.steps)
 		reached[t.walker] += weight
-		m.block = min(blockCount-1, int(reached[t.walker]/total*blockCount))
+		m.block = uint8(min(blockCount-1, int(reached[t.walker]/total*blockCount)))
+		m.slice = uint8(min(timeSlices-1, int(t.pages)*timeSlices/l.paid.Pages))
 		l.steps[m.block] += weight
 	}
 }
@@ -194,18 +196,36 @@ func spread(rows [][]float64, scales *replicated) {
 	}
 }
 
+// perStep divides a scale, which cannot be below the visited nodes' own part of it,
+// by the weight of the steps.
+func (l *timeline) perStep(scales replicated) replicated {
+	least, steps := sumOfFirst(l.visited.mass, l.now().visited), l.steps.replicate()
+	for r := range scales {
+		if !(scales[r] > least) {
+			scales[r] = least
+		}
+		scales[r] /= steps[r]
+	}
+	return scales
+}
+
 // overlap is how often the steps met the marked set, which tells the scale.
 type overlap struct {
 	// hits sums the slots into the set, and volume the set's degrees.
 	hits, volume byBlock
-	// met counts the steps with a hit, and squares sums their squares.
-	met     int
-	squares float64
+	// hitsByTime and volumeByTime are the same sums, in the order of the pages.
+	hitsByTime, volumeByTime [timeSlices]float64
+	// met counts the steps with a hit.
+	met int
 }
+
+const timeSlices = 10
 
 func (o *overlap) add(m moment, hits, volume float64) {
 	o.hits[m.block] += m.hitWeight * hits
 	o.volume[m.block] += m.hitWeight * volume
+	o.hitsByTime[m.slice] += m.hitWeight * hits
+	o.volumeByTime[m.slice] += m.hitWeight * volume
 	if hits > 0 && m.hitWeight > 0 {
 		o.met++
 	}

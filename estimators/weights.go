@@ -34,6 +34,9 @@ type Weights struct {
 	Full       []float64
 	Replicates [][]float64
 	Scale      float64
+	// Unseen is added to the logarithm of a total's upper end, for the parts of
+	// the network that a walk may have missed.
+	Unseen float64
 	// Sized is set when the weights sum to the population's size. Otherwise only
 	// their ratios have a meaning.
 	Sized bool
@@ -89,7 +92,7 @@ func (w *Weights) Mean(values []float64) Estimate {
 }
 
 // Total estimates the sum of values that are not negative, such as the size of a
-// sub-population. The interval is symmetric in the logarithm.
+// sub-population. But for Unseen, the interval is symmetric in the logarithm.
 func (w *Weights) Total(values []float64) Estimate {
 	if !w.Sized {
 		return Unknown()
@@ -99,7 +102,7 @@ func (w *Weights) Total(values []float64) Estimate {
 		return sum
 	})
 	if total > 0 || w.Exact {
-		return w.positive(total, variance)
+		return w.total(total, variance)
 	}
 	_, size := weightedSum(w.Full, make([]float64, len(values)))
 	return Estimate{0, 0, size * w.Share(make([]float64, len(values))).High, math.NaN()}
@@ -136,6 +139,12 @@ func (w *Weights) positive(value, variance float64) Estimate {
 	}
 	factor := math.Exp(w.quantile() * math.Sqrt(variance) / value)
 	return Estimate{value, value / factor, value * factor, math.NaN()}
+}
+
+func (w *Weights) total(value, variance float64) Estimate {
+	e := w.positive(value, variance)
+	e.High *= math.Exp(w.Unseen)
+	return e
 }
 
 // quantile is the 97.5% point of Student's t for the number of replicates.

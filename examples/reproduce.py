@@ -24,8 +24,10 @@ def reproduce(rows):
         return value, value, value
     t = stats.t.ppf(0.975, len(replicates) - 1)
     half = t * np.sqrt(variance)
-    if first["kind"] in ("size", "avg_degree"):
-        return value, value / np.exp(half / value), value * np.exp(half / value)
+    if first["kind"] == "size":
+        return value, value / np.exp(half / value), value * np.exp(half / value + first["unseen"])
+    if first["kind"] == "avg_degree":
+        return value, value / np.exp(half / value + first["unseen"] / 2), value * np.exp(half / value)
     if first["kind"] == "mean":
         return value, value - half, value + half
     # Wilson's interval at the effective sample size. With few cases the replicates

@@ -63,10 +63,11 @@ func (t *tally) forecast(r *Result) *Forecast {
 	if at < 0 || t.labels != nil || t.options.N > 0 {
 		return nil
 	}
-	row, pages := t.rows[at], t.crawl.Pages()
-	requests := 4 * pages
+	row := t.rows[at]
+	requests := t.analysis.PagesForHalf(row.Kind == KindSize)
 	if r.Posts != nil {
-		requests += 4 * r.Posts.Pages
+		// Posts come from a subsample, whose error falls as 1/√pages.
+		requests = 4 * (t.crawl.Pages() + r.Posts.Pages)
 	}
 	f := &Forecast{Kind: row.Kind, Expr: row.Expr, Margin: Number(halfWidth(row.Interval) / 2), Requests: requests, Hours: Unknown()}
 	if t.options.RequestsPerHour > 0 {

@@ -25,7 +25,7 @@ func depositTable(row Row, s series) DepositTable {
 			pool.Replicates[r] += weights[i]
 		}
 	}
-	table := DepositTable{Estimate: row, Scale: s.weights.Scale}
+	table := DepositTable{Estimate: row, Scale: s.weights.Scale, Unseen: s.weights.Unseen}
 	for _, value := range slices.Sorted(maps.Keys(pooled)) {
 		table.Rows = append(table.Rows, *pooled[value])
 	}

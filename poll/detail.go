@@ -44,7 +44,10 @@ type DepositTable struct {
 	// Estimate is the row that the table reproduces.
 	Estimate Row
 	Scale    float64
-	Rows     []DepositRow
+	// Unseen is added to the logarithm of a size's upper end, and half of it taken
+	// from that of the average degree's lower end.
+	Unseen float64
+	Rows   []DepositRow
 }
 
 // DepositRow pools the accounts that share a value.

@@ -64,7 +64,7 @@ type answer struct {
 
 func (t *trial) answer(s *Subject) answer {
 	a := t.Analyze(estimators.SizeAuto)
-	found := answer{pages: t.Pages(), forecast: 4 * t.Pages()}
+	found := answer{pages: t.Pages(), forecast: a.PagesForHalf(s.tasks()[0] == Size)}
 	found.byTask = [taskCount]estimators.Estimate{Fraction: estimators.Unknown(), Size: a.Size, AvgDegree: a.AvgDegree}
 	findings := a.Findings
 	if s.tasks()[0] == Fraction {

@@ -1,0 +1,147 @@
+package estimators
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// A jackknife sees only the parts of the network that the walks have entered.
+// These constants widen its intervals for the rest. They are empirical: see
+// docs/methods.md for how they were set and checked.
+var (
+	// tailFactor multiplies every standard error, and trapFactor·√trapping is added to it.
+	tailFactor, trapFactor = 1.1, 1.5
+	// unseenFactor·√(trapping/steps) is added to the logarithm of a total's upper
+	// end, and so is skewFactor times the size's margin.
+	unseenFactor, skewFactor = 150.0, 0.25
+	// mostUnseen is the first of these above which a result is unreliable.
+	mostUnseen = 0.4
+)
+
+// widen allows for communities that the walks have not entered. unknown is the
+// share of the population that no list has shown.
+func (a *Analysis) widen(unknown float64) {
+	w := a.Weights
+	volume := math.Inf(1)
+	if w.Sized {
+		volume, _ = weightedSum(w.Full, a.degrees(w))
+	}
+	const noise = 0.004
+	doubt := unknown * math.Sqrt(max(0, a.run.trapping(volume)-noise))
+	w.Scale *= math.Pow(tailFactor+trapFactor*doubt, 2)
+	w.Unseen = unseenFactor * doubt / math.Sqrt(float64(a.Steps))
+	if w.Unseen > mostUnseen {
+		a.Findings = append(a.Findings, Finding{
+			Found:      "The walks keep circling within small communities, and have passed through few of them.",
+			Means:      "Whole parts of the network may be unseen, so the size may be far too low and other intervals may miss.",
+			Do:         a.run.goOn(2 * math.Pow(w.Unseen/mostUnseen, 2)),
+			Unreliable: true,
+		})
+	}
+}
+
+// giveSize sets the size from weights that sum to it. No end of it is below the
+// number of members seen.
+func (a *Analysis) giveSize(seen float64) {
+	w := a.Weights
+	size, variance := w.replicate(floats.Sum)
+	w.Unseen += skewFactor * w.quantile() * math.Sqrt(variance) / size
+	e := w.total(size, variance)
+	a.Size = Estimate{max(e.Value, seen), max(e.Low, seen), max(e.High, seen), e.EffectiveN}
+}
+
+// The lags, in moves, over which a walk's returns show a community and not just triangles.
+const (
+	nearestTrail  = 8
+	farthestTrail = 32
+)
+
+// trapping is the chance that a step leads back onto the walker's own trail of 8
+// to 32 moves before, beyond what chance gives in a network of this volume. It is
+// about 0.001 where walks mix fast, and 0.02 among small, tight communities.
+func (r *Run) trapping(volume float64) float64 {
+	const (
+		mostSteps = 20_000
+		// A long list is no trap, and takes long to scan.
+		longestList = 200
+	)
+	onTrail := make([]uint8, r.Known.Len())
+	var excess, steps float64
+	for _, walk := range r.Walks {
+		moves, trail := movesOf(walk.Nodes, mostSteps/len(r.Walks)+4*farthestTrail), 0.0
+		for t, v := range moves {
+			if t >= nearestTrail {
+				onTrail[moves[t-nearestTrail]]++
+				trail += float64(r.Known.Degree(moves[t-nearestTrail]))
+			}
+			if t >= farthestTrail {
+				onTrail[moves[t-farthestTrail]]--
+				trail -= float64(r.Known.Degree(moves[t-farthestTrail]))
+			}
+			if slots := r.Known.Slots(v); slots != nil && len(slots.To) <= longestList {
+				excess += shareOnTrail(slots, onTrail) - trail/volume
+			}
+		}
+		for _, v := range moves {
+			onTrail[v] = 0
+		}
+		steps += float64(len(moves))
+	}
+	return excess / steps
+}
+
+// movesOf returns a path's last nodes, without the steps that stayed.
+func movesOf(path []Node, most int) (moves []Node) {
+	for _, v := range path[max(0, len(path)-most):] {
+		if len(moves) == 0 || moves[len(moves)-1] != v {
+			moves = append(moves, v)
+		}
+	}
+	return moves
+}
+
+func shareOnTrail(slots *Slots, onTrail []uint8) float64 {
+	hits := 0
+	for i, u := range slots.To {
+		if state := slots.State(i); state == Open {
+			hits += int(onTrail[u])
+		}
+	}
+	return float64(hits) / float64(len(slots.To))
+}
+
+// checkLateGround looks for a large part of the network that was found too late
+// for the earlier steps to know of it. The latest steps then meet the known set
+// less often than its growth would have it.
+func (a *Analysis) checkLateGround(o *overlap) {
+	const (
+		leastJump       = 0.15
+		leastDeviations = 4
+	)
+	all := o.scale(0)
+	deviation, volume := math.Sqrt(all.logVariance()), floats.Sum(o.volumeByTime[:])
+	for _, latest := range []int{1, 3, 5} {
+		cut := timeSlices - latest
+		lateVolume := floats.Sum(o.volumeByTime[cut:])
+		late := lateVolume / floats.Sum(o.hitsByTime[cut:])
+		early := (volume - lateVolume) / floats.Sum(o.hitsByTime[:cut])
+		share := lateVolume / volume
+		if jump := math.Log(late / early); jump > leastJump && jump > leastDeviations*deviation/math.Sqrt(share*(1-share)) && !math.IsInf(jump, 0) {
+			a.Findings = append(a.Findings, Finding{
+				Found:      fmt.Sprintf("The latest steps find the network %.1f times as large as the earlier ones did.", late/early),
+				Means:      "The walkers have only just entered a loosely linked part of it, which the estimates give too little weight.",
+				Do:         a.run.goOn(4),
+				Unreliable: true,
+			})
+			return
+		}
+	}
+}
+
+// goOn advises a budget that is some times the pages read.
+func (r *Run) goOn(times float64) string {
+	return fmt.Sprintf("Run again with --budget %.0f or more, or with starts in other parts of the network.",
+		math.Ceil(min(max(times, 2), 100))*float64(r.Known.Pages))
+}
