@@ -97,6 +97,7 @@ func TestOnlyTheOwnerCanRead(t *testing.T) {
 func TestFullDiskStopsWithTheWorkKept(t *testing.T) {
 	dir := filled(t, 2)
 	c, site := openRing(t, dir, &ring{}, Options{})
+	c.store.roomChecked = time.Time{}
 	c.store.freeSpace = func(string) (uint64, error) { return 10 << 20, nil }
 	if _, err := site.Read(t.Context(), list(3)); err == nil || !strings.Contains(err.Error(), "disk is nearly full") {
 		t.Fatal(err)

@@ -51,6 +51,9 @@ type store struct {
 	writing sync.Mutex
 	version uint64
 	syncer  *time.Timer
+	// roomChecked is when the disk was last asked, and unchecked what was written since.
+	roomChecked time.Time
+	unchecked   int
 }
 
 // batch is the records that came while the previous commit was being written.
@@ -135,10 +138,14 @@ func eachFile(dir string, visit func(path string, info fs.FileInfo) error) error
 }
 
 func (s *store) checkRoom(size int) error {
+	if s.unchecked += size; s.unchecked < 256<<10 && time.Since(s.roomChecked) < 5*time.Millisecond {
+		return nil
+	}
 	need := uint64(spareRoom + size)
 	if free, err := s.freeSpace(s.dir); err == nil && free < need {
 		return fmt.Errorf("the disk is nearly full (%d MiB free, %d MiB needed); free some space and run the same command again", free>>20, need>>20)
 	}
+	s.roomChecked, s.unchecked = time.Now(), 0
 	return nil
 }
 
