@@ -27,6 +27,9 @@ func (c *Client) follow(ctx context.Context, call *call) error {
 		if target, err = parseTarget(target, moved.location); err != nil {
 			return err
 		}
+		if _, answered := h.lastGood(""); h.own && !answered && !call.robots && !SameOrigin(target, c.base) {
+			c.notice("moved", fmt.Sprintf("%s redirects to %s://%s; if the site has moved there, give that as its base URL", call.target, target.Scheme, target.Host))
+		}
 		if call.Follow != nil && !call.Follow(target) {
 			return wallf(adapters.OutOfScope, "%s redirects to %s, outside the site", call.target, target)
 		}

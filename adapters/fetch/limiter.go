@@ -111,7 +111,7 @@ func (h *hold) extend(until time.Time, why string) {
 func (g *gate) holdOn(bucket string, now time.Time) (h hold) {
 	h.extend(g.rest, "the server asked for a pause")
 	if g.gap > 0 {
-		if h.extend(g.lastSent.Add(g.gap), "its robots.txt sets a Crawl-delay"); g.unsent > 0 {
+		if h.extend(g.lastSent.Add(padded(g.gap)), "its robots.txt sets a Crawl-delay"); g.unsent > 0 {
 			h.until = never
 		}
 	}

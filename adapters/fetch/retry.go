@@ -40,7 +40,7 @@ func (c *Client) retry(ctx context.Context, call *call) error {
 		InitialInterval: c.options.FirstRetry, MaxInterval: min(longestBackoff, 300*c.options.FirstRetry),
 		Multiplier: 2, RandomizationFactor: 0.2,
 	}
-	var t trouble
+	t, began := trouble{}, time.Now()
 	for call.rest = c.options.FirstRetry; ; {
 		if err := h.death(); err != nil {
 			return err
@@ -59,6 +59,9 @@ func (c *Client) retry(ctx context.Context, call *call) error {
 		failed := time.Now()
 		t.first = cmp.Or(t.first, failed)
 		t.count++
+		if _, answered := h.lastGood(""); h.own && !answered && failed.Sub(began) >= longNotice {
+			c.notice("silent", fmt.Sprintf("%s has not answered yet (%v); trying again", h.name, t.last))
+		}
 		if err := c.judge(ctx, h, call, &t); err != nil {
 			return cmp.Or(ctx.Err(), err)
 		}

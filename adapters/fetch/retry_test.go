@@ -140,8 +140,19 @@ func TestSiteThatNeverAnswersFailsQuickly(t *testing.T) {
 			if err == nil || fetch.WallOf(err) != adapters.NoWall || !strings.Contains(err.Error(), "does not answer") || time.Since(start) > c.within {
 				w.Errorf("%s: %v after %v", name, err, time.Since(start))
 			}
+			if name == "stall" && w.count(&w.notices, "has not answered yet") == 0 {
+				w.Error("a long wait went unexplained")
+			}
 		})
 	}
+}
+
+func TestMovedSiteIsPointedOut(t *testing.T) {
+	inWorld(t, bounce, func(w *world) {
+		if w.mustGet(w.plain(), via(home, "http://www.home.test/")); w.count(&w.notices, "redirects to http://www.home.test;") != 1 {
+			w.Errorf("notices: %q", w.notices)
+		}
+	})
 }
 
 func TestPageThatKeepsFailingBecomesAWall(t *testing.T) {

@@ -63,7 +63,7 @@ func TestCrawlDelay(t *testing.T) {
 	inWorld(t, ok, func(w *world) {
 		w.robots = text("User-agent: *\nCrawl-delay: 2.5")
 		start := time.Now()
-		if w.crawl(w.plain(), 10, 10, numbered); time.Since(start) != 25*time.Second {
+		if w.crawl(w.plain(), 10, 10, numbered); time.Since(start).Truncate(time.Second) != 25*time.Second {
 			w.Errorf("took %v", time.Since(start))
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/andybalholm/cascadia"
 
@@ -107,7 +108,7 @@ func compileSelector(text string) (selector, error) {
 	if text == "" {
 		return nil, nil
 	}
-	group, err := cascadia.ParseGroup(text)
+	group, err := cascadia.ParseGroup(strings.Join(strings.Fields(text), " ")) // a pasted no-break space would match nothing
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a CSS selector: %w", text, err)
 	}

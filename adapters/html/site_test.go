@@ -253,6 +253,7 @@ func TestFields(t *testing.T) {
 		want       adapters.Value
 	}{
 		{"p", "<p> one\n <b>t</b>wo<br>three<script>x</script><p>second", text("one two three")},
+		{"body\u00a0p", "<p>x", text("x")},
 		{"p", "<p></p>", text("")}, {"p", "", adapters.Value{}},
 		{"p", "<p> 42 ", number(42)}, {"p", "<p>-1,234.5", number(-1234.5)}, {"p", "<p>12&nbsp;345", number(12345)},
 		{"p", "<p>01234", text("01234")}, {"p", "<p>NaN", text("NaN")}, {"p", "<p>12345678901234567890", text("12345678901234567890")},
