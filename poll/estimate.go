@@ -14,14 +14,15 @@ const (
 	// firstCheckpoint on and each checkpointGrowth times the last.
 	firstCheckpoint  = 50
 	checkpointGrowth = 1.25
-	// shortestForMargin is the fewest pages after which --margin may end a walk.
+	// shortestForMargin is the fewest pages at which --margin is checked on a walk.
 	// Earlier, an interval is most likely to look narrow when it is wrong.
-	shortestForMargin = 500
+	shortestForMargin = 450
 )
 
 func (s *survey) estimate(ctx context.Context) (*Result, error) {
 	crawling, cancel := s.crawlTime(ctx)
 	defer cancel()
+	foreseen := false
 	for checkpoint := firstCheckpoint; ; checkpoint = int(float64(checkpoint) * checkpointGrowth) {
 		stopped, err := s.advance(crawling, crawler.Limit{Pages: checkpoint})
 		if err != nil {
@@ -40,9 +41,12 @@ func (s *survey) estimate(ctx context.Context) (*Result, error) {
 		if err := t.complete(ctx, allowance{posts: s.crawl.Pages(), calls: s.crawl.Pages()}); err != nil {
 			return nil, err
 		}
-		if s.show(t.rows); t.withinMargin() {
+		if s.show(t.rows); foreseen && t.withinMargin(1) {
 			return t.result(ctx, StoppedMargin), nil
 		}
+		// Stopping at the first narrow interval would pick out the variances that
+		// came out too low. So the check before must have been on course for it.
+		foreseen = t.withinMargin(math.Sqrt(checkpointGrowth))
 	}
 }
 
@@ -105,19 +109,19 @@ func (s *survey) conclude(ctx context.Context, stopped Stopped) (*Result, error)
 	if err := t.complete(ctx, s.lastAllowance(stopped)); err != nil {
 		return nil, err
 	}
-	if stopped == StoppedBudget && s.options.Margin.Width > 0 && t.withinMargin() {
+	if stopped == StoppedBudget && s.options.Margin.Width > 0 && t.withinMargin(1) {
 		stopped = StoppedMargin
 	}
 	return t.result(ctx, stopped), nil
 }
 
-// withinMargin reports whether the fractions are precise enough, or the means
-// and sizes where no fraction is asked. Walkers that disagree go on.
-func (t *tally) withinMargin() bool {
+// withinMargin reports whether the fractions are within slack times the margin, or
+// the means and sizes where no fraction is asked. Walkers that disagree go on.
+func (t *tally) withinMargin(slack float64) bool {
 	margin := t.options.Margin
 	return !t.unreliable() && !slices.ContainsFunc(t.rows, func(row Row) bool {
 		counts := row.Kind == KindFraction || len(t.options.Fractions) == 0 && row.Kind != KindAvgDegree
-		target := Number(margin.Width)
+		target := Number(slack * margin.Width)
 		if margin.Relative {
 			target *= max(row.Value, -row.Value)
 		}

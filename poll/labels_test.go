@@ -27,7 +27,7 @@ func (r *record) log(t *testing.T, name string) {
 	t.Logf("%-28s held %.0f of %.0f, mean width %.4f, error %.4f", name, r.held, r.runs, r.width/r.runs, math.Sqrt(r.squares/r.runs))
 }
 
-func TestLabelsCorrectAClassifier(t *testing.T) { checkCorrection(t, 2, 0.5) }
+func TestLabelsCorrectAClassifier(t *testing.T) { checkCorrection(t, 6, 0.6) }
 
 func TestLabelsCorrectAClassifierOver200Seeds(t *testing.T) {
 	testenv.Long(t)
@@ -63,7 +63,9 @@ func checkCorrection(t *testing.T, seeds uint64, coverage float64) {
 			if alone.log(t, "the same labels alone"); c.stratify != "" {
 				uniform.log(t, "unstratified labels alone")
 			}
-			if corrected.held < coverage*corrected.runs || c.stratify == "" && corrected.width >= alone.width {
+			// Stratified widths hang on a hit or two in each run, so it takes many seeds to compare them.
+			narrowest := corrected.width < alone.width && (c.stratify == "" || corrected.width < uniform.width)
+			if corrected.held < coverage*corrected.runs || !narrowest && (c.stratify == "" || seeds >= 100) {
 				t.Errorf("want a coverage of %v for %.4f, and the narrowest intervals", coverage, truth)
 			}
 		})

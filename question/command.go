@@ -35,11 +35,24 @@ func identify(command string) ([]byte, error) {
 	for i, word := range words {
 		path := strings.Trim(word, `"'`)
 		if i == 0 || isScript(path) {
-			script, _ := os.ReadFile(path) // A word that is no file adds nothing.
-			sum.Write(script)
+			sum.Write(fingerprint(path))
 		}
 	}
 	return sum.Sum(nil), nil
+}
+
+// fingerprint is a script's text, a large program's size and date, or nothing.
+func fingerprint(path string) []byte {
+	const largestScript = 1 << 20
+	info, err := os.Stat(path)
+	switch {
+	case err != nil || !info.Mode().IsRegular():
+		return nil
+	case info.Size() > largestScript:
+		return fmt.Append(nil, info.Size(), info.ModTime().UnixNano())
+	}
+	script, _ := os.ReadFile(path) // A file that cannot be read fails when it is run.
+	return script
 }
 
 func isScript(path string) bool {
