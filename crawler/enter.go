@@ -96,23 +96,28 @@ func (l *ledger) enterLookup(req adapters.Request, page *adapters.Page) {
 	}
 }
 
-// entries calls each with the node of each of a chunk's entries, in order.
-func (l *ledger) entries(chunk *adapters.Chunk, each func(estimators.Node)) {
-	for _, number := range chunk.Numbers {
-		isNew := l.byNumber[number] == 0
-		u := l.numberedNode(number)
-		if isNew && (l.traits.EntryFields || l.traits.EntryCounts || !l.traits.Tidy) {
-			l.scratch = l.numbered.Entry(number)
-			l.see(u, &l.scratch, false)
+// entries returns the node of each of a chunk's entries, in order.
+func (l *ledger) entries(chunk *adapters.Chunk) []estimators.Node {
+	nodes := make([]estimators.Node, len(chunk.Numbers), len(chunk.Numbers)+len(chunk.Entries))
+	// A loop without a branch lets the waits for memory overlap.
+	for i, number := range chunk.Numbers {
+		nodes[i] = estimators.Node(l.byNumber[number] - 1)
+	}
+	for i, number := range chunk.Numbers {
+		if nodes[i] != estimators.NoNode {
+			continue
 		}
-		each(u)
+		if nodes[i] = l.numberedNode(number); l.traits.EntryFields || l.traits.EntryCounts || !l.traits.Tidy {
+			l.scratch = l.numbered.Entry(number)
+			l.see(nodes[i], &l.scratch, false)
+		}
 	}
 	for i := range chunk.Entries {
-		entry := &chunk.Entries[i]
-		u := l.node(entry.ID)
-		l.see(u, entry, false)
-		each(u)
+		u := l.node(chunk.Entries[i].ID)
+		l.see(u, &chunk.Entries[i], false)
+		nodes = append(nodes, u)
 	}
+	return nodes
 }
 
 // see takes in what a page shows of a node. Its first entry in a list counts,

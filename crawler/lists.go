@@ -87,21 +87,21 @@ func (l *ledger) enterChunk(v estimators.Node, page int, chunk *adapters.Chunk) 
 	list := chunk.List
 	state := &l.listsOf(v).each[list]
 	size := len(chunk.Entries) + len(chunk.Numbers)
-	if state.seen == nil && !l.traits.Tidy {
-		state.seen = make(map[estimators.Node]struct{}, size)
-	}
-	back := uint8(1) << l.traits.Lists[list].Inverse
-	fresh := make([]estimators.Node, 0, size)
-	l.entries(chunk, func(u estimators.Node) {
-		if !l.traits.Tidy {
-			if _, repeated := state.seen[u]; repeated || u == v {
-				return
-			}
-			state.seen[u] = struct{}{}
-			l.accounts[u].listedIn |= back
+	fresh := l.entries(chunk)
+	if !l.traits.Tidy {
+		if state.seen == nil {
+			state.seen = make(map[estimators.Node]struct{}, size)
 		}
-		fresh = append(fresh, u)
-	})
+		back := uint8(1) << l.traits.Lists[list].Inverse
+		fresh = slices.DeleteFunc(fresh, func(u estimators.Node) bool {
+			_, repeated := state.seen[u]
+			state.seen[u] = struct{}{}
+			if u != v {
+				l.accounts[u].listedIn |= back
+			}
+			return repeated || u == v
+		})
+	}
 
 	if l.known.Slots(v) != nil {
 		l.fillPage(v, list, page, fresh, chunk)
@@ -142,7 +142,10 @@ func (l *ledger) open(v estimators.Node) {
 		l.closeNode(v, adapters.Hidden)
 		return
 	}
-	slots.To, slots.Unread = slices.Repeat([]estimators.Node{estimators.NoNode}, degree), int32(degree)
+	// A single list that is complete needs no copy.
+	if slots.To, slots.Unread = each[0].entries, int32(degree); len(slots.To) != degree || l.tooLong(v, 0) {
+		slots.To = slices.Repeat([]estimators.Node{estimators.NoNode}, degree)
+	}
 	if !l.known.Access.Tidy {
 		slots.States = slices.Repeat([]estimators.Wall{estimators.Unread}, degree)
 	}

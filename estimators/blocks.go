@@ -6,7 +6,7 @@ const blockCount = 20
 
 // samplerSteps is how many steps of a sampler go into the estimates beside its
 // samples. It takes T·d_avg steps a sample, far more than those need.
-const samplerSteps = 1 << 18
+const samplerSteps = 1 << 17
 
 // step is one step of a walk: where it stood, and the slot that it drew. On a
 // tidy site, where all slots are alike, that is given as the first.

@@ -9,6 +9,7 @@ package estimators
 import (
 	"math"
 	"slices"
+	"unsafe"
 )
 
 // Node numbers an account, in the order in which the crawl first saw it.
@@ -122,7 +123,10 @@ type Known struct {
 }
 
 type nodeRecord struct {
-	slots  *Slots
+	slots *Slots
+	// to is the beginning of slots.To. A step on a large graph is all waiting for
+	// memory, and this saves one wait in three.
+	to     *Node
 	degree int32
 	wall   Wall
 	fields bool
@@ -147,6 +151,9 @@ func (k *Known) Closed(v Node) Wall { return k.nodes[v].wall }
 
 // Slots returns v's slots, or nil if v is not opened.
 func (k *Known) Slots(v Node) *Slots { return k.nodes[v].slots }
+
+// listed returns the node in slot i of the opened node v.
+func (k *Known) listed(v Node, i int) Node { return unsafe.Slice(k.nodes[v].to, k.nodes[v].degree)[i] }
 
 // Opened lists the opened nodes, oldest first. The slice is read-only.
 func (k *Known) Opened() []Node { return k.opened }
@@ -196,5 +203,6 @@ func (k *Known) backList(slots *Slots, i int) uint8 { return uint8(k.Access.Inve
 // Open fixes v's slots.
 func (k *Known) Open(v Node, slots *Slots) {
 	k.nodes[v].slots, k.nodes[v].degree = slots, int32(len(slots.To))
+	k.nodes[v].to = unsafe.SliceData(slots.To)
 	k.opened = append(k.opened, v)
 }

@@ -48,7 +48,7 @@ func forever(step func() bool) {
 // cross finds out where slot i leads: to an opened node, or to a wall.
 func (w *walker) cross(i int) (to Node, state Wall, alive bool) {
 	slots := w.known.Slots(w.at)
-	to, state = slots.To[i], slots.State(i)
+	to, state = w.known.listed(w.at, i), slots.State(i)
 	if IsWall(state) || state == Open && w.ready(to) {
 		return to, state, true
 	}
