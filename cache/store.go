@@ -24,7 +24,8 @@ const (
 	maxUnpacked = 512 << 20
 	// spareRoom is kept free for the store's own flushes and compactions. It
 	// writes through mapped files, where a full disk is a SIGBUS and not an error.
-	spareRoom = 64 << 20
+	spareRoom   = 64 << 20
+	closingRoom = spareRoom / 2
 	// syncEvery bounds what a power cut can lose. A kill loses nothing.
 	syncEvery = 5 * time.Second
 	// blockSize is small because every read searches one block.
@@ -98,7 +99,7 @@ func (s *store) openBadger() (err error) {
 	// Pages go to the value log, which is written once. The tree then holds little
 	// but keys, and is small enough to verify whole and to read with no cache.
 	o := badger.DefaultOptions(s.dir).
-		WithLogger(nil).WithMetricsEnabled(false).WithDetectConflicts(false).
+		WithLogger(nil).WithMetricsEnabled(false).WithDetectConflicts(false).WithBypassLockGuard(true).
 		WithMemTableSize(8 << 20).WithValueLogFileSize(32 << 20).WithValueThreshold(64).
 		WithNumCompactors(2).WithNumLevelZeroTables(3).
 		WithCompression(options.None).WithBlockCacheSize(0).WithBlockSize(blockSize).
@@ -283,6 +284,10 @@ func (s *store) close() error {
 	s.closed = true
 	if s.syncer != nil {
 		s.syncer.Stop()
+	}
+	// Closing writes a table. Without room for it the store is left as a kill leaves it.
+	if free, err := s.freeSpace(s.dir); err == nil && free < closingRoom {
+		return errors.Join(s.db.Sync(), s.restrict())
 	}
 	return errors.Join(s.db.Close(), s.restrict())
 }

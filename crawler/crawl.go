@@ -208,6 +208,9 @@ func (c *Crawl) Pages() int { return c.known.Pages }
 // Downloaded counts the nodes of which a page of their own was read.
 func (c *Crawl) Downloaded() int { return c.downloaded }
 
+// Unreachable counts the nodes that could not be read, wholly or in part.
+func (c *Crawl) Unreachable() int { return c.unreachable }
+
 // Starts returns the starts as they were given, or the site's default.
 func (c *Crawl) Starts() []string { return c.options.Starts }
 

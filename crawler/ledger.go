@@ -51,6 +51,8 @@ type ledger struct {
 	scratch adapters.Profile
 
 	downloaded int
+	// unreachable counts the nodes and the later pages of lists that were given up.
+	unreachable int
 	// thorough is set once the frontier is being read, so the figures may be exact.
 	thorough bool
 	// untidy is set when a site that calls itself tidy has sent a list shorter than its count.
@@ -201,5 +203,12 @@ func (l *ledger) closeNode(v estimators.Node, wall adapters.Wall) {
 	if !l.settled(v) {
 		l.known.Close(v, estimators.Wall(wall))
 		delete(l.reading, v)
+		l.countFailure(wall)
+	}
+}
+
+func (l *ledger) countFailure(wall adapters.Wall) {
+	if wall == adapters.Unreachable {
+		l.unreachable++
 	}
 }

@@ -196,6 +196,7 @@ func (l *ledger) endList(v estimators.Node, list, page int, wall adapters.Wall) 
 		from = min(to, from+page*l.traits.PageSize)
 		to = min(to, from+l.traits.PageSize)
 	}
+	l.countFailure(wall)
 	l.wallOff(v, from, to, wall)
 	l.forgetIfRead(v)
 }

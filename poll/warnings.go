@@ -22,6 +22,10 @@ func (t *tally) judge(r *Result) {
 	}
 	t.judgeExpressions()
 	t.judgeSecondStage(r)
+	if count := t.crawl.Unreachable(); count > 0 {
+		t.warn(fmt.Sprintf("%d of the %s could not be read: their pages kept failing while others answered, or passed a limit of size.", count, t.traits.Unit),
+			"They are left out of the population.", "They are not asked for again in this crawl folder; to try them again, give a new --dir.")
+	}
 	if t.options.Margin.Width > 0 && r.Stopped == StoppedBudget {
 		t.warn("The budget ran out before --margin was reached.", "The intervals are wider than asked.",
 			"Run again with larger budgets; the pages read so far are reused.")

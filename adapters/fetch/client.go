@@ -136,6 +136,12 @@ type call struct {
 	robots bool
 	// rest is how long the host rests if the reply says "slow down" and no more.
 	rest time.Duration
+	// missing is the last attempt's reply, if that was a 404.
+	missing *success
+}
+
+func newProbe(req Request, target *url.URL, parse func(*Response) error) *call {
+	return &call{Request: req, target: target, parse: parse}
 }
 
 // notice passes on at most one message a minute on each topic.

@@ -92,9 +92,13 @@ func (c *Client) exchange(ctx context.Context, h *host, call *call, target *url.
 	}
 	if failure, ok := errors.AsType[*retryError](err); ok {
 		report.addRest(failure, reply.Header, call.rest, h.longestWait())
-	} else if err == nil && !call.robots {
-		report.Good = true
-		c.hostOf(call.target).succeeded(success{call.Request, began, reply.Status, reply.Header.Get("Content-Type"), len(reply.Body)})
+	} else if !call.robots {
+		seen := success{call.Request, began, reply.Status, reply.Header.Get("Content-Type"), len(reply.Body)}
+		if report.Good = err == nil; reply.Status == http.StatusNotFound {
+			call.missing = new(seen)
+		} else if err == nil {
+			c.hostOf(call.target).succeeded(seen)
+		}
 	}
 	return nil, err
 }

@@ -18,6 +18,9 @@ type host struct {
 	// good holds the last success of each endpoint, and last that of any.
 	good map[string]success
 	last success
+	// found is the last page that existed, and looks those of the 404s that were checked.
+	found success
+	looks map[look]bool
 	// probed is when the last probe began.
 	probed time.Time
 	dead   error
@@ -39,7 +42,7 @@ func (c *Client) hostOf(u *url.URL) *host {
 	defer c.mu.Unlock()
 	h := c.hosts[name]
 	if h == nil {
-		h = &host{name: name, own: name == HostName(c.base), good: map[string]success{}, robots: map[string]*robotsFile{}}
+		h = &host{name: name, own: name == HostName(c.base), good: map[string]success{}, looks: map[look]bool{}, robots: map[string]*robotsFile{}}
 		h.claim = Claim{
 			Host:     name,
 			SignedIn: h.own && len(c.policy.Credentials) > 0,
@@ -70,7 +73,9 @@ func (h *host) succeeded(s success) {
 	if old, known := h.good[s.request.Endpoint]; known && s.status >= 300 && old.status < 300 {
 		return
 	}
-	h.good[s.request.Endpoint], h.last = s, s
+	if h.good[s.request.Endpoint], h.last = s, s; s.status < 300 {
+		h.found = s
+	}
 }
 
 // lastGood is the endpoint's last success, or else the host's.

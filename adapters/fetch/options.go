@@ -115,6 +115,7 @@ type Policy struct {
 	// Probe is a URL on the base host that gives 200 while the site is up. It
 	// tells a broken page from an outage until some other request has succeeded.
 	Probe string
+	Doubt Doubt
 }
 
 // Limit is one of a host's allowances.

@@ -45,7 +45,11 @@ func (c *Client) retry(ctx context.Context, call *call) error {
 		if err := h.death(); err != nil {
 			return err
 		}
+		call.missing = nil
 		err := c.follow(ctx, call)
+		if call.missing != nil {
+			err = c.checkMissing(ctx, h, call, err)
+		}
 		if err == nil {
 			return nil
 		}
@@ -168,7 +172,7 @@ func (c *Client) answers(ctx context.Context, h *host, endpoint string, since ti
 	if err != nil || !h.mayProbe(since) {
 		return false
 	}
-	return c.follow(ctx, &call{Request: good.request, target: target, parse: good.recognize}) == nil
+	return c.follow(ctx, newProbe(good.request, target, good.recognize)) == nil
 }
 
 var errUnlike = errors.New("the reply is unlike the earlier one")

@@ -58,6 +58,9 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	}
 	s.witness.Store(&witness)
 	policy := fetch.Policy{Header: http.Header{"Accept": {"text/html, application/xhtml+xml, */*;q=0.1"}}, Probe: s.scope.url(witness)}
+	if s.loggedIn != nil {
+		policy.Doubt = fetch.DoubtNone
+	}
 	if policy.Credentials, err = credentials(site, o); err != nil {
 		return nil, err
 	}

@@ -22,7 +22,8 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 	case req.Kind == adapters.KindPosts && t.Posts:
 		return s.readAbout(ctx, &s.feed, req)
 	case req.Kind == adapters.KindLookup && t.LookupSize > 0:
-		return s.readPage(ctx, &s.lookup, s.lookupURL(req.IDs), req)
+		page, err := s.readPage(ctx, &s.lookup, s.lookupURL(req.IDs), req)
+		return OrOneByOne(ctx, s, req, page, err)
 	case req.Kind == adapters.KindIndex && t.Index.Kind != adapters.NoIndex:
 		return s.readPage(ctx, &s.index, s.index.url, req)
 	}

@@ -2,9 +2,11 @@ package jsonapi
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 
 	"github.com/valyala/fastjson"
@@ -60,7 +62,10 @@ func Fetch(ctx context.Context, client *fetch.Client, req fetch.Request, read fu
 		}
 		root, err := parser.ParseBytes(body)
 		if err != nil && response.Status == http.StatusOK {
-			return fetch.Transient(fmt.Errorf("the reply is not JSON, or nests deeper than %d (it begins %.40q)", fastjson.MaxDepth, body))
+			if strings.Contains(err.Error(), "too big depth") { // the library has no value for this error
+				return &fetch.WallError{Wall: adapters.Unreachable, Err: fmt.Errorf("%s: the reply nests deeper than %d", response.URL, fastjson.MaxDepth)}
+			}
+			return fetch.Transient(fmt.Errorf("the reply is not JSON (it begins %.40q)", body))
 		}
 		return read(Reply{response, root})
 	})
@@ -97,4 +102,22 @@ func WithRef(ctx context.Context, site adapters.Site, req adapters.Request, read
 		return Walled(adapters.Gone), nil
 	}
 	return read(own.Profile.Ref)
+}
+
+// OrOneByOne passes on the outcome of a lookup, unless it fails for good. It then
+// reads each profile alone, so that one broken account does not stop the crawl.
+func OrOneByOne(ctx context.Context, site adapters.Site, lookup adapters.Request, page adapters.Page, err error) (adapters.Page, error) {
+	if fetch.WallOf(err) != adapters.Unreachable {
+		return page, err
+	}
+	var chunk adapters.Chunk
+	for _, id := range lookup.IDs {
+		own, err := site.Read(ctx, adapters.Request{Kind: adapters.KindProfile, ID: id})
+		if err != nil {
+			return adapters.Page{}, err
+		}
+		own.Profile.ID = cmp.Or(own.Profile.ID, id)
+		chunk.Entries = append(chunk.Entries, own.Profile)
+	}
+	return adapters.Page{Chunks: []adapters.Chunk{chunk}}, nil
 }

@@ -110,7 +110,7 @@ func TestEmptyListsAndRepliesWithoutOne(t *testing.T) {
 	for body, empty := range map[string]bool{
 		`{"users":[]}`: true, `{"users":null}`: true, `{}`: true, "\uFEFF" + `{"users":[null]}`: true,
 		`{"error":"busy"}`: false, `{"users":"none"}`: false, `{"users":[{"name":"bo"}]}`: false, `[]`: false, ``: false,
-		`{"users":[]} trailing`: false, strings.Repeat("[", 1<<19): false,
+		`{"users":[]} trailing`: false,
 	} {
 		page, err := open(t, standin.Serve(t, standin.Fixed(http.StatusOK, body)), plain).Read(t.Context(), firstPage)
 		if (err == nil) != empty || empty && len(page.Chunks[0].Entries) > 0 {

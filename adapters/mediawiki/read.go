@@ -31,7 +31,8 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 		}, after("gplcontinue", req.Cursor))
 		return fetch.OrWall(pageOf(a.links()), err)
 	case req.Kind == adapters.KindLookup:
-		return s.lookup(ctx, req.IDs)
+		page, err := s.lookup(ctx, req.IDs)
+		return jsonapi.OrOneByOne(ctx, s, req, page, err)
 	case req.Kind == adapters.KindIndex:
 		a, err := s.query(ctx, "allpages", url.Values{
 			"list": {"allpages"}, "apnamespace": {"0"}, "apfilterredir": {"nonredirects"}, "aplimit": {"max"},

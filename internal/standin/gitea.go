@@ -13,6 +13,7 @@ type gitea struct{ *adaptertest.Network }
 // private, and those that opted out are visible to signed-in users only.
 func Gitea(n *adaptertest.Network) http.Handler {
 	g, mux := gitea{n}, http.NewServeMux()
+	mux.Handle("GET /api/v1/version", Fixed(http.StatusOK, `{"version": "1.24.0"}`))
 	mux.HandleFunc("GET /api/v1/users/search", g.search)
 	mux.HandleFunc("GET /api/v1/users/{login}", g.about(func(w http.ResponseWriter, _ *http.Request, i int) {
 		reply(w, http.StatusOK, g.user(i))
