@@ -91,7 +91,7 @@ func (p twins) meanGlimpses(ctx context.Context, m *measuredGraph, method estima
 type tellingTables struct{ right, misled, curves *Table }
 
 func newTellingTables() tellingTables {
-	named := append(twinColumns[:2:2], Column{Key: "method", Title: "method"})
+	named := slices.Concat(twinColumns, []Column{{Key: "method", Title: "method"}})
 	wide := slices.Clone(named)
 	for _, scale := range downloadScales {
 		title := fmt.Sprint(scale)
@@ -140,8 +140,8 @@ func (t tellingTables) measure(ctx context.Context, p twins, o LowerBoundOptions
 	best := added.Series("t", "scaled_downloads", "ceiling", chart.Dashed)[0]
 	best.Name, best.X, best.Y = "ceiling", best.X[:len(downloadScales)], best.Y[:len(downloadScales)]
 	t.curves.Plots = append(t.curves.Plots, chart.Plot{
-		Title: fmt.Sprintf("T = %d, d = %d", p.mixingTime, p.degree),
-		X:     chart.Axis{Label: "downloads / (T·d)", Log: true}, Y: chart.Axis{Label: "told apart", Percent: true, Include: []float64{0.5, 1}},
+		Title: fmt.Sprintf("T = %d, d = %d", p.mixingTime, p.degree), Caption: "For an estimate, rejection and max-degree walk alike, so one curve hides the other.",
+		X: chart.Axis{Label: "downloads / (T·d)", Log: true}, Y: chart.Axis{Label: "told apart", Percent: true, Include: []float64{0.5, 1}},
 		Series: append(added.Series("method", "scaled_downloads", "told_apart", chart.LinePoints), best),
 	})
 	return nil

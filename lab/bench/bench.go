@@ -11,14 +11,12 @@ package bench
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/lab"
 )
 
 // Options say what to measure. [Defaults] gives the whole benchmark.
@@ -169,16 +167,5 @@ func (r *Results) measure(ctx context.Context, s *Subject) error {
 
 // eachSeed runs every seed, as many at once as there are cores.
 func eachSeed[T any](ctx context.Context, o Options, run func(ctx context.Context, seed uint64) (T, error)) ([]T, error) {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	results := make([]T, o.Seeds)
-	for i := range results {
-		group.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
-				results[i], err = run(ctx, o.FirstSeed+uint64(i))
-			}
-			return err
-		})
-	}
-	return results, group.Wait()
+	return lab.InParallel(ctx, o.Seeds, func(ctx context.Context, i int) (T, error) { return run(ctx, o.FirstSeed+uint64(i)) })
 }

@@ -81,10 +81,10 @@ func NewSubject(name string, g *graph.Graph, label []bool, w Walls) (*Subject, e
 	return s, nil
 }
 
-// The sizes that [Generate] takes. The largest needs about 10 GB.
+// The sizes that [Generate] takes. Ten million nodes with walls need about 4 GB.
 const (
 	leastGenerated = 100
-	mostGenerated  = 50_000_000
+	mostGenerated  = 30_000_000
 )
 
 // Generate draws a [graph.Social] of so many nodes. Its name tells it from every
