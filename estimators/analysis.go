@@ -126,7 +126,7 @@ func (a *Analysis) describeDegrees(w *Weights) {
 	if slices.ContainsFunc(degrees, func(degree float64) bool { return degree < 0 }) {
 		return
 	}
-	a.AvgDegree = w.positive(w.replicate(func(weights []float64) float64 { return weightedMean(weights, degrees) }))
+	a.AvgDegree = w.positive(w.replicate(w.means(degrees)))
 	// What a walk has missed is poorly linked.
 	a.AvgDegree.Low *= math.Exp(-w.Unseen / 2)
 	floats.Mul(degrees, degrees)

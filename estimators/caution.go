@@ -46,7 +46,7 @@ func (a *Analysis) widen(unknown float64) {
 // number of members seen.
 func (a *Analysis) giveSize(seen float64) {
 	w := a.Weights
-	size, variance := w.replicate(floats.Sum)
+	size, variance := w.replicate(w.sizes())
 	w.Unseen += skewFactor * w.quantile() * math.Sqrt(variance) / size
 	e := w.total(size, variance)
 	a.Size = Estimate{max(e.Value, seen), max(e.Low, seen), max(e.High, seen), e.EffectiveN}

@@ -43,7 +43,7 @@ func (l Labels) Weigh(first *Weights) *Weights {
 	for row := range l.Weights {
 		w.Nodes = append(w.Nodes, Node(row))
 	}
-	for _, crowd := range first.Replicates {
+	for _, crowd := range first.EachReplicate() {
 		w.Replicates = append(w.Replicates, c.apply(l.Weights, crowd))
 	}
 	replicates, scale := jackknifeRows(l.Weights)
@@ -90,7 +90,7 @@ func newCorrection(l Labels, first *Weights) correction {
 		return correction{}
 	}
 	c := correction{rows: centred(l.Predicted, centre), crowd: centred(l.Crowd, centre)}
-	_, crowdVariance := first.replicate(func(weights []float64) float64 { return weightedMean(weights, c.crowd) })
+	_, crowdVariance := first.replicate(first.means(c.crowd))
 	mean, total, labelVariance := weightedMean(l.Weights, c.rows), floats.Sum(l.Weights), 0.0
 	for row, x := range c.rows {
 		share := l.Weights[row] / total * (x - mean)
@@ -150,9 +150,13 @@ func (c correction) calibrate(weights []float64, target float64) []float64 {
 func (w *Weights) Beside(other *Weights) *Weights {
 	joined := *w
 	joined.Nodes, joined.Full = slices.Concat(w.Nodes, other.Nodes), slices.Concat(w.Full, other.Full)
-	joined.Replicates = make([][]float64, len(w.Replicates))
-	for r := range w.Replicates {
-		joined.Replicates[r] = slices.Concat(w.Replicates[r], other.Replicates[r])
+	joined.Replicates, joined.folded = make([][]float64, w.ReplicateCount()), nil
+	for _, side := range []*Weights{w, other} {
+		for r, weights := range side.EachReplicate() {
+			if r < len(joined.Replicates) {
+				joined.Replicates[r] = append(joined.Replicates[r], weights...)
+			}
+		}
 	}
 	return &joined
 }

@@ -54,6 +54,6 @@ func (a *Analysis) weighRounds(sizeMethod SizeMethod) {
 		floats.Scale(1/(rate-tally.rates[group]), weights)
 	}
 	w.Sized = true
-	a.Weights, a.Size = w, w.positive(w.replicate(floats.Sum))
+	a.Weights, a.Size = w, w.positive(w.replicate(w.sizes()))
 	a.describeDegrees(w)
 }

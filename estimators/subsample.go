@@ -63,8 +63,14 @@ func (s *Subsample) Weights(k int, random *rand.Rand) *Weights {
 	for _, i := range kept {
 		w.Nodes = append(w.Nodes, s.first.Nodes[i])
 	}
-	for _, weights := range s.first.Replicates {
+	// shown is the share of w_i² that the first stage's replicates vary.
+	shown := make([]float64, k)
+	for _, weights := range s.first.EachReplicate() {
 		w.Replicates = append(w.Replicates, expand(weights))
+		for j, i := range kept {
+			change := weights[i]/s.first.Full[i] - 1
+			shown[j] += s.first.Scale * change * change
+		}
 	}
 	if k == len(s.Order) {
 		w.Exact = s.first.Exact
@@ -72,20 +78,10 @@ func (s *Subsample) Weights(k int, random *rand.Rand) *Weights {
 	}
 	spread := make([]float64, k)
 	for j, i := range kept {
-		spread[j] = w.Full[j] * math.Sqrt((1-chance(i))*s.unshown(i))
+		spread[j] = w.Full[j] * math.Sqrt((1-chance(i))*max(0, 1-shown[j]))
 	}
 	w.addStage(jitter(w.Full, spread, random), 1)
 	return w
-}
-
-// unshown is the share of w_i² that the first stage's replicates do not vary.
-func (s *Subsample) unshown(i int) float64 {
-	shown := 0.0
-	for _, weights := range s.first.Replicates {
-		change := weights[i]/s.first.Full[i] - 1
-		shown += s.first.Scale * change * change
-	}
-	return max(0, 1-shown)
 }
 
 // jitter makes replicates whose squared changes to weight j sum to spread[j]².

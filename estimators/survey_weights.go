@@ -65,9 +65,15 @@ type fit struct {
 // scaleLike gives the weights, and each replicate, the sum of another's,
 // and widens their intervals alike.
 func (w *Weights) scaleLike(other *Weights) {
-	rescale(w.Full, floats.Sum(other.Full))
+	own, wanted := w.sizes(), other.sizes()
+	rescale(w.Full, wanted[0])
 	for r, weights := range w.Replicates {
-		rescale(weights, floats.Sum(other.Replicates[r]))
+		rescale(weights, wanted[1+r])
+	}
+	for r := range own {
+		if w.folded != nil && own[r] != 0 {
+			w.folded.multiply(r, wanted[r]/own[r])
+		}
 	}
 	w.Scale, w.Unseen, w.Sized = other.Scale, other.Unseen, other.Sized
 }
@@ -91,20 +97,16 @@ func (s *survey) fitStars() fit {
 	l := s.newTimeline(end, func(m epoch) float64 { return math.Pow(unknownShare(float64(m.profiled), size), -tNW) })
 
 	// A walker may have learnt of nodes that are not in the set yet.
-	nodes, rank := slices.Clone(s.profiled.nodes), reach(slices.Clone(s.profiled.rank), Node(s.paid.Len()))
+	nodes, rank := slices.Clip(s.profiled.nodes), reach(slices.Clone(s.profiled.rank), Node(s.paid.Len()))
 	for _, entry := range s.stars.sightings {
 		if rank[entry.node] == 0 && s.judge(entry) == Open {
 			nodes = append(nodes, entry.node)
 			rank[entry.node] = int32(len(nodes))
 		}
 	}
-	w, rows := newWeights(nodes)
-	scales, o, _ := l.tallyStars(func(v Node, block uint8, weight float64) {
-		rows[0][rank[v]-1] += weight
-		rows[1+block][rank[v]-1] += weight
-	})
-	spread(rows, &scales)
-	l.countKnown(rows, func(m epoch) int32 { return m.profiled })
+	f := new(folded)
+	scales, o, _ := l.tallyStars(func(v Node, block uint8, weight float64) { f.credit(rank[v]-1, block, weight) })
+	w := f.weights(nodes, &scales, l.knownShares(func(m epoch) int32 { return m.profiled }))
 	seen := len(s.visited.nodes)
 	if s.trusting {
 		seen = len(nodes)
@@ -172,15 +174,11 @@ func (l *timeline) tallyStars(credit func(v Node, block uint8, weight float64)) 
 // weighVisited counts the marked part of the visited set exactly, and weighs the
 // steps outside it by S/W.
 func (l *timeline) weighVisited(scales *replicated) *Weights {
-	w, rows := newWeights(slices.Clone(l.visited.nodes))
+	f := new(folded)
 	for t, m := range l.all {
 		if t.own > 0 {
-			at := l.visited.rank[t.node] - 1
-			rows[0][at] += m.weight * float64(t.own)
-			rows[1+m.block][at] += m.weight * float64(t.own)
+			f.credit(l.visited.rank[t.node]-1, m.block, m.weight*float64(t.own))
 		}
 	}
-	spread(rows, scales)
-	l.countKnown(rows, func(m epoch) int32 { return m.visited })
-	return w
+	return f.weights(slices.Clip(l.visited.nodes), scales, l.knownShares(func(m epoch) int32 { return m.visited }))
 }

@@ -157,42 +157,9 @@ func newWeights(nodes []Node) (w *Weights, rows [][]float64) {
 // countKnown adds to each node of a growing set the share of the steps whose mark
 // held it. The set's nodes come first in the rows.
 func (l *timeline) countKnown(rows [][]float64, length func(epoch) int32) {
-	type change struct {
-		length, block int32
-		weight        float64
-	}
-	var changes []change
-	for t, m := range l.all {
-		changes = append(changes, change{length(t.mark), int32(m.block), m.weight * float64(t.steps)})
-	}
-	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.length, a.length) })
-	steps := l.steps.replicate()
+	known := l.knownShares(length)
 	for r, row := range rows {
-		share := 0.0
-		for i, c := range changes {
-			if int(c.block) != r-1 {
-				share += c.weight / steps[r]
-			}
-			from := int32(0)
-			if i+1 < len(changes) {
-				from = changes[i+1].length
-			}
-			for at := from; at < c.length; at++ {
-				row[at] += share
-			}
-		}
-	}
-}
-
-// spread turns rows that hold each block's weights, and their sum, into replicates.
-func spread(rows [][]float64, scales *replicated) {
-	for r, row := range rows[1:] {
-		for i, all := range rows[0] {
-			row[i] = (all - row[i]) * scales[r+1]
-		}
-	}
-	for i := range rows[0] {
-		rows[0][i] *= scales[0]
+		known.addTo(row, r)
 	}
 }
 

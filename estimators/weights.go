@@ -1,8 +1,11 @@
 package estimators
 
 import (
+	"iter"
 	"math"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -30,8 +33,9 @@ func exactly(value float64) Estimate { return Estimate{value, value, value, math
 // The methods take values that are parallel to Nodes. NaN marks a node that has
 // no answer or is outside the sub-population.
 type Weights struct {
-	Nodes      []Node
-	Full       []float64
+	Nodes []Node
+	Full  []float64
+	// Replicates is nil where they are kept in a shorter form. [Weights.EachReplicate] reads both.
 	Replicates [][]float64
 	Scale      float64
 	// Unseen is added to the logarithm of a total's upper end, for the parts of
@@ -42,6 +46,31 @@ type Weights struct {
 	Sized bool
 	// Exact is set when Nodes is the whole population.
 	Exact bool
+
+	folded *folded
+}
+
+// ReplicateCount is the number of replicates.
+func (w *Weights) ReplicateCount() int {
+	if w.folded != nil {
+		return blockCount
+	}
+	return len(w.Replicates)
+}
+
+// EachReplicate yields the replicate weights. Each is read-only, and valid until the next.
+func (w *Weights) EachReplicate() iter.Seq2[int, []float64] {
+	if w.folded == nil {
+		return slices.All(w.Replicates)
+	}
+	return func(yield func(int, []float64) bool) {
+		row := make([]float64, len(w.Full))
+		for r := range blockCount {
+			if !yield(r, w.folded.unfold(row, 1+r)) {
+				return
+			}
+		}
+	}
 }
 
 // fewCases is the effective number of hits or misses below which the replicates
@@ -52,7 +81,7 @@ const fewCases = 10
 // Wilson's at the effective sample size p(1−p)/variance (Korn and Graubard 1998),
 // so that it is not empty when there is no hit.
 func (w *Weights) Share(values []float64) Estimate {
-	share, variance := w.replicate(func(weights []float64) float64 { return weightedMean(weights, values) })
+	share, variance := w.replicate(w.means(values))
 	if w.Exact {
 		return exactly(share)
 	}
@@ -79,7 +108,7 @@ func wilson(share, n, z float64) Estimate {
 
 // Mean estimates the mean of the values.
 func (w *Weights) Mean(values []float64) Estimate {
-	mean, variance := w.replicate(func(weights []float64) float64 { return weightedMean(weights, values) })
+	mean, variance := w.replicate(w.means(values))
 	estimate := w.symmetric(mean, variance)
 	if variance > 0 {
 		squares := make([]float64, len(values))
@@ -97,10 +126,8 @@ func (w *Weights) Total(values []float64) Estimate {
 	if !w.Sized {
 		return Unknown()
 	}
-	total, variance := w.replicate(func(weights []float64) float64 {
-		sum, _ := weightedSum(weights, values)
-		return sum
-	})
+	totals, _ := w.sums(values)
+	total, variance := w.replicate(totals)
 	if total > 0 || w.Exact {
 		return w.total(total, variance)
 	}
@@ -110,19 +137,41 @@ func (w *Weights) Total(values []float64) Estimate {
 
 // Difference estimates the mean of a less the mean of b.
 func (w *Weights) Difference(a, b []float64) Estimate {
-	return w.symmetric(w.replicate(func(weights []float64) float64 {
-		return weightedMean(weights, a) - weightedMean(weights, b)
-	}))
+	means := w.means(a)
+	return w.symmetric(w.replicate(floats.SubTo(means, means, w.means(b))))
 }
 
-// replicate returns a statistic and its variance.
-func (w *Weights) replicate(statistic func(weights []float64) float64) (value, variance float64) {
-	value = statistic(w.Full)
-	if len(w.Replicates) == 0 && !w.Exact {
+// sums gives [weightedSum] under the full weights, and then under each replicate.
+func (w *Weights) sums(values []float64) (sums, weights []float64) {
+	if w.folded != nil {
+		sums, weights := w.folded.sums(values)
+		return sums[:], weights[:]
+	}
+	for _, row := range append([][]float64{w.Full}, w.Replicates...) {
+		sum, weight := weightedSum(row, values)
+		sums, weights = append(sums, sum), append(weights, weight)
+	}
+	return sums, weights
+}
+
+func (w *Weights) means(values []float64) []float64 {
+	sums, weights := w.sums(values)
+	return floats.DivTo(sums, sums, weights)
+}
+
+func (w *Weights) sizes() []float64 {
+	_, sizes := w.sums(w.Full) // any values but NaN would do
+	return sizes
+}
+
+// replicate returns a statistic and its variance, from its values in the order of sums.
+func (w *Weights) replicate(statistics []float64) (value, variance float64) {
+	value = statistics[0]
+	if len(statistics) == 1 && !w.Exact {
 		return value, math.NaN()
 	}
-	for _, weights := range w.Replicates {
-		deviation := statistic(weights) - value
+	for _, statistic := range statistics[1:] {
+		deviation := statistic - value
 		variance += w.Scale * deviation * deviation
 	}
 	return value, variance
@@ -149,10 +198,10 @@ func (w *Weights) total(value, variance float64) Estimate {
 
 // quantile is the 97.5% point of Student's t for the number of replicates.
 func (w *Weights) quantile() float64 {
-	if len(w.Replicates) < 2 {
+	if w.ReplicateCount() < 2 {
 		return distuv.UnitNormal.Quantile(0.975)
 	}
-	return distuv.StudentsT{Sigma: 1, Nu: float64(len(w.Replicates) - 1)}.Quantile(0.975)
+	return distuv.StudentsT{Sigma: 1, Nu: float64(w.ReplicateCount() - 1)}.Quantile(0.975)
 }
 
 // kish is (Σw)²/Σw² over the nodes whose value passes: how many equal weights

@@ -10,19 +10,25 @@ import (
 // and its variance depend on.
 func depositTable(row Row, s series) DepositTable {
 	pooled := map[float64]*DepositRow{}
+	pools := make([]*DepositRow, len(s.values))
 	for i, value := range s.values {
 		if math.IsNaN(value) {
 			continue
 		}
 		pool := pooled[value]
 		if pool == nil {
-			pool = &DepositRow{Value: value, Replicates: make([]float64, len(s.weights.Replicates))}
+			pool = &DepositRow{Value: value, Replicates: make([]float64, s.weights.ReplicateCount())}
 			pooled[value] = pool
 		}
 		pool.Accounts++
 		pool.Weight += s.weights.Full[i]
-		for r, weights := range s.weights.Replicates {
-			pool.Replicates[r] += weights[i]
+		pools[i] = pool
+	}
+	for r, weights := range s.weights.EachReplicate() {
+		for i, pool := range pools {
+			if pool != nil {
+				pool.Replicates[r] += weights[i]
+			}
 		}
 	}
 	table := DepositTable{Estimate: row, Scale: s.weights.Scale, Unseen: s.weights.Unseen}

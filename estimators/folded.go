@@ -1,0 +1,125 @@
+package estimators
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// folded holds a survey's replicate weights in about 8 bytes a node, where rows
+// would take 160. Without block b, node i weighs
+//
+//	scale_b · Σ (its credits in the other blocks) + (the share of their steps whose mark held i)
+type folded struct {
+	credits [blockCount][]credit
+	scales  replicated
+	known   knownShares
+}
+
+type credit struct {
+	at     int32
+	weight float32
+}
+
+func (f *folded) credit(at int32, block uint8, weight float64) {
+	f.credits[block] = append(f.credits[block], credit{at, float32(weight)})
+}
+
+// weights gives the weights of the nodes that the credits' positions refer to.
+func (f *folded) weights(nodes []Node, scales *replicated, known knownShares) *Weights {
+	f.scales, f.known = *scales, known
+	return &Weights{Nodes: nodes, Full: f.unfold(make([]float64, len(nodes)), 0), Scale: jackknifeScale, folded: f}
+}
+
+// unfold writes the r-th weights, in the order of [replicated], into row.
+func (f *folded) unfold(row []float64, r int) []float64 {
+	clear(row)
+	for block, credits := range f.credits {
+		for _, c := range credits {
+			if block != r-1 {
+				row[c.at] += float64(c.weight) * f.scales[r]
+			}
+		}
+	}
+	f.known.addTo(row, r)
+	return row
+}
+
+// sums is [weightedSum] under all the weights, in one pass.
+func (f *folded) sums(values []float64) (sums, weights replicated) {
+	var credited, creditWeight, known, knownWeight byBlock
+	for block, credits := range f.credits {
+		for _, c := range credits {
+			if x := values[c.at]; !math.IsNaN(x) {
+				credited[block] += float64(c.weight) * x
+				creditWeight[block] += float64(c.weight)
+			}
+		}
+	}
+	var sum, count float64
+	from := int32(0)
+	for _, m := range f.known.marks {
+		for _, x := range values[from:m.length] {
+			if !math.IsNaN(x) {
+				sum, count = sum+x, count+1
+			}
+		}
+		from = m.length
+		known[m.block] += m.weight * sum
+		knownWeight[m.block] += m.weight * count
+	}
+	return f.join(&credited, &known), f.join(&creditWeight, &knownWeight)
+}
+
+func (f *folded) join(credited, known *byBlock) replicated {
+	sums, counted := credited.replicate(), known.replicate()
+	for r := range sums {
+		sums[r] = f.scales[r]*sums[r] + counted[r]/f.known.steps[r]
+	}
+	return sums
+}
+
+// multiply changes the r-th weights, in the order of [replicated].
+func (f *folded) multiply(r int, factor float64) {
+	f.scales[r] *= factor
+	f.known.steps[r] /= factor
+}
+
+// knownShares gives each node of a growing set the share of the steps whose mark
+// held it.
+type knownShares struct {
+	// marks are sorted by length.
+	marks []weightedMark
+	steps replicated
+}
+
+type weightedMark struct {
+	length, block int32
+	weight        float64
+}
+
+func (l *timeline) knownShares(length func(epoch) int32) knownShares {
+	marks := make([]weightedMark, 0, len(l.moments))
+	for t, m := range l.all {
+		marks = append(marks, weightedMark{length(t.mark), int32(m.block), m.weight * float64(t.steps)})
+	}
+	slices.SortFunc(marks, func(a, b weightedMark) int { return cmp.Compare(a.length, b.length) })
+	return knownShares{marks, l.steps.replicate()}
+}
+
+// addTo adds the r-th shares to a row in which the set's nodes come first.
+func (k *knownShares) addTo(row []float64, r int) {
+	share := 0.0
+	for i, m := range slices.Backward(k.marks) {
+		if int(m.block) != r-1 {
+			share += m.weight / k.steps[r]
+		}
+		from := int32(0)
+		if i > 0 {
+			from = k.marks[i-1].length
+		}
+		for at := from; at < m.length; at++ {
+			row[at] += share
+		}
+	}
+}
