@@ -24,7 +24,8 @@ type Site interface {
 // Instant is a site that has some or all of its pages at hand, such as a cache
 // or a graph in memory. The crawler reads those without starting a goroutine.
 type Instant interface {
-	// ReadNow returns the page if that takes no request.
+	// ReadNow returns the page if that takes no request. It may be called from
+	// several goroutines at once.
 	ReadNow(req Request) (page Page, ok bool, err error)
 }
 

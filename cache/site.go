@@ -85,6 +85,9 @@ func (s *Site) load(req *adapters.Request, key []byte) (page adapters.Page, foun
 	if s.cache.purged[req.ID] {
 		return adapters.Page{Profile: optedOut(req.ID), Fetched: s.cache.info.Began}, true, nil
 	}
+	if err := s.cache.store.unmap(); err != nil {
+		return page, false, s.cache.failure(err)
+	}
 	found, err = s.cache.store.get(key, decodeInto(&page))
 	if errors.Is(err, ErrDamaged) {
 		s.tellOfDamage()

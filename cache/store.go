@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
@@ -41,6 +42,8 @@ type store struct {
 	freeSpace func(dir string) (uint64, error)
 	// repaired is set when opening had to drop damaged records.
 	repaired bool
+	// touched counts the bytes read and written since db was opened.
+	touched atomic.Int64
 
 	// open is held for reading by every use of db, and for writing to close it.
 	open   sync.RWMutex
@@ -174,6 +177,7 @@ func (s *store) get(key []byte, read func([]byte) error) (found bool, err error)
 			return ErrDamaged
 		}
 		found = true
+		s.touched.Add(item.ValueSize())
 		return unpack(item, read)
 	})
 	return found, err
@@ -253,6 +257,7 @@ func (s *store) commit(entries []*badger.Entry) error {
 	if s.syncer == nil {
 		s.syncer = time.AfterFunc(syncEvery, s.sync)
 	}
+	s.touched.Add(int64(size))
 	s.version++
 	txn := s.db.NewTransactionAt(s.version, true)
 	defer txn.Discard()
@@ -270,7 +275,7 @@ func (s *store) sync() {
 	s.writing.Lock()
 	s.syncer = nil
 	s.writing.Unlock()
-	_ = s.use(s.db.Sync) // closing syncs again, and reports
+	_ = s.use(func() error { return s.db.Sync() }) // closing syncs again, and reports
 }
 
 func (s *store) close() error {

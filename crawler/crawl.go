@@ -146,6 +146,9 @@ func (c *Crawl) sampled(limit Limit) bool {
 // from the cache, so that a replay sends nothing at all.
 func (c *Crawl) await(ctx context.Context, head *pending) bool {
 	if head.done == nil && c.reader.readNow(head) {
+		if fromCache := !head.page.Fetched.IsZero(); fromCache {
+			c.reader.lookAhead(c.queue)
+		}
 		return true
 	}
 	for i, p := range c.queue {

@@ -61,7 +61,6 @@ func (l *ledger) enterProfile(v estimators.Node, page *adapters.Page) estimators
 // alias records that v is another address of target.
 func (l *ledger) alias(v, target estimators.Node) {
 	l.aliases[v] = target
-	l.byID[l.id(v)] = target
 	l.closeNode(v, adapters.Duplicate)
 }
 
@@ -112,6 +111,7 @@ func (l *ledger) entries(chunk *adapters.Chunk) []estimators.Node {
 			l.see(nodes[i], &l.scratch, false)
 		}
 	}
+	l.ids.Warm(len(chunk.Entries), func(i int) string { return chunk.Entries[i].ID })
 	for i := range chunk.Entries {
 		u := l.node(chunk.Entries[i].ID)
 		l.see(u, &chunk.Entries[i], false)

@@ -2,10 +2,10 @@ package crawler
 
 import (
 	"math"
-	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/internal/packed"
 )
 
 const (
@@ -30,9 +30,13 @@ type ledger struct {
 	accounts []account
 	// counts holds each node's declared length of each list, or -1.
 	counts []int32
-	// ids and refs are by node. A numbered site has numbers in their place.
-	ids, refs []string
-	byID      map[string]estimators.Node
+	// ids are numbered as the nodes are. A numbered site has numbers in their
+	// place, and strangers leads from the few ids that it lacks to their nodes.
+	ids       packed.Set
+	strangers []estimators.Node
+	// refOf holds each node's position in refs, plus 1.
+	refs  packed.List
+	refOf []int32
 	// byNumber holds each number's node, plus 1.
 	byNumber []int32
 	// aliases lead from a node that turned out to be another address to the real one.
@@ -63,6 +67,7 @@ type ledger struct {
 type account struct {
 	// source is the position in ledger.pages of the best page for its fields.
 	source int32
+	// number is a numbered site's, or else −1 less the position in ledger.ids.
 	number int32
 	// listedIn has a bit for each of its lists that a neighbor's list shows not to be empty.
 	listedIn uint8
@@ -76,8 +81,8 @@ func newLedger(site adapters.Site, o Options) *ledger {
 	traits := site.Traits()
 	l := &ledger{
 		options: o, traits: traits, maxList: o.MaxList, entriesSuffice: traits.EntryFields,
-		known: &estimators.Known{Access: accessOf(traits)},
-		byID:  map[string]estimators.Node{}, aliases: map[estimators.Node]estimators.Node{},
+		known:   &estimators.Known{Access: accessOf(traits)},
+		aliases: map[estimators.Node]estimators.Node{},
 		reading: map[estimators.Node]*lists{}, hosts: map[string]*Host{},
 	}
 	for _, field := range traits.Fields {
@@ -119,20 +124,12 @@ func accessOf(traits adapters.Traits) estimators.Access {
 	return access
 }
 
-func (l *ledger) add(id string, number int32) estimators.Node {
+func (l *ledger) add(number int32) estimators.Node {
 	l.accounts = append(l.accounts, account{source: -1, number: number})
 	for range l.traits.Lists {
 		l.counts = append(l.counts, -1)
 	}
-	v := l.known.Add()
-	if number < 0 {
-		// The id is part of a whole page, which it must not keep in memory.
-		id = strings.Clone(id)
-		l.byID[id] = v
-		l.ids = append(l.ids, make([]string, int(v)-len(l.ids))...)
-		l.ids = append(l.ids, id)
-	}
-	return v
+	return l.known.Add()
 }
 
 // node returns the node of an id, which it adds if it is new.
@@ -142,15 +139,22 @@ func (l *ledger) node(id string) estimators.Node {
 			return l.numberedNode(number)
 		}
 	}
-	if v, ok := l.byID[id]; ok {
-		return v
+	count := l.ids.Len()
+	at := l.ids.Add([]byte(id))
+	if at == count {
+		if v := l.add(int32(-1 - at)); l.numbered != nil {
+			l.strangers = append(l.strangers, v)
+		}
 	}
-	return l.add(id, -1)
+	if l.numbered != nil {
+		return l.real(l.strangers[at])
+	}
+	return l.real(estimators.Node(at))
 }
 
 func (l *ledger) numberedNode(number int32) estimators.Node {
 	if l.byNumber[number] == 0 {
-		l.byNumber[number] = int32(l.add("", number)) + 1
+		l.byNumber[number] = int32(l.add(number)) + 1
 	}
 	return estimators.Node(l.byNumber[number] - 1)
 }
@@ -166,24 +170,26 @@ func (l *ledger) real(v estimators.Node) estimators.Node {
 }
 
 func (l *ledger) id(v estimators.Node) string {
-	if number := l.accounts[v].number; number >= 0 {
+	number := l.accounts[v].number
+	if number >= 0 {
 		return l.numbered.Entry(number).ID
 	}
-	return l.ids[v]
+	return l.ids.At(int(-1 - number))
 }
 
 func (l *ledger) request(kind adapters.Kind, v estimators.Node) adapters.Request {
 	req := adapters.Request{Kind: kind, ID: l.id(v)}
-	if int(v) < len(l.refs) {
-		req.Ref = l.refs[v]
+	if int(v) < len(l.refOf) && l.refOf[v] > 0 {
+		req.Ref = l.refs.At(int(l.refOf[v] - 1))
 	}
 	return req
 }
 
 func (l *ledger) setRef(v estimators.Node, ref string) {
 	if ref != "" {
-		l.refs = append(l.refs, make([]string, max(0, int(v)+1-len(l.refs)))...)
-		l.refs[v] = strings.Clone(ref)
+		l.refs.Append([]byte(ref))
+		l.refOf = append(l.refOf, make([]int32, max(0, int(v)+1-len(l.refOf)))...)
+		l.refOf[v] = int32(l.refs.Len())
 	}
 }
 

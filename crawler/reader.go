@@ -17,6 +17,9 @@ type pending struct {
 	done chan struct{}
 	page adapters.Page
 	err  error
+	// batch may have the page, at a place.
+	batch *batch
+	place int
 }
 
 // reader reads pages in the background.
@@ -27,10 +30,18 @@ type reader struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
+	// idle leads to the goroutines that have read a page and wait for another. A
+	// new one would spend a tenth of its time on growing its stack.
+	idle chan job
+}
+
+type job struct {
+	*pending
+	arrived chan<- *pending
 }
 
 func newReader(site adapters.Site) *reader {
-	r := &reader{site: site}
+	r := &reader{site: site, idle: make(chan job)}
 	r.instant, _ = site.(adapters.Instant)
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	return r
@@ -38,6 +49,9 @@ func newReader(site adapters.Site) *reader {
 
 // readNow reads the page if that takes no request.
 func (r *reader) readNow(p *pending) (ok bool) {
+	if p.takeFromBatch() {
+		return true
+	}
 	if r.instant != nil {
 		p.page, ok, p.err = r.instant.ReadNow(p.request)
 	}
@@ -50,16 +64,29 @@ func (r *reader) start(p *pending, arrived chan<- *pending) {
 		return
 	}
 	p.done = make(chan struct{})
-	r.running.Go(func() {
-		p.page, p.err = r.site.Read(r.ctx, p.request)
-		close(p.done)
-		if arrived != nil {
+	select {
+	case r.idle <- job{p, arrived}:
+	default:
+		r.running.Go(func() { r.work(job{p, arrived}) })
+	}
+}
+
+func (r *reader) work(j job) {
+	for {
+		j.page, j.err = r.site.Read(r.ctx, j.request)
+		close(j.done)
+		if j.arrived != nil {
 			select {
-			case arrived <- p:
+			case j.arrived <- j.pending:
 			case <-r.ctx.Done():
 			}
 		}
-	})
+		select {
+		case j = <-r.idle:
+		case <-r.ctx.Done():
+			return
+		}
+	}
 }
 
 func (r *reader) close() {

@@ -31,7 +31,7 @@ func (s *survey) estimate(ctx context.Context) (*Result, error) {
 		if stopped != StoppedBudget || s.budgetSpent() || s.secondStageIsDue() {
 			return s.conclude(ctx, stopped)
 		}
-		if s.options.Detail {
+		if s.options.Detail && s.pointIsDue() {
 			s.addPoints(s.crawl.Pages(), s.newTally().headlines())
 		}
 		if !s.checksMargin() {
@@ -48,6 +48,17 @@ func (s *survey) estimate(ctx context.Context) (*Result, error) {
 		// came out too low. So the check before must have been on course for it.
 		foreseen = t.withinMargin(math.Sqrt(checkpointGrowth))
 	}
+}
+
+// pointIsDue thins out the curves of a long crawl, as each point costs an analysis.
+func (s *survey) pointIsDue() bool {
+	const dense, growth = 10_000, 3
+	pages := s.crawl.Pages()
+	if pages > dense && pages < growth*s.lastPoint {
+		return false
+	}
+	s.lastPoint = pages
+	return true
 }
 
 // crawlTime leaves half of --max-time to the second stage, if there is one.

@@ -40,7 +40,11 @@ func listPanel(w *estimators.Weights, accounts []question.Account) *panel {
 // numbers answers a query for each account; with 1 throughout if there is none.
 func (p *panel) numbers(q *query) []float64 {
 	values := slices.Repeat([]float64{1}, p.size)
-	if q != nil {
+	if q != nil && q.early != nil {
+		for i, v := range p.weights.Nodes {
+			values[i] = q.early.of(v)
+		}
+	} else if q != nil {
 		withID := q.expr.Uses(question.FieldID)
 		for i := range values {
 			values[i] = q.expr.Number(p.account(i, withID))
@@ -52,7 +56,11 @@ func (p *panel) numbers(q *query) []float64 {
 func (p *panel) groups(q *query) []string {
 	names, withID := make([]string, p.size), q.expr.Uses(question.FieldID)
 	for i := range names {
-		names[i] = cmp.Or(q.expr.Group(p.account(i, withID)), GroupMissing)
+		if q.early != nil {
+			names[i] = q.early.names.At(int(q.early.of(p.weights.Nodes[i])))
+		} else {
+			names[i] = cmp.Or(q.expr.Group(p.account(i, withID)), GroupMissing)
+		}
 	}
 	return names
 }

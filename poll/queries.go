@@ -32,6 +32,8 @@ type query struct {
 	want         question.Want
 	expr         *question.Expr
 	needs        needs
+	// early is nil for a query that is answered from the fields that were kept.
+	early *earlyAnswers
 }
 
 func (q *query) kind() Kind {
@@ -46,6 +48,8 @@ type queries struct {
 	asked []*query
 	// where, by and stratify may be nil.
 	where, by, stratify *query
+	// early are those of all these that are answered as nodes are seen.
+	early []*query
 
 	traits     adapters.Traits
 	site       question.Schema

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -26,7 +25,7 @@ type survey struct {
 	feeds   *feeds
 	meter   meter
 
-	// kept holds, by node, those of the site's fields that an expression names.
+	// kept holds, by node, those of the site's fields that an expression names, unless it is answered early.
 	kept      []adapters.Fields
 	keptNames []string
 	writer    adapters.FieldWriter
@@ -39,6 +38,8 @@ type survey struct {
 	extraPages int
 	began      time.Time
 	curves     []Curve
+	// lastPoint is the number of pages at the curves' last point.
+	lastPoint int
 	// remarks are warnings about the samples.
 	remarks []estimators.Finding
 }
@@ -60,7 +61,7 @@ func newSurvey(site adapters.Site, o Options, sampling bool) (*survey, error) {
 		return nil, err
 	}
 	s := &survey{queries: qs, options: o, source: site, began: time.Now(), feeds: newFeeds(site, o), atHome: map[estimators.Node]bool{}}
-	s.keptNames = slices.DeleteFunc(qs.names(), func(name string) bool { _, ok := qs.site.Fields[name]; return !ok })
+	s.keptNames = qs.answerEarly(sampling)
 	s.crawl, err = crawler.New(site, crawler.Options{
 		Method: estimators.Method(o.Method), Seed: o.Seed, Starts: o.Starts, Budget: o.Budget,
 		MaxList: o.MaxList, MixingTime: o.MixingTime, MaxDegree: o.MaxDegree,
@@ -87,7 +88,8 @@ func (s *survey) close() {
 	}
 }
 
-// observe copies the named fields, so that the page that held them can be freed.
+// observe answers what it can and copies the other fields that are named,
+// so that the page that held them can be freed.
 func (s *survey) observe(v estimators.Node, p *adapters.Profile) {
 	if s.traits.ManyHosts {
 		if s.home == "" {
@@ -96,6 +98,9 @@ func (s *survey) observe(v estimators.Node, p *adapters.Profile) {
 		if p.Host == s.home {
 			s.atHome[v] = true
 		}
+	}
+	for _, q := range s.early {
+		q.note(v, question.Account{Fields: p.Fields})
 	}
 	if len(s.keptNames) == 0 {
 		return

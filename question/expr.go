@@ -101,6 +101,9 @@ func (e *Expr) Uses(name string) bool { return slices.Contains(e.names, name) }
 // posts[0] does on an empty feed, and gives the first cause.
 func (e *Expr) Failures() (int, error) { return e.failures, e.failure }
 
+// ForgetFailures starts the count of [Expr.Failures] anew.
+func (e *Expr) ForgetFailures() { e.failures, e.failure = 0, nil }
+
 func (e *Expr) fail(err error) {
 	if e.failures++; e.failure == nil {
 		e.failure = errors.New(plainly(err))

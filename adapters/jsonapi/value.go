@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/valyala/fastjson"
 	"golang.org/x/net/html"
@@ -23,7 +24,10 @@ func scalar(v *fastjson.Value) (text string, ok bool) {
 	}
 	switch v.Type() {
 	case fastjson.TypeString:
-		return strings.ToValidUTF8(string(v.GetStringBytes()), "\uFFFD"), true
+		if text = string(v.GetStringBytes()); !utf8.ValidString(text) { // which is much the quicker
+			text = strings.ToValidUTF8(text, "\uFFFD")
+		}
+		return text, true
 	case fastjson.TypeNumber, fastjson.TypeTrue, fastjson.TypeFalse:
 		var scratch [24]byte
 		return string(v.MarshalTo(scratch[:0])), true

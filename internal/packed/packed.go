@@ -43,6 +43,8 @@ type Set struct {
 	list List
 	// slots is an open-addressed table of hash<<32 | number+1.
 	slots []uint64
+	// warmth keeps the compiler from dropping the loads of Warm.
+	warmth int
 }
 
 var seed = maphash.MakeSeed()
@@ -62,6 +64,28 @@ func (s *Set) Add(text []byte) int {
 		}
 		if number := int(uint32(slot)) - 1; slot>>32 == hash && s.list.At(number) == string(text) {
 			return number
+		}
+	}
+}
+
+// Warm loads what adding some strings will read. In a large set each Add waits
+// for three cache misses in turn; here those of many strings overlap.
+func (s *Set) Warm(count int, text func(i int) string) {
+	const worthwhile = 1 << 16
+	var batch [32]uint64
+	for from := 0; from < count && len(s.slots) >= worthwhile; from += len(batch) {
+		some, all := batch[:min(len(batch), count-from)], s.list.text.String()
+		for i := range some {
+			some[i] = maphash.String(seed, text(from+i)) >> 32 & uint64(len(s.slots)-1)
+		}
+		for i, at := range some {
+			some[i] = s.slots[at]
+		}
+		for i, slot := range some {
+			some[i] = uint64(s.list.ends[max(1, uint32(slot))-1])
+		}
+		for _, end := range some {
+			s.warmth += int(all[max(1, end)-1])
 		}
 	}
 }
