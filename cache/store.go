@@ -220,7 +220,10 @@ func (s *store) each(prefix byte, visit func(*badger.Item) error) error {
 
 // put returns once the record would survive a kill.
 func (s *store) put(key, record []byte) error {
-	packed := s2.Encode(nil, record)
+	buffer, _ := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer) // badger has copied it by then
+	*buffer = s2.Encode((*buffer)[:cap(*buffer)], record)
+	packed := *buffer
 	if len(packed) > maxRecord || len(record) > maxUnpacked {
 		return errTooLarge
 	}

@@ -21,6 +21,16 @@ type credit struct {
 	weight float32
 }
 
+// newFolded makes room for about so many credits. Blocks have equal weight, but
+// not quite equal numbers of them.
+func newFolded(credits int) *folded {
+	f := new(folded)
+	for block := range f.credits {
+		f.credits[block] = make([]credit, 0, credits/blockCount*9/8)
+	}
+	return f
+}
+
 func (f *folded) credit(at int32, block uint8, weight float64) {
 	f.credits[block] = append(f.credits[block], credit{at, float32(weight)})
 }

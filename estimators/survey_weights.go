@@ -104,7 +104,7 @@ func (s *survey) fitStars() fit {
 			rank[entry.node] = int32(len(nodes))
 		}
 	}
-	f := new(folded)
+	f := newFolded(len(s.stars.sightings))
 	scales, o, _ := l.tallyStars(func(v Node, block uint8, weight float64) { f.credit(rank[v]-1, block, weight) })
 	w := f.weights(nodes, &scales, l.knownShares(func(m epoch) int32 { return m.profiled }))
 	seen := len(s.visited.nodes)
@@ -174,7 +174,7 @@ func (l *timeline) tallyStars(credit func(v Node, block uint8, weight float64)) 
 // weighVisited counts the marked part of the visited set exactly, and weighs the
 // steps outside it by S/W.
 func (l *timeline) weighVisited(scales *replicated) *Weights {
-	f := new(folded)
+	f := newFolded(len(l.moments))
 	for t, m := range l.all {
 		if t.own > 0 {
 			f.credit(l.visited.rank[t.node]-1, m.block, m.weight*float64(t.own))

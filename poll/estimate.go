@@ -32,7 +32,7 @@ func (s *survey) estimate(ctx context.Context) (*Result, error) {
 			return s.conclude(ctx, stopped)
 		}
 		if s.options.Detail && s.pointIsDue() {
-			s.addPoints(s.crawl.Pages(), s.newTally().headlines())
+			s.addPoints(s.crawl.Pages(), s.glimpse())
 		}
 		if !s.checksMargin() {
 			continue
@@ -52,9 +52,10 @@ func (s *survey) estimate(ctx context.Context) (*Result, error) {
 
 // pointIsDue thins out the curves of a long crawl, as each point costs an analysis.
 func (s *survey) pointIsDue() bool {
-	const dense, growth = 10_000, 3
+	const growth = 3
 	pages := s.crawl.Pages()
-	if pages > dense && pages < growth*s.lastPoint {
+	nearTheEnd := s.options.Budget > 0 && 2*pages > s.options.Budget
+	if pages > DefaultBudget && (pages < growth*s.lastPoint || nearTheEnd) {
 		return false
 	}
 	s.lastPoint = pages

@@ -13,7 +13,7 @@ const (
 	// A fresh estimate for the display is made at most every glimpseEvery, and
 	// takes at most one part in glimpseShare of the time.
 	glimpseEvery = time.Second
-	glimpseShare = 10
+	glimpseShare = 50
 )
 
 // meter paces the reports of progress. Nothing in a result depends on it.
@@ -64,14 +64,22 @@ func (s *survey) reportCrawl(limit crawler.Limit) {
 	if began := time.Now(); s.meter.nextGlimpse.IsZero() {
 		s.meter.nextGlimpse = began.Add(glimpseEvery)
 	} else if began.After(s.meter.nextGlimpse) {
-		s.show(s.newTally().headlines())
-		s.meter.nextGlimpse = time.Now().Add(max(glimpseEvery, glimpseShare*time.Since(began)))
+		s.glimpse()
 	}
 	if limit.Samples > 0 {
 		s.report(StageCrawl, min(len(s.crawl.Samples()), limit.Samples), limit.Samples)
 	} else {
 		s.report(StageCrawl, s.crawl.Pages(), s.options.Budget)
 	}
+}
+
+// glimpse analyzes the crawl so far, and shows the result.
+func (s *survey) glimpse() []Row {
+	began := time.Now()
+	rows := s.newTally().headlines()
+	s.show(rows)
+	s.meter.nextGlimpse = time.Now().Add(max(glimpseEvery, glimpseShare*time.Since(began)))
+	return rows
 }
 
 // show makes the first known estimate the one that progress reports carry.
