@@ -158,16 +158,16 @@ func TestTheAllowanceIsUsedAndNeverPassed(t *testing.T) {
 
 // speedUp crawls 20 equal hosts, two of them dead, and returns how many times
 // faster that was than one host allows.
-func speedUp(t *testing.T, w wires, allowance, configured config.Rate) float64 {
-	const hosts, budget = 20, 5000
+func speedUp(t *testing.T, w wires, allowance, configured config.Rate, budget int) float64 {
+	const hosts = 20
 	n := adaptertest.Generate(adaptertest.Shape{
 		Hosts: slices.Repeat([]int{1000}, hosts), Holders: slices.Repeat([]float64{0.3}, hosts), Follows: 6, Local: 0.5, Seed: 1,
 	})
 	site, limiters := w.limited(t, n, allowance, []int{7, 13}, config.Site{Scope: "fediverse", Rate: configured})
 	began := time.Now()
 	out := estimate(t, site, poll.Options{Starts: []string{"user0"}, Budget: budget})
-	speed := budget / allowed(allowance, time.Since(began))
-	t.Logf("%.1f times one host's limit of %v", speed, allowance)
+	speed := float64(budget) / allowed(allowance, time.Since(began))
+	t.Logf("%.1f times one host's limit of %v, over %d pages", speed, allowance, budget)
 	for host, limiter := range limiters {
 		if _, refused := limiter.Log(); refused > 0 {
 			t.Errorf("host %d refused %d requests", host, refused)
@@ -181,7 +181,7 @@ func speedUp(t *testing.T, w wires, allowance, configured config.Rate) float64 {
 
 func TestTwentyHostsAreCrawledTenTimesAsFast(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		if speedUp(t, wires{map[string]*pipe{}}, mastodonsOwn, config.Rate{}) < 10 {
+		if speedUp(t, wires{map[string]*pipe{}}, mastodonsOwn, config.Rate{}, 5000) < 10 {
 			t.Fail()
 		}
 	})
@@ -190,7 +190,7 @@ func TestTwentyHostsAreCrawledTenTimesAsFast(t *testing.T) {
 // With so high a limit, the first seconds and the latency bound a short crawl.
 func TestTwentyQuickHosts(t *testing.T) {
 	onBothClocks(t, func(t *testing.T, w wires) {
-		if speedUp(t, w, quick, quick) < 5 {
+		if speedUp(t, w, quick, quick, 5000) < 5 || speedUp(t, w, quick, quick, 12_000) < 8 {
 			t.Fail()
 		}
 	})
