@@ -5,6 +5,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/internal/packed"
 )
 
 // ask names a page in the crawl's own terms.
@@ -16,6 +17,29 @@ type ask struct {
 	page int32
 	// cursor is part of the request, and the same for every ask of that page.
 	cursor string
+}
+
+// history is a list of asks that has no pointers for the collector to follow.
+type history struct {
+	places  []place
+	cursors packed.List
+}
+
+type place struct {
+	kind adapters.Kind
+	list uint8
+	node estimators.Node
+	page int32
+}
+
+func (h *history) add(a ask) {
+	h.places = append(h.places, place{a.kind, a.list, a.node, a.page})
+	h.cursors.Append([]byte(a.cursor))
+}
+
+func (h *history) at(i int32) ask {
+	p := h.places[i]
+	return ask{p.kind, p.list, p.node, p.page, h.cursors.At(int(i))}
 }
 
 // The needs of the crawler's own tasks, beside those of the walkers.

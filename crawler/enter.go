@@ -10,7 +10,7 @@ import (
 
 // enter makes one page known.
 func (l *ledger) enter(a ask, req adapters.Request, page *adapters.Page) error {
-	l.pages = append(l.pages, a)
+	l.pages.add(a)
 	l.known.Pages++
 	for i := range page.Chunks {
 		if list := page.Chunks[i].List; list < 0 || list >= max(1, len(l.traits.Lists)) {
@@ -140,7 +140,7 @@ func (l *ledger) see(v estimators.Node, p *adapters.Profile, own bool) {
 		l.declare(v, p.Counts)
 	}
 	if own || l.traits.EntryFields {
-		a.source = int32(len(l.pages) - 1)
+		a.source = int32(l.known.Pages - 1)
 		l.known.SetFields(v)
 		if l.options.Observe != nil {
 			l.options.Observe(v, p)

@@ -47,7 +47,7 @@ type ledger struct {
 	hosts        map[string]*Host
 
 	// pages are the asks committed, in order.
-	pages   []ask
+	pages   history
 	lookups []adapters.Request
 	index   index
 

@@ -29,7 +29,7 @@ func (c *Crawl) Profiles(ctx context.Context, nodes []estimators.Node, each func
 		}
 		if i == 0 || source(v) != source(nodes[i-1]) || page.Chunks == nil {
 			var err error
-			if page, err = c.reader.site.Read(ctx, c.requestFor(c.pages[source(v)])); err != nil {
+			if page, err = c.reader.site.Read(ctx, c.requestFor(c.pages.at(source(v)))); err != nil {
 				return fmt.Errorf("reading the fields of %q again: %w", c.id(v), err)
 			}
 		}
@@ -41,7 +41,7 @@ func (c *Crawl) Profiles(ctx context.Context, nodes []estimators.Node, each func
 }
 
 func (c *Crawl) findProfile(page *adapters.Page, v estimators.Node) *adapters.Profile {
-	if a := c.pages[c.accounts[v].source]; a.kind == adapters.KindProfile && c.real(a.node) == v {
+	if a := c.pages.at(c.accounts[v].source); a.kind == adapters.KindProfile && c.real(a.node) == v {
 		return &page.Profile
 	}
 	id := c.id(v)

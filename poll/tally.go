@@ -142,10 +142,13 @@ func (t *tally) whole(kind Kind, e estimators.Estimate) Row {
 // answer estimates a fraction or a mean in the whole sub-population.
 func (t *tally) answer(q *query) Row {
 	p := t.panelFor(q, t.where)
-	inside := p.numbers(t.where)
-	values := only(p.numbers(q), func(i int) bool { return inside[i] == 1 })
+	values, asked := p.numbers(q), func(int) bool { return true }
+	if t.where != nil {
+		inside := p.numbers(t.where)
+		values, asked = only(values, func(i int) bool { return inside[i] == 1 }), func(i int) bool { return inside[i] != 0 }
+	}
 	t.tune(p, values)
-	row := t.measure(q, p, values, func(i int) bool { return inside[i] != 0 }, "")
+	row := t.measure(q, p, values, asked, "")
 	if p.sheet == nil {
 		t.findings = append(t.findings, t.check(q, p, values)...)
 	}

@@ -12,12 +12,25 @@ import (
 // most collections, and a large one half its memory: what it keeps has few
 // pointers, and is quick to mark.
 func tuneCollector() {
-	const leastGrowth, leastPercent, mostPercent = 64 << 20, 16, 800
-	if os.Getenv("GOGC") != "" {
-		return
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		followHeap()
+		debug.SetGCPercent(-1)
 	}
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(int(min(mostPercent, max(leastPercent, 100*leastGrowth/max(1, live[0].Value.Uint64())))))
-	runtime.AddCleanup(new([32]byte), func(struct{}) { tuneCollector() }, struct{}{})
+}
+
+// followHeap sets the memory limit anew after each collection. Unlike a
+// percentage, a limit also makes the runtime give back what large slices have outgrown.
+func followHeap() {
+	const leastGrowth, growthShare = 64 << 20, 6
+	read := func(name string) int64 {
+		sample := []metrics.Sample{{Name: name + ":bytes"}}
+		metrics.Read(sample)
+		return int64(sample[0].Value.Uint64())
+	}
+	live, overhead := read("/gc/heap/live"), read("/memory/classes/total")
+	for _, class := range []string{"objects", "free", "released"} {
+		overhead -= read("/memory/classes/heap/" + class)
+	}
+	debug.SetMemoryLimit(max(0, overhead) + live + max(leastGrowth, live/growthShare))
+	runtime.AddCleanup(new([32]byte), func(struct{}) { followHeap() }, struct{}{})
 }
