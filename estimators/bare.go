@@ -80,7 +80,7 @@ func (r *roamer) readBareList() {
 	case r.isUnlisted(v, r.mark):
 		t.own = float32(1 / degree / (1 + boost))
 	case !r.visited.had(v, r.mark.visited):
-		t.own = float32(1 / degree)
+		t.own = float32(1 / (degree + r.extraSlots()))
 	}
 	r.log(t)
 
@@ -104,5 +104,34 @@ func (r *roamer) visitLeaves() bool {
 		t.own /= float32(r.known.Degree(t.node))
 		r.log(t)
 	}
+	return true
+}
+
+// extraSlots is κ: a listed node is read as often as if it had κ more slots. That
+// evens out the weights, and pays where the lists read hold most nodes many times.
+func (s *survey) extraSlots() float64 {
+	listings := sumOfFirst(s.visited.volume, s.now().visited) / float64(len(s.bare.listings))
+	return tUnif * max(0, listings-tU0)
+}
+
+var tU0, tGap float64 = 1.5, 1
+
+// visitListed follows a return home, and reads a uniformly drawn listed node with
+// the chance that gives each its extra slots.
+func (r *roamer) visitListed() bool {
+	extra, t := r.extraSlots(), tick{walker: r.number, mark: r.now()}
+	if r.coins.Float64()*sumOfFirst(r.visited.volume, t.mark.visited) >= extra*float64(len(r.bare.listings)) {
+		return true
+	}
+	t.node = Node(r.coins.IntN(len(r.bare.listings)))
+	if r.visited.rankOf(t.node) > 0 || r.isUnlisted(t.node, t.mark) {
+		return true
+	}
+	if !r.open(t.node) {
+		return false
+	}
+	r.visit(t.node)
+	t.own = float32(1 / (float64(r.known.Degree(t.node)) + extra))
+	r.log(t)
 	return true
 }

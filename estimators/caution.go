@@ -13,10 +13,9 @@ import (
 var (
 	// tailFactor multiplies every standard error, and trapFactor·√trapping is added to it.
 	tailFactor, trapFactor = 1.1, 1.5
-	// unseenFactor·√(trapping/steps) is added to the logarithm of a total's upper
-	// end, and so is skewFactor times the size's margin.
-	unseenFactor, skewFactor = 150.0, 0.25
-	// mostUnseen is the first of these above which a result is unreliable.
+	// unseenFactor·√(trapping/steps) is added to the logarithm of a total's upper end.
+	unseenFactor = 150.0
+	// mostUnseen is that allowance above which a result is unreliable.
 	mostUnseen = 0.4
 )
 
@@ -46,9 +45,7 @@ func (a *Analysis) widen(unknown float64) {
 // number of members seen.
 func (a *Analysis) giveSize(seen float64) {
 	w := a.Weights
-	size, variance := w.replicate(w.sizes())
-	w.Unseen += skewFactor * w.quantile() * math.Sqrt(variance) / size
-	e := w.total(size, variance)
+	e := w.total(w.replicate(w.sizes()))
 	a.Size = Estimate{max(e.Value, seen), max(e.Low, seen), max(e.High, seen), e.EffectiveN}
 }
 

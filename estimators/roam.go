@@ -210,6 +210,9 @@ const anyWall = Open + 1
 // goHome ends the tour, and begins the next at a node drawn from all of home.
 func (r *roamer) goHome(drawn int) bool {
 	known := r.known
+	if r.view == viewMembers && !r.visitListed() {
+		return false
+	}
 	// The path takes the nodes passed over only once it ends on an opened one again.
 	var passed []Node
 	for {

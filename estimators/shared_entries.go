@@ -10,10 +10,14 @@ package estimators
 func (l *timeline) scaleBySharedEntries() (scales replicated, meetings int) {
 	var steps, degrees byBlock
 	byNode := make([]byBlock, len(l.visited.nodes))
-	for t, m := range l.all {
-		if t.steps > 0 {
+	// A walk's first steps are close to those of the walk that it branched off.
+	const branching = 10
+	taken := make([]int32, len(l.roamers))
+	for i, m := range l.moments {
+		t := &l.ticks[i]
+		if taken[t.walker] += t.steps; t.steps > 0 && taken[t.walker] > branching {
 			// A run of free steps is left to its first, which is as much a draw as any.
-			weight := m.hitWeight * float64(t.steps)
+			weight := m.weight * float64(t.steps)
 			degree := float64(l.paid.Degree(t.node))
 			steps[m.block], degrees[m.block] = steps[m.block]+weight, degrees[m.block]+weight*degree
 			byNode[l.visited.rank[t.node]-1][m.block] += weight / degree
@@ -69,13 +73,11 @@ func (l *timeline) sharedByBlocks(byNode []byBlock) (shared *[blockCount]byBlock
 }
 
 // blend averages two estimates of the scale by the inverse of their variances.
-// Each comes with its number of hits: the jackknife sees too little where those are few.
-func blend(a, b replicated, hitsOfA, hitsOfB int) replicated {
-	varianceOfA, varianceOfB := a.logVariance()+2/float64(hitsOfA), b.logVariance()+2/float64(hitsOfB)
-	if !(varianceOfB < 1e3) {
+func blend(a, b replicated, varianceOfA, varianceOfB float64) replicated {
+	share := varianceOfA / (varianceOfA + varianceOfB)
+	if !(share > 0 && share <= 1) {
 		return a
 	}
-	share := 1 - varianceOfB/(varianceOfA+varianceOfB)
 	for r := range a {
 		a[r] = 1 / ((1-share)/a[r] + share/b[r])
 	}

@@ -18,7 +18,7 @@ type strata struct {
 	scales [1 + mostListers]replicated
 }
 
-var tPNW, tPLW, tLL, tSh, tHK float64 = 1, .5, .3, 1, 1
+var tPNW, tPLW, tLL, tSh, tHK float64 = .5, 1, .4, 1, 1
 
 func (s *survey) fitStrata() (fit, *strata) {
 	st := &strata{timeline: s.newTimeline(len(s.ticks), func(epoch) float64 { return 1 })}
@@ -118,10 +118,14 @@ func (st *strata) scale(thorough bool) (size float64, o *overlap) {
 		}
 	}
 	usual := weights / max(steps, 1)
-	total := o.scale(inverse / max(steps, 1))
+	usualHit := inverse / max(steps, 1)
+	total := o.scale(usualHit)
 	if thorough && tHK > 0 && !(total.logVariance() < preciseScale*preciseScale) {
 		shared, meetings := st.scaleBySharedEntries()
-		total, o.met = blend(total, shared, o.met, meetings), o.met+meetings
+		// Where hits are few the jackknife sees too little, and Poisson counts set a floor.
+		expected := floats.Sum(o.volume[:]) / shared[0]
+		total = blend(total, shared, max(total.logVariance(), usualHit/expected), shared.logVariance()+1/float64(meetings))
+		o.met += meetings
 	}
 	perStep := st.perStep(total)
 
@@ -143,7 +147,7 @@ func (st *strata) scale(thorough bool) (size float64, o *overlap) {
 }
 
 // preciseScale is the relative error of the scale below which shared entries add little.
-const preciseScale = 0.03
+var preciseScale = 0.03
 
 // scaleListed makes the listed strata add up to their known size. One with few
 // steps leans on the common scale, as if it had prior more weight that fits it.
@@ -201,7 +205,7 @@ func (st *strata) tune(w *Weights, values []float64) *Weights {
 		spread := squares[r]/weights[r] - centre[r]*centre[r]
 		gap := wanted[r]/listed[r] - centre[r]
 		// Too few listed steps vary to show the slope.
-		if !(gap*gap < spread/4) {
+		if !(gap*gap < spread*tGap) {
 			return w
 		}
 		slope[r] = gap / spread

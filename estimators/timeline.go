@@ -53,7 +53,7 @@ func (r *replicated) logVariance() (variance float64) {
 
 const jackknifeScale = (blockCount - 1.0) / blockCount
 
-var tB, tR, tHB, tHR float64 = .02, .1, .05, .4
+var tB, tR, tHB, tHR float64 = .005, .1, .05, .4
 
 // newTimeline weighs the ticks before end by their sharpness. The first pages
 // count less, since they are close to the start, and least for the scale, since
@@ -182,8 +182,9 @@ type overlap struct {
 	hits, volume byBlock
 	// hitsByTime and volumeByTime are the same sums, in the order of the pages.
 	hitsByTime, volumeByTime [timeSlices]float64
-	// met counts the steps with a hit.
-	met int
+	// met counts the steps with a hit, and squares sums their hits' squares.
+	met     int
+	squares float64
 }
 
 const timeSlices = 10
@@ -195,13 +196,18 @@ func (o *overlap) add(m moment, hits, volume float64) {
 	o.volumeByTime[m.slice] += m.hitWeight * volume
 	if hits > 0 && m.hitWeight > 0 {
 		o.met++
+		o.squares += math.Pow(m.hitWeight*hits, 2)
 	}
 }
 
 // scale estimates S = Σ W(v) as volume/hits. One hit more, of the usual size,
-// takes out the ratio's bias (Chapman 1951), and keeps it finite.
+// takes out the ratio's bias (Chapman 1951), and keeps it finite. That size comes
+// from the hits themselves once there are enough.
 func (o *overlap) scale(usualHit float64) (scales replicated) {
 	hits, volume := o.hits.replicate(), o.volume.replicate()
+	if o.met >= fewOverlaps && hits[0] > 0 {
+		usualHit = min(usualHit, o.squares/hits[0])
+	}
 	for r := range scales {
 		scales[r] = volume[r] / (max(0, hits[r]) + usualHit)
 	}

@@ -121,7 +121,7 @@ func (w *Weights) Mean(values []float64) Estimate {
 }
 
 // Total estimates the sum of values that are not negative, such as the size of a
-// sub-population. But for Unseen, the interval is symmetric in the logarithm.
+// sub-population. The interval is one for the logarithm, and longer upwards.
 func (w *Weights) Total(values []float64) Estimate {
 	if !w.Sized {
 		return Unknown()
@@ -190,9 +190,16 @@ func (w *Weights) positive(value, variance float64) Estimate {
 	return Estimate{value, value / factor, value * factor, math.NaN()}
 }
 
+// skew lengthens the upper half of a total's interval. A sample that lacks the rare
+// large weights has both a low total and a low variance.
+const skew = 0.25
+
 func (w *Weights) total(value, variance float64) Estimate {
+	if w.Exact {
+		return exactly(value)
+	}
 	e := w.positive(value, variance)
-	e.High *= math.Exp(w.Unseen)
+	e.High *= math.Pow(e.High/value, skew) * math.Exp(w.Unseen)
 	return e
 }
 

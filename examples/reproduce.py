@@ -25,7 +25,7 @@ def reproduce(rows):
     t = stats.t.ppf(0.975, len(replicates) - 1)
     half = t * np.sqrt(variance)
     if first["kind"] == "size":
-        return value, value / np.exp(half / value), value * np.exp(half / value + first["unseen"])
+        return value, value / np.exp(half / value), value * np.exp(1.25 * half / value + first["unseen"])
     if first["kind"] == "avg_degree":
         return value, value / np.exp(half / value + first["unseen"] / 2), value * np.exp(half / value)
     if first["kind"] == "mean":
