@@ -12,6 +12,7 @@ package crawler
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -181,6 +182,10 @@ func (c *Crawl) Close() {
 // Analyze estimates what it can from the pages committed so far.
 func (c *Crawl) Analyze(sizeMethod estimators.SizeMethod) *estimators.Analysis {
 	a := c.run.Analyze(sizeMethod)
+	// Where an opt-out shows only on an account's own page, being listed is no consent.
+	if slices.ContainsFunc(a.Weights.Nodes, func(v estimators.Node) bool { return c.known.Closed(v) == estimators.Wall(adapters.OptedOut) }) {
+		a.Weights = a.Visited
+	}
 	// A second address of a neighbor holds a slot, but is no neighbor.
 	if share := 1 - a.Walls[estimators.Wall(adapters.Duplicate)]; c.options.Frame == nil {
 		a.AvgDegree.Value, a.AvgDegree.Low, a.AvgDegree.High = share*a.AvgDegree.Value, share*a.AvgDegree.Low, share*a.AvgDegree.High

@@ -63,7 +63,7 @@ func (r *Run) Analyze(sizeMethod SizeMethod) *Analysis {
 	case r.Frame != nil:
 		a.weighDraws()
 	case a.Steps < 2*blockCount:
-		a.Findings = append(a.Findings, tooFewSteps(a.Steps))
+		a.Findings = append(a.Findings, tooFewSteps(a.Steps, "to estimate anything"))
 	case r.SamplesByRounds():
 		a.reweight(sizeMethod)
 		a.weighRounds(sizeMethod)

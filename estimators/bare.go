@@ -47,13 +47,11 @@ func (s *survey) isUnlisted(v Node, m epoch) bool {
 	return s.bare.listings[v].listersAt(m.visited) == 0 && !s.visited.had(v, m.visited)
 }
 
-var tTheta float64 = 1
-
 // boost is γ: an unlisted node is read 1+γ times as often as the walk alone would
 // read it. The fewer slots lead to such nodes, the more each of them stands for.
 func (b *bareLists) boost() float64 {
 	const rarest = 0.003
-	return tTheta * (1/math.Sqrt(max(b.unlisted, rarest)) - 1)
+	return 1/math.Sqrt(max(b.unlisted, rarest)) - 1
 }
 
 // readBareList logs the node under the walker, and picks some of its unlisted
@@ -110,11 +108,10 @@ func (r *roamer) visitLeaves() bool {
 // extraSlots is κ: a listed node is read as often as if it had κ more slots. That
 // evens out the weights, and pays where the lists read hold most nodes many times.
 func (s *survey) extraSlots() float64 {
+	const perListing, fewListings = 0.3, 1.5
 	listings := sumOfFirst(s.visited.volume, s.now().visited) / float64(len(s.bare.listings))
-	return tUnif * max(0, listings-tU0)
+	return perListing * max(0, listings-fewListings)
 }
-
-var tU0, tGap float64 = 1.5, 1
 
 // visitListed follows a return home, and reads a uniformly drawn listed node with
 // the chance that gives each its extra slots.

@@ -10,8 +10,9 @@ import (
 // A jackknife sees only the parts of the network that the walks have entered.
 // These constants widen its intervals for the rest. They are empirical: see
 // docs/methods.md for how they were set and checked.
-var (
+const (
 	// tailFactor multiplies every standard error, and trapFactor·√trapping is added to it.
+	// Here and below, the root is multiplied by the unknown share of the population.
 	tailFactor, trapFactor = 1.1, 1.5
 	// unseenFactor·√(trapping/steps) is added to the logarithm of a total's upper end.
 	unseenFactor = 150.0
@@ -46,7 +47,14 @@ func (a *Analysis) widen(unknown float64) {
 func (a *Analysis) giveSize(seen float64) {
 	w := a.Weights
 	e := w.total(w.replicate(w.sizes()))
-	a.Size = Estimate{max(e.Value, seen), max(e.Low, seen), max(e.High, seen), e.EffectiveN}
+	if e.High < seen {
+		a.Findings = append(a.Findings, a.run.foundLate(fmt.Sprintf("The crawl has seen %.0f members, where its steps suggest %.0f.", seen, e.Value)))
+	}
+	if e.Value < seen {
+		e.Value, e.High = seen, e.High*seen/e.Value
+	}
+	e.Low = max(e.Low, seen)
+	a.Size = e
 }
 
 // The lags, in moves, over which a walk's returns show a community and not just triangles.
@@ -115,7 +123,7 @@ func shareOnTrail(slots *Slots, onTrail []uint8) float64 {
 func (a *Analysis) checkLateGround(o *overlap) {
 	const (
 		leastJump       = 0.15
-		leastDeviations = 4
+		leastDeviations = 2.2
 	)
 	all := o.scale(0)
 	deviation, volume := math.Sqrt(all.logVariance()), floats.Sum(o.volumeByTime[:])
@@ -126,14 +134,18 @@ func (a *Analysis) checkLateGround(o *overlap) {
 		early := (volume - lateVolume) / floats.Sum(o.hitsByTime[:cut])
 		share := lateVolume / volume
 		if jump := math.Log(late / early); jump > leastJump && jump > leastDeviations*deviation/math.Sqrt(share*(1-share)) && !math.IsInf(jump, 0) {
-			a.Findings = append(a.Findings, Finding{
-				Found:      fmt.Sprintf("The latest steps find the network %.1f times as large as the earlier ones did.", late/early),
-				Means:      "The walkers have only just entered a loosely linked part of it, which the estimates give too little weight.",
-				Do:         a.run.goOn(4),
-				Unreliable: true,
-			})
+			a.Findings = append(a.Findings, a.run.foundLate(fmt.Sprintf("The latest steps find the network %.1f times as large as the earlier ones did.", late/early)))
 			return
 		}
+	}
+}
+
+func (r *Run) foundLate(found string) Finding {
+	return Finding{
+		Found:      found,
+		Means:      "The walkers have only just entered a loosely linked part of the network, which the estimates give too little weight.",
+		Do:         r.goOn(3),
+		Unreliable: true,
 	}
 }
 

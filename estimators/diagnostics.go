@@ -10,6 +10,8 @@ import (
 const (
 	highestRHat     = 1.1
 	fewestEffective = 50
+	// fewestTrusted is the number of steps below which most are close to a start.
+	fewestTrusted = 120
 )
 
 // Check reports whether the walkers agree on one question's values, which are
@@ -76,10 +78,10 @@ func RHat(chains [][]float64) (rHat, effective float64) {
 	return math.Sqrt(pooled / within), count * min(length, pooled/between)
 }
 
-func tooFewSteps(steps int) Finding {
+func tooFewSteps(steps int, forWhat string) Finding {
 	return Finding{
 		Found:      fmt.Sprintf("The walkers took only %d steps.", steps),
-		Means:      "That is too few to estimate anything.",
+		Means:      "That is too few " + forWhat + ".",
 		Do:         "Run again with a larger --budget; the pages read so far are reused.",
 		Unreliable: true,
 	}

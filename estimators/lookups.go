@@ -12,8 +12,6 @@ const (
 	lookedUp
 )
 
-var tCap float64 = 1
-
 func (s *survey) hasProfile(v Node) bool { return s.paid.Degree(v) >= 0 && s.paid.HasFields(v) }
 
 // sampleStrangers queues entries for a lookup. Of many it takes a uniform sample,
@@ -21,7 +19,7 @@ func (s *survey) hasProfile(v Node) bool { return s.paid.Degree(v) >= 0 && s.pai
 func (r *roamer) sampleStrangers(slots *Slots, strangers []int32, weight float64) {
 	st := &r.stars
 	pages := 1 + (len(slots.To)-int(slots.Unread))/max(r.known.Access.PageSize, 4*st.lookupSize, 1)
-	taken := min(len(strangers), int(tCap*float64(pages*st.lookupSize)))
+	taken := min(len(strangers), pages*st.lookupSize)
 	for j := range taken {
 		other := j + r.coins.IntN(len(strangers)-j)
 		strangers[j], strangers[other] = strangers[other], strangers[j]

@@ -80,6 +80,9 @@ func (a *Analysis) finish(seen, unknown float64) {
 		a.giveSize(seen)
 	}
 	a.describeDegrees(a.Weights)
+	if a.Steps < fewestTrusted {
+		a.Findings = append(a.Findings, tooFewSteps(a.Steps, "for the intervals to be trusted"))
+	}
 	a.Findings = append(a.Findings, a.run.checkChains("their degrees", func(v Node) float64 {
 		return math.Log(float64(a.run.Known.Degree(v)))
 	})...)

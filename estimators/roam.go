@@ -4,8 +4,11 @@ import "slices"
 
 // shortestLag is the fewest steps after which a walker takes its own trail for
 // known ground. Sooner, it would be sent home for the triangles around it.
-var shortestLag = 30
-var tFrac float64 = .5
+const shortestLag = 30
+
+// pagesPerLag makes the lag grow with the crawl. A tour that is cut short gives
+// too little weight to the trap that it was in, and this lets that bias vanish.
+const pagesPerLag = 75
 
 // roamer is a walker of [Auto]. It walks without backtracking, and when it enters
 // the home set it goes on from a node drawn anew from that set. That keeps the
@@ -56,7 +59,8 @@ func (r *roamer) roam() {
 // age moves the mark along, halfway back into the tour.
 func (r *roamer) age() {
 	r.tour = append(r.tour, r.now())
-	if back := len(r.tour) - 1 - max(shortestLag, int(tFrac*float64(len(r.tour)))); back >= 0 {
+	lag := max(shortestLag, r.known.Pages/pagesPerLag)
+	if back := len(r.tour) - 1 - max(lag, len(r.tour)/2); back >= 0 {
 		r.mark = r.tour[back]
 	}
 }

@@ -124,8 +124,6 @@ func (r *Run) WalkersDue() int {
 	return min(most, FirstWalkers+int(math.Cbrt(float64(pages)*64/150)))
 }
 
-var tStart, tRes, tUnif float64 = 1, .25, .3
-
 // Walker adds a walker at an opened node that has an open slot. The sequence
 // never ends by itself.
 func (r *Run) Walker(start Node) iter.Seq[Need] {

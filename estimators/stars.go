@@ -35,7 +35,8 @@ func (s *survey) chanceOfReading(v Node) float64 {
 	if s.view != viewProfiles || !s.trusting || s.paid.Slots(v) != nil || s.paid.Closed(v) != Open || int(v) >= len(s.stars.listings) {
 		return 1
 	}
-	return max(tRes, 1-float64(s.stars.listings[v])/float64(s.paid.Degree(v)))
+	const least = 0.25
+	return max(least, 1-float64(s.stars.listings[v])/float64(s.paid.Degree(v)))
 }
 
 // passOver logs a step on a node that is not read, as one that shows nothing new.

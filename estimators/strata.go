@@ -18,8 +18,9 @@ type strata struct {
 	scales [1 + mostListers]replicated
 }
 
-var tPNW, tPLW, tLL, tSh, tHK float64 = .5, 1, .4, 1, 1
-
+// fitStrata estimates any total, with F the marked set, as the mean over the steps of
+//
+//	Σ_{u∈F} f(u) + Σ_h (the size of stratum h) · (the weighted mean of f in h)
 func (s *survey) fitStrata() (fit, *strata) {
 	st := &strata{timeline: s.newTimeline(len(s.ticks), func(epoch) float64 { return 1 })}
 	if !st.isLongEnough() {
@@ -31,7 +32,7 @@ func (s *survey) fitStrata() (fit, *strata) {
 	size, _ := st.scale(false)
 	st.timeline = s.newTimeline(len(s.ticks), func(m epoch) float64 {
 		visited := float64(m.visited)
-		return math.Pow(unknownShare(visited, size), -tPNW) * math.Pow(unknownShare(visited+st.listed(m), size), -tPLW)
+		return 1 / math.Sqrt(unknownShare(visited, size)) / unknownShare(visited+st.listed(m), size)
 	})
 	_, o := st.scale(true)
 
@@ -120,7 +121,7 @@ func (st *strata) scale(thorough bool) (size float64, o *overlap) {
 	usual := weights / max(steps, 1)
 	usualHit := inverse / max(steps, 1)
 	total := o.scale(usualHit)
-	if thorough && tHK > 0 && !(total.logVariance() < preciseScale*preciseScale) {
+	if thorough && !(total.logVariance() < preciseScale*preciseScale) {
 		shared, meetings := st.scaleBySharedEntries()
 		// Where hits are few the jackknife sees too little, and Poisson counts set a floor.
 		expected := floats.Sum(o.volume[:]) / shared[0]
@@ -131,7 +132,8 @@ func (st *strata) scale(thorough bool) (size float64, o *overlap) {
 
 	// The listed nodes are one more set of known size that the steps fall into.
 	listed, hit := st.mean(st.listed), listedSampled.replicate()
-	share := tLL * listed[0] / (listed[0] + perStep[0]*sampled[0].replicate()[0]) * 2
+	const mostForListed = 0.8
+	share := mostForListed * listed[0] / (listed[0] + perStep[0]*sampled[0].replicate()[0])
 	for r := range perStep {
 		perStep[r] = 1 / ((1-share)/perStep[r] + share*hit[r]/max(listed[r], 1))
 	}
@@ -142,12 +144,12 @@ func (st *strata) scale(thorough bool) (size float64, o *overlap) {
 		st.scales[0][r] = perStep[r] * (slots[r] + usual/4) / (stood[r] + usual/4)
 	}
 	size = st.mean(func(m epoch) float64 { return float64(m.visited) })[0] + st.scales[0][0]*sampled[0].replicate()[0]
-	st.scaleListed(&sampled, &perStep, tSh*usual)
+	st.scaleListed(&sampled, &perStep, usual)
 	return size + listed[0], o
 }
 
 // preciseScale is the relative error of the scale below which shared entries add little.
-var preciseScale = 0.03
+const preciseScale = 0.03
 
 // scaleListed makes the listed strata add up to their known size. One with few
 // steps leans on the common scale, as if it had prior more weight that fits it.
@@ -165,60 +167,4 @@ func (st *strata) scaleListed(sampled *[1 + mostListers]byBlock, common *replica
 			st.scales[h][r] *= (wanted[r] + prior*common[r]/10) / (reached[r] + prior*common[r]/10)
 		}
 	}
-}
-
-// tune calibrates the weights to one more known total: over the listed nodes, the
-// mean value of their listers. That helps as far as neighbors are alike (Deville
-// and Särndal 1992, JASA 87).
-func (st *strata) tune(w *Weights, values []float64) *Weights {
-	mean := weightedMean(w.Full, values)
-	deviations := make([]float64, len(values))
-	for i, x := range values {
-		if !math.IsNaN(x) {
-			deviations[i] = x - mean
-		}
-	}
-	ofListers := func(l *listing, listers int) (sum float64) {
-		for _, rank := range l.first[:listers] {
-			sum += deviations[rank-1]
-		}
-		return sum / float64(listers+1)
-	}
-	of := func(t *tick, h int) float64 { return ofListers(&st.bare.listings[t.node], h) }
-	totals := st.overTime(ofListers)
-	wanted, listed := st.mean(func(m epoch) float64 { return totals[m.visited] }), st.mean(st.listed)
-
-	var weights, sums, squares replicated
-	for t, m := range st.all {
-		if h := st.stratumOf(t); t.own > 0 && h > 0 {
-			x := of(t, h)
-			for r := range sums {
-				if weight := m.weight * float64(t.own) * st.scales[h][r]; r != 1+int(m.block) {
-					weights[r], sums[r], squares[r] = weights[r]+weight, sums[r]+weight*x, squares[r]+weight*x*x
-				}
-			}
-		}
-	}
-	var centre, slope replicated
-	for r := range slope {
-		centre[r] = sums[r] / weights[r]
-		spread := squares[r]/weights[r] - centre[r]*centre[r]
-		gap := wanted[r]/listed[r] - centre[r]
-		// Too few listed steps vary to show the slope.
-		if !(gap*gap < spread*tGap) {
-			return w
-		}
-		slope[r] = gap / spread
-	}
-
-	tuned, rows := newWeights(w.Nodes)
-	st.credit(rows, func(t *tick, h, r int) float64 {
-		if h == 0 {
-			return st.scales[h][r]
-		}
-		return st.scales[h][r] * (1 + slope[r]*(of(t, h)-centre[r]))
-	})
-	st.countKnown(rows, func(m epoch) int32 { return m.visited })
-	tuned.scaleLike(w)
-	return tuned
 }

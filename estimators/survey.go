@@ -2,8 +2,6 @@ package estimators
 
 import (
 	"math"
-	"math/rand/v2"
-	"sort"
 )
 
 // view is how much a site's lists tell about their entries.
@@ -78,27 +76,25 @@ func newSurvey(known *Known) *survey {
 	}
 	s.base = &s.visited
 	switch {
+	case access.Independent:
+		s.base = nil
 	case access.OneWay:
-	case access.EntryFields && access.EntryDegrees, access.LookupSize > 0 && !access.Independent:
-		s.view, s.base = viewProfiles, &s.profiled
+	case access.EntryFields && access.EntryDegrees, access.LookupSize > 0:
+		s.view, s.base, s.stars.lookupSize = viewProfiles, &s.profiled, access.LookupSize
 		if access.PageSize > 0 {
-			s.knee = max(1, int(float64(len(access.Inverse)*access.PageSize)*tKnee))
+			s.knee = max(1, len(access.Inverse)*access.PageSize/2)
 		}
 		if access.RandomPages {
 			s.longest = longestRandomRead * access.PageSize
 		}
-	case access.Tidy && !access.RandomPages && !access.Independent:
+	case access.Tidy && !access.RandomPages:
 		s.view = viewMembers
-	}
-	if access.Independent {
-		s.base = nil
-	} else {
-		s.stars.lookupSize = access.LookupSize
 	}
 	return s
 }
 
-var tKnee, tAlpha float64 = .5, .3
+// dampingPower is how fast a slot's weight falls with its node's degree beyond the knee.
+const dampingPower = 0.3
 
 // damping is the stationary weight of each of a node's slots. It is below 1 for
 // lists that cost several pages.
@@ -106,7 +102,7 @@ func (s *survey) damping(degree int) float64 {
 	if degree <= s.knee {
 		return 1
 	}
-	return math.Pow(float64(s.knee)/float64(min(degree, max(s.longest, s.knee))), tAlpha)
+	return math.Pow(float64(s.knee)/float64(min(degree, max(s.longest, s.knee))), dampingPower)
 }
 
 func (s *survey) now() epoch {
@@ -141,55 +137,4 @@ func (s *survey) log(t tick) {
 		}
 	}
 	s.ticks = append(s.ticks, t)
-}
-
-// growingSet is a set of nodes that keeps its order, so that any earlier state
-// of it is a prefix.
-type growingSet struct {
-	nodes []Node
-	// rank is each node's position in nodes plus 1, and 0 for the others.
-	rank []int32
-	// volume and mass are running sums of the degree and the stationary weight.
-	volume, mass []float64
-}
-
-func (g *growingSet) rankOf(v Node) int32 {
-	if int(v) >= len(g.rank) {
-		return 0
-	}
-	return g.rank[v]
-}
-
-// had reports whether v is among the first nodes.
-func (g *growingSet) had(v Node, first int32) bool {
-	rank := g.rankOf(v)
-	return rank > 0 && rank <= first
-}
-
-func (g *growingSet) add(v Node, degree int, weight float64) {
-	n := int32(len(g.nodes))
-	g.volume, g.mass = append(g.volume, sumOfFirst(g.volume, n)+float64(degree)), append(g.mass, sumOfFirst(g.mass, n)+weight)
-	g.nodes, g.rank = append(g.nodes, v), reach(g.rank, v)
-	g.rank[v] = n + 1
-}
-
-// draw picks a node in proportion to its stationary weight.
-func (g *growingSet) draw(random *rand.Rand) Node {
-	at := sort.SearchFloat64s(g.mass, random.Float64()*g.mass[len(g.mass)-1])
-	return g.nodes[at]
-}
-
-func sumOfFirst(runningSums []float64, n int32) float64 {
-	if n == 0 {
-		return 0
-	}
-	return runningSums[n-1]
-}
-
-// reach extends a slice that is indexed by node so that it has a place for v.
-func reach[T any](byNode []T, v Node) []T {
-	if short := int(v) + 1 - len(byNode); short > 0 {
-		return append(byNode, make([]T, short)...)
-	}
-	return byNode
 }

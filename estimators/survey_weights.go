@@ -17,7 +17,7 @@ func (a *Analysis) weighSurvey(sizeMethod SizeMethod) {
 		fit, a.strata = s.fitStrata()
 	}
 	if fit.weights == nil {
-		a.Findings = append(a.Findings, tooFewSteps(a.Steps))
+		a.Findings = append(a.Findings, tooFewSteps(a.Steps, "to estimate anything"))
 		return
 	}
 	w := fit.weights
@@ -78,7 +78,8 @@ func (w *Weights) scaleLike(other *Weights) {
 	w.Scale, w.Unseen, w.Sized = other.Scale, other.Unseen, other.Sized
 }
 
-var tNW float64 = 1.3
+// sharpnessPower is the power of the unknown share by which a step's variance falls.
+const sharpnessPower = 1.3
 
 // fitStars estimates any total, with K the marked set and S = Σ W(v), as the mean
 // over the steps v of
@@ -94,7 +95,7 @@ func (s *survey) fitStars() fit {
 	}
 	scales, _, sighted := pilot.tallyStars(nil)
 	size := pilot.mean(func(m epoch) float64 { return float64(m.profiled) })[0] + scales[0]*sighted
-	l := s.newTimeline(end, func(m epoch) float64 { return math.Pow(unknownShare(float64(m.profiled), size), -tNW) })
+	l := s.newTimeline(end, func(m epoch) float64 { return math.Pow(unknownShare(float64(m.profiled), size), -sharpnessPower) })
 
 	// A walker may have learnt of nodes that are not in the set yet.
 	nodes, rank := slices.Clip(s.profiled.nodes), reach(slices.Clone(s.profiled.rank), Node(s.paid.Len()))

@@ -53,7 +53,14 @@ func (r *replicated) logVariance() (variance float64) {
 
 const jackknifeScale = (blockCount - 1.0) / blockCount
 
-var tB, tR, tHB, tHR float64 = .005, .1, .05, .4
+// A tick's weight rises from 0 to its full value between these shares of the pages.
+const (
+	weightFrom, weightFull = 0.005, 0.105
+	hitsFrom, hitsFull     = 0.05, 0.45
+)
+
+// leavingStart is the number of first ticks, all close to the start, that tell nothing of the scale.
+const leavingStart = 8 * FirstWalkers
 
 // newTimeline weighs the ticks before end by their sharpness. The first pages
 // count less, since they are close to the start, and least for the scale, since
@@ -61,8 +68,8 @@ var tB, tR, tHB, tHR float64 = .005, .1, .05, .4
 func (s *survey) newTimeline(end int, sharpness func(epoch) float64) *timeline {
 	l := &timeline{survey: s, moments: make([]moment, end)}
 	pages := float64(s.paid.Pages)
-	ramp := func(t *tick, from, length float64) float64 {
-		return min(1, max(0, float64(t.pages)/pages-from)/length)
+	ramp := func(t *tick, from, full float64) float64 {
+		return min(1, max(0, float64(t.pages)/pages-from)/(full-from))
 	}
 	ends := s.settledEnds()
 	byWalker := make([]float64, len(s.roamers))
@@ -75,7 +82,10 @@ func (s *survey) newTimeline(end int, sharpness func(epoch) float64) *timeline {
 		if t.mark != last {
 			last, sharp = t.mark, sharpness(t.mark)
 		}
-		l.moments[i] = moment{weight: sharp * ramp(t, tB, tR), hitWeight: sharp * ramp(t, tHB, tHR)}
+		l.moments[i] = moment{weight: sharp * ramp(t, weightFrom, weightFull), hitWeight: sharp * ramp(t, hitsFrom, hitsFull)}
+		if i < leavingStart {
+			l.moments[i].hitWeight = 0
+		}
 		byWalker[t.walker] += l.moments[i].weight * float64(t.steps)
 	}
 	l.deal(byWalker)
@@ -172,44 +182,6 @@ func (l *timeline) perStep(scales replicated) replicated {
 			scales[r] = least
 		}
 		scales[r] /= steps[r]
-	}
-	return scales
-}
-
-// overlap is how often the steps met the marked set, which tells the scale.
-type overlap struct {
-	// hits sums the slots into the set, and volume the set's degrees.
-	hits, volume byBlock
-	// hitsByTime and volumeByTime are the same sums, in the order of the pages.
-	hitsByTime, volumeByTime [timeSlices]float64
-	// met counts the steps with a hit, and squares sums their hits' squares.
-	met     int
-	squares float64
-}
-
-const timeSlices = 10
-
-func (o *overlap) add(m moment, hits, volume float64) {
-	o.hits[m.block] += m.hitWeight * hits
-	o.volume[m.block] += m.hitWeight * volume
-	o.hitsByTime[m.slice] += m.hitWeight * hits
-	o.volumeByTime[m.slice] += m.hitWeight * volume
-	if hits > 0 && m.hitWeight > 0 {
-		o.met++
-		o.squares += math.Pow(m.hitWeight*hits, 2)
-	}
-}
-
-// scale estimates S = Σ W(v) as volume/hits. One hit more, of the usual size,
-// takes out the ratio's bias (Chapman 1951), and keeps it finite. That size comes
-// from the hits themselves once there are enough.
-func (o *overlap) scale(usualHit float64) (scales replicated) {
-	hits, volume := o.hits.replicate(), o.volume.replicate()
-	if o.met >= fewOverlaps && hits[0] > 0 {
-		usualHit = min(usualHit, o.squares/hits[0])
-	}
-	for r := range scales {
-		scales[r] = volume[r] / (max(0, hits[r]) + usualHit)
 	}
 	return scales
 }

@@ -97,7 +97,26 @@ func (w *Weights) Share(values []float64) Estimate {
 	} else if min(hits, misses) < fewCases {
 		n = min(n, limit)
 	}
-	return wilson(share, n, w.quantile())
+	return wilson(share, min(n, w.scatteredN(values)), w.quantile())
+}
+
+// scatteredN guards weights that count most nodes exactly, so that many hits may
+// hide how few lie in the rest. If so, it returns the effective size that hits
+// scattered at random would give, (Σw)²/Σ(w − 1)², and else infinity.
+func (w *Weights) scatteredN(values []float64) float64 {
+	var sum float64
+	var squares, fourths [2]float64
+	for i, weight := range w.Full {
+		if !math.IsNaN(values[i]) {
+			side, square := int(indicator(values[i] > 0.5)), (weight-1)*(weight-1)
+			sum, squares[side], fourths[side] = sum+weight, squares[side]+square, fourths[side]+square*square
+		}
+	}
+	rarer := int(indicator(squares[1] < squares[0]))
+	if !w.Sized || squares[rarer]*squares[rarer] > fewCases*fourths[rarer] {
+		return math.Inf(1)
+	}
+	return sum * sum / (squares[0] + squares[1])
 }
 
 func wilson(share, n, z float64) Estimate {
