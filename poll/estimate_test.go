@@ -150,7 +150,7 @@ func TestPostsSinceGivesEveryAccountTheSameWindow(t *testing.T) {
 	if sent := site.kinds[adapters.KindPosts]; sent > 500 || sent < 490 || r.Posts.CutShort > 0 || r.Posts.Accounts >= sent {
 		t.Errorf("sent %d pages of posts for %+v", sent, r.Posts)
 	}
-	long := estimate(t, site, poll.Options{Budget: 1000, PostsSince: since.AddDate(-20, 0, 0), Means: []string{"len(posts)"}})
+	long := estimate(t, site, poll.Options{Budget: 1000, PostsBudget: 8000, PostsSince: since.AddDate(-20, 0, 0), Means: []string{"len(posts)"}})
 	if long.Posts.CutShort == 0 {
 		t.Errorf("no feed was cut short: %+v", long.Posts)
 	}
