@@ -11,13 +11,15 @@ const MaxEdges = 1_000_000_000
 // edgeBlocks holds pairs of ends in blocks, so that growing never copies them.
 type edgeBlocks struct{ blocks [][]int32 }
 
-func (e *edgeBlocks) add(u, v int32) {
+// add returns where it has put the two ends.
+func (e *edgeBlocks) add(u, v int32) []int32 {
 	last := len(e.blocks) - 1
 	if last < 0 || len(e.blocks[last]) == cap(e.blocks[last]) {
 		e.blocks = append(e.blocks, make([]int32, 0, 64<<min(len(e.blocks), 14)))
 		last++
 	}
 	e.blocks[last] = append(e.blocks[last], u, v)
+	return e.blocks[last][len(e.blocks[last])-2:]
 }
 
 // Builder makes a graph from edges between numbered nodes, whose ids are their
@@ -59,7 +61,9 @@ type NamedBuilder struct {
 // Add joins two ids. It does not keep the slices.
 func (b *NamedBuilder) Add(u, v []byte) {
 	if !bytes.Equal(u, v) {
-		b.edges.add(b.coder.code(u), b.coder.code(v))
+		ends := b.edges.add(0, 0)
+		b.coder.code(u, &ends[0])
+		b.coder.code(v, &ends[1])
 	}
 }
 

@@ -44,10 +44,12 @@ func smallNumber[Text string | []byte](id Text) (value int32, ok bool) {
 func (l *idList) find(id string) (int32, bool) {
 	low, high := l.numbers, l.Len()
 	if value, ok := smallNumber(id); ok && l.numbers > 0 {
-		// Distinct sorted numbers rise by at least one a place, which leaves
-		// a single candidate when there are no gaps.
 		first, _ := smallNumber(l.At(0))
 		last, _ := smallNumber(l.At(l.numbers - 1))
+		if int(last-first) == l.numbers-1 {
+			return value - first, first <= value && value <= last
+		}
+		// Distinct sorted numbers rise by at least one a place.
 		low, high = max(0, l.numbers-1-int(last-value)), min(l.numbers, int(value-first)+1)
 	}
 	i, found := sort.Find(max(0, high-low), func(i int) int { return compareIDs(id, l.At(low+i)) })
@@ -75,23 +77,45 @@ func countingIDs(n int) *idList {
 type idCoder struct {
 	seen  []uint64
 	texts packed.Set
+	// queued ids are hashed together, and their codes then put in places.
+	queued packed.List
+	places []*int32
 }
 
-func (c *idCoder) code(id []byte) int32 {
+// batchSize is enough to overlap the waits for memory, which are most of the
+// cost of a large hash table.
+const batchSize = 256
+
+// code sets *place, by the time that flush has been called.
+func (c *idCoder) code(id []byte, place *int32) {
 	value, ok := smallNumber(id)
 	if !ok {
-		return ^int32(c.texts.Add(id))
+		c.queued.Append(id)
+		if c.places = append(c.places, place); len(c.places) == batchSize {
+			c.flush()
+		}
+		return
 	}
 	word := int(value >> 6)
 	if word >= len(c.seen) {
 		c.seen = append(c.seen, make([]uint64, word+1-len(c.seen))...)
 	}
 	c.seen[word] |= 1 << (value & 63)
-	return value
+	*place = value
+}
+
+func (c *idCoder) flush() {
+	c.texts.Warm(len(c.places), c.queued.At)
+	for i, place := range c.places {
+		*place = ^int32(c.texts.Add([]byte(c.queued.At(i))))
+	}
+	c.queued, c.places = packed.List{}, c.places[:0]
+	c.queued.Reserve(batchSize, 16*batchSize)
 }
 
 // number sorts the ids, and replaces each code by its node's number.
 func (c *idCoder) number(blocks [][]int32) *idList {
+	c.flush()
 	ids := new(idList)
 	before := make([]int32, len(c.seen))
 	for i, word := range c.seen {

@@ -15,7 +15,7 @@ type Spectrum struct {
 	// the chain is periodic or its graph is not connected.
 	SLEM float64
 	// Rough is set when the SLEM is so near 1 that the gap 1−SLEM is not known
-	// to three digits. The true gap is then smaller, and mixing slower.
+	// to three digits. The true gap may be smaller, and mixing slower.
 	Rough bool
 
 	leastLikely float64
@@ -39,7 +39,7 @@ func (s Spectrum) MixingTime(epsilon float64) (atLeast, atMost float64) {
 
 // patience is how many matrix entries are read in search of the gap's digits,
 // once the SLEM itself is good to 1e-6. It is a few seconds' worth.
-const patience = 2e9
+const patience = 4e9
 
 // Spectrum finds the SLEM by the Lanczos method, in memory linear in the graph.
 // Its only error is that of ctx.

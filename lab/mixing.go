@@ -105,7 +105,7 @@ func Mixing(ctx context.Context, all *graph.Graph, config overlay.Config, seed u
 		case s.SLEM == 1:
 			notes = append(notes, fmt.Sprintf("The %s chain alternates between the two sides of a bipartite graph, and never mixes.", chains[i].name))
 		case s.Rough:
-			notes = append(notes, fmt.Sprintf("The SLEM of the %s chain is too near 1 to resolve its gap, so its mixing time is longer than shown.", chains[i].name))
+			notes = append(notes, fmt.Sprintf("The SLEM of the %s chain is too near 1 to resolve its gap, so its mixing time may be longer than shown.", chains[i].name))
 		}
 	}
 	table.Plots = []chart.Plot{mixingPlot(chains, spectra)}

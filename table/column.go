@@ -49,7 +49,7 @@ func isNumber(cell string) bool { return parseNumber(cell).Type != adapters.Miss
 // parseNumber takes decimal numbers, except whole ones too long for a float64,
 // which are ids.
 func parseNumber(cell string) adapters.Value {
-	if cell == "" || len(cell) > 15 && isDigits(cell) || strings.ContainsAny(cell, "_xX") {
+	if cell == "" || len(cell) > 15 && isDigits(cell) || strings.Contains(cell, "_") || strings.Contains(cell, "x") || strings.Contains(cell, "X") {
 		return adapters.Value{}
 	}
 	number, err := strconv.ParseFloat(strings.Replace(cell, "−", "-", 1), 64)
