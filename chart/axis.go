@@ -72,11 +72,15 @@ func (a Axis) ticks(low, high float64) []plot.Tick {
 // logTicks labels the powers of ten, and their doubles and fives where the
 // range is too short to hold three of them.
 func logTicks(low, high float64) []plot.Tick {
-	ticks := plot.LogTicks{}.Ticks(low, high)
-	for i, tick := range ticks {
-		leading := strconv.FormatFloat(tick.Value, 'e', 0, 64)[0]
-		if high/low < 300 && (leading == '2' || leading == '5') {
-			ticks[i].Label = "major"
+	var ticks []plot.Tick
+	// plot.LogTicks leaves out the lowest decade of an axis that begins below 1.
+	for exponent := int(math.Floor(math.Log10(low))); math.Pow10(exponent) <= high; exponent++ {
+		for digit := 1; digit <= 9; digit++ {
+			tick := plot.Tick{Value: float64(digit) * math.Pow10(exponent)}
+			if digit == 1 || high/low < 300 && (digit == 2 || digit == 5) {
+				tick.Label = "major"
+			}
+			ticks = append(ticks, tick)
 		}
 	}
 	return ticks

@@ -63,6 +63,15 @@ func TestEveryColorComesFromTheTheme(t *testing.T) {
 	}
 }
 
+func TestLogAxisBelowOne(t *testing.T) {
+	figure := render(t, chart.Plot{Y: chart.Axis{Log: true}, Series: []chart.Series{{X: []float64{10, 20}, Y: []float64{0.017, 0.2}}}})
+	for _, label := range []string{">0.02<", ">0.05<", ">0.1<", ">0.2<"} {
+		if !strings.Contains(figure, label) {
+			t.Errorf("no tick %s", label)
+		}
+	}
+}
+
 func TestTextStaysText(t *testing.T) {
 	const text = `"></text><script>alert(1)</script>`
 	figure := render(t, chart.Plot{

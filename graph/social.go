@@ -75,7 +75,7 @@ type growth struct {
 // arrive links a node whose community begins at first.
 func (g *growth) arrive(node, first int32) {
 	if node > 0 {
-		// A log-normal factor of mean 1 leaves many nodes with a single link.
+		// A log-normal factor of mean 1 gives the links made a long tail too.
 		extra := (g.AvgDegree/2 - 1) * math.Exp(1.1*g.rng.NormFloat64()-1.1*1.1/2)
 		var anchor int32
 		for i := range min(int(node), 1+int(extra+g.rng.Float64())) {
