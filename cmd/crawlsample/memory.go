@@ -7,9 +7,9 @@ import (
 	"runtime/metrics"
 )
 
-// tuneCollector lets the heap grow between collections by 64 MiB or a sixth,
-// whichever is more, where Go's rule is to double it. That spares a small crawl
-// most collections, and a large one half its memory: what it keeps has few
+// tuneCollector lets the heap grow between collections by 64 to 128 MiB, or by a
+// sixth if that is more, where Go's rule is to double it. That spares a small
+// crawl most collections, and a large one half its memory: what it keeps has few
 // pointers, and is quick to mark.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
@@ -31,6 +31,6 @@ func followHeap() {
 	for _, class := range []string{"objects", "free", "released"} {
 		overhead -= read("/memory/classes/heap/" + class)
 	}
-	debug.SetMemoryLimit(max(0, overhead) + live + max(leastGrowth, live/growthShare))
+	debug.SetMemoryLimit(max(0, overhead) + live + max(leastGrowth, min(live, 2*leastGrowth), live/growthShare))
 	runtime.AddCleanup(new([32]byte), func(struct{}) { followHeap() }, struct{}{})
 }
