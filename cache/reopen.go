@@ -4,7 +4,7 @@ import "github.com/dgraph-io/badger/v4"
 
 // reopenAfter bounds the bytes of pages that are mapped at a time. badger keeps
 // all that it has read or written mapped, and so in the process's resident size.
-const reopenAfter = 48 << 20
+const reopenAfter = 40 << 20
 
 // unmap reopens the store when that is due. It must not be called within [store.use].
 func (s *store) unmap() error {

@@ -119,7 +119,7 @@ func (l *ledger) lacksToOpen(v estimators.Node, whole bool) (ask, bool) {
 		return ask{}, false
 	}
 	a := l.accounts[v]
-	if !a.profiled && (!a.counted || !l.entriesSuffice) || l.traits.ListsInProfile && !a.requested {
+	if !a.profiled && (!a.counted || !l.entriesSuffice) || l.traits.ListsInProfile && !l.requested[v] {
 		return ask{kind: adapters.KindProfile, node: v}, true
 	}
 	for list := range l.traits.Lists {

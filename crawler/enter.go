@@ -32,8 +32,8 @@ func (l *ledger) enter(a ask, req adapters.Request, page *adapters.Page) error {
 }
 
 func (l *ledger) countDownload(v estimators.Node) {
-	if !l.accounts[v].requested {
-		l.accounts[v].requested = true
+	if !l.requested[v] {
+		l.requested[v] = true
 		l.downloaded++
 	}
 }

@@ -54,6 +54,8 @@ type ledger struct {
 	// scratch spares an allocation for each entry of a numbered site.
 	scratch adapters.Profile
 
+	// requested marks the nodes of which a page of their own was read, and downloaded counts them.
+	requested  []bool
 	downloaded int
 	// unreachable counts the nodes and the later pages of lists that were given up.
 	unreachable int
@@ -73,8 +75,8 @@ type account struct {
 	listedIn uint8
 	// listed is set once an entry or a profile has shown it, and profiled for its own profile.
 	listed, profiled bool
-	// counted is set when all its counts are known, and requested when a page of its own was read.
-	counted, requested bool
+	// counted is set when all its counts are known.
+	counted bool
 }
 
 func newLedger(site adapters.Site, o Options) *ledger {
@@ -126,6 +128,7 @@ func accessOf(traits adapters.Traits) estimators.Access {
 
 func (l *ledger) add(number int32) estimators.Node {
 	l.accounts = append(l.accounts, account{source: -1, number: number})
+	l.requested = append(l.requested, false)
 	for range l.traits.Lists {
 		l.counts = append(l.counts, -1)
 	}
