@@ -46,6 +46,9 @@ func (f *Findings) Frame() (route Route, ok bool) {
 	}
 	if !index.Full {
 		route.PerSample = 1 // the account's profile
+		if index.Kind == adapters.CursorIndex {
+			route.PerSample /= float64(max(1, f.Traits.LookupSize))
+		}
 	}
 	route.Setup = math.Ceil(float64(route.Accounts) / float64(cmp.Or(index.PageSize, len(f.Index.Entries))))
 	if route.Accounts == 0 {

@@ -124,30 +124,56 @@ func (d *drawer) highestID(read func(page int) bool) (bound int, alive bool) {
 }
 
 func (d *drawer) drawAll(yield yielder) {
+	// A lookup needs canonical ids, which only the site's own index is sure to give.
+	batch := 1
+	if len(d.options.Frame.IDs) == 0 && d.listed != nil {
+		batch = max(1, d.traits.LookupSize)
+	}
 	for frame := d.run.Frame; d.begun < frame.Size; {
-		turn := d.begun
-		v, alive := d.read(d.nextPosition(), yield)
-		if !alive {
+		first := d.begun
+		positions := make([]int, min(batch, frame.Size-first))
+		for i := range positions {
+			positions[i] = d.nextPosition()
+		}
+		if batch > 1 && !d.lookUp(positions, yield) {
 			return
 		}
-		d.early[turn] = v
-		for {
-			v, ended := d.early[len(frame.Drawn)]
-			if !ended {
-				break
-			}
-			delete(d.early, len(frame.Drawn))
-			// Two names in a file may be one account, which counts once.
-			if d.counted[v] {
-				v = estimators.NoNode
-			}
-			frame.Drawn, d.counted[v] = append(frame.Drawn, v), true
-		}
-		if d.run.DrawFromFrame() || turn%estimators.PauseEvery == 0 {
-			if !yield(estimators.Need{Kind: estimators.Rest}) {
+		for i, position := range positions {
+			v, alive := d.read(position, yield)
+			if !alive {
 				return
 			}
+			d.record(first+i, v)
 		}
+		rest := d.run.DrawFromFrame() || first%estimators.PauseEvery == 0
+		if rest && !yield(estimators.Need{Kind: estimators.Rest}) {
+			return
+		}
+	}
+}
+
+func (d *drawer) lookUp(positions []int, yield yielder) bool {
+	need := estimators.Need{Kind: estimators.NeedLookup}
+	for _, position := range positions {
+		need.Nodes = append(need.Nodes, d.listed[position])
+	}
+	return yield(need)
+}
+
+// record adds a draw to the frame, once all earlier draws have ended.
+func (d *drawer) record(turn int, v estimators.Node) {
+	d.early[turn] = v
+	for frame := d.run.Frame; ; {
+		next, ended := d.early[len(frame.Drawn)]
+		if !ended {
+			return
+		}
+		delete(d.early, len(frame.Drawn))
+		// Two names in a file may be one account, which counts once.
+		if d.counted[next] {
+			next = estimators.NoNode
+		}
+		frame.Drawn, d.counted[next] = append(frame.Drawn, next), true
 	}
 }
 

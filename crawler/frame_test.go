@@ -12,6 +12,7 @@ import (
 func TestSiteIndexGivesIntervalsThatHold(t *testing.T) {
 	for _, kind := range []adapters.IndexKind{adapters.CursorIndex, adapters.PagedIndex, adapters.NumericIndex} {
 		s := randomFake(1500)
+		s.traits.LookupSize = 2
 		s.traits.Index = adapters.Index{Kind: kind, PageSize: 100}
 		var open []int
 		for v := range 1500 {
@@ -52,5 +53,14 @@ func TestOwnIDsAreSampledUniformly(t *testing.T) {
 	c, stop = crawl(t, smallFake(), crawler.Options{Frame: frame, Sampling: true, Distinct: true}, crawler.Limit{Samples: 3000})
 	if len(c.Samples()) != 5 || stop != crawler.StopExhausted {
 		t.Errorf("%s with %d distinct samples, want 5", stop, len(c.Samples()))
+	}
+}
+
+func TestListedAccountsAreLookedUpTogether(t *testing.T) {
+	s := randomFake(1500)
+	s.traits.LookupSize, s.traits.Index = 25, adapters.Index{Kind: adapters.CursorIndex, PageSize: 1000}
+	c, stop := crawl(t, s, crawler.Options{Frame: &crawler.Frame{}}, crawler.Limit{})
+	if size := c.Analyze(estimators.SizeAuto).Size; stop != crawler.StopExhausted || size.Low != 1500 || c.Pages() != 2+1500/25 {
+		t.Errorf("%s with size %v after %d pages", stop, size, c.Pages())
 	}
 }
