@@ -19,7 +19,7 @@ func (s *store) unmap() error {
 		return nil
 	}
 	if s.touched.Store(0); s.checkRoom(0) != nil {
-		return nil //nolint:nilerr // the next write reports it, and a replay needs no room
+		return nil // the next write reports it, and a replay needs no room
 	}
 	o := s.db.Opts()
 	err := s.db.Close()

@@ -21,6 +21,8 @@ type host struct {
 	// found is the last page that existed, and looks those of the 404s that were checked.
 	found success
 	looks map[look]bool
+	// missingRun counts the 404s since found.
+	missingRun int
 	// probed is when the last probe began.
 	probed time.Time
 	dead   error
@@ -74,7 +76,7 @@ func (h *host) succeeded(s success) {
 		return
 	}
 	if h.good[s.request.Endpoint], h.last = s, s; s.status < 300 {
-		h.found = s
+		h.found, h.missingRun = s, 0
 	}
 }
 

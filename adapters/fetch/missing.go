@@ -16,7 +16,7 @@ type Doubt uint8
 
 // The kinds of doubt.
 const (
-	// DoubtNew checks the first 404 of each type and rough size.
+	// DoubtNew checks the first 404 of each type and rough size, and the fourth in a row.
 	DoubtNew Doubt = iota
 	// DoubtAll is for a site that may answer so when a login has expired.
 	DoubtAll
@@ -30,8 +30,12 @@ type look struct {
 	magnitude   int
 }
 
-// mostLooks bounds what a host that varies its replies can make a client keep.
-const mostLooks = 64
+const (
+	// mostLooks bounds what a host that varies its replies can make a client keep.
+	mostLooks = 64
+	// longestRun of 404s is checked even if they look like the site's own.
+	longestRun = 4
+)
 
 var errAllMissing = errors.New("the server answers 404 Not Found, also for pages that exist")
 
@@ -41,7 +45,8 @@ func (c *Client) checkMissing(ctx context.Context, h *host, call *call, outcome 
 	reply := *call.missing
 	seen := look{reply.contentType, bits.Len(uint(reply.size))}
 	h.mu.Lock()
-	believed, witness := h.looks[seen], h.found.request
+	h.missingRun++
+	believed, witness := h.looks[seen] && h.missingRun < longestRun, h.found.request
 	h.mu.Unlock()
 	wouldBeKept := outcome == nil || WallOf(outcome) != adapters.NoWall
 	if witness.URL == "" && h.own && wouldBeKept {

@@ -9,8 +9,8 @@ import (
 	"github.com/crawlsample/crawlsample/config"
 )
 
-func TestCheckingA404CostsOneRequestForEachKind(t *testing.T) {
-	for doubt, want := range map[fetch.Doubt]int64{fetch.DoubtNone: 1, fetch.DoubtNew: 2, fetch.DoubtAll: 11} {
+func TestWhatCheckingTen404sInARowCosts(t *testing.T) {
+	for doubt, want := range map[fetch.Doubt]int64{fetch.DoubtNone: 1, fetch.DoubtNew: 4, fetch.DoubtAll: 11} {
 		var found atomic.Int64
 		inWorld(t, func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path != "/0" {
