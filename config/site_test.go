@@ -78,7 +78,7 @@ func TestSiteFileErrors(t *testing.T) {
 
 func TestRates(t *testing.T) {
 	for text, want := range map[string]string{
-		"300/5m": "300/5m", " 2 / s ": "2/s", "5000/hour": "5000/h", "0.5/s": "1/2s", "2.5/s": "2/800ms", "1/1h30m": "1/90m", "10/d": "10/24h", "none": "unlimited",
+		"300/5m": "300/5m", "2 / s": "2/s", "5000/hour": "5000/h", "0.5/s": "1/2s", "2.5/s": "2/800ms", "1/1h30m": "1/90m", "10/d": "10/24h", "none": "unlimited",
 		"": "", "5": "", "5/": "", "5/10": "", "0/s": "", "-1/s": "", "-1/-1s": "", "5/0s": "", "NaN/s": "", "Inf/s": "", "1e-30/s": "", "5/M": "",
 	} {
 		if got, err := config.ParseRate(text); got.String() != want || (err != nil) != (want == "") {

@@ -185,6 +185,7 @@ func (g *gate) grant(t *ticket, now time.Time) {
 	if g.quotas[t.bucket] == nil {
 		g.quotas[t.bucket] = &quota{}
 	}
+	t.endedBefore = g.quotas[t.bucket].ended
 	for name, q := range g.quotas {
 		if name == "" || name == t.bucket {
 			q.take(now)
@@ -200,6 +201,8 @@ type ticket struct {
 	bucket        string
 	ready         chan struct{}
 	granted, sent time.Time
+	// endedBefore is how many of its bucket's requests had ended when it was granted.
+	endedBefore int
 }
 
 func (t *ticket) Sent() {

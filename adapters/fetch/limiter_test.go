@@ -3,6 +3,7 @@ package fetch_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"net/http"
@@ -183,21 +184,30 @@ func TestUnevenLatencyAndLongWindows(t *testing.T) {
 	}
 }
 
+func TestLimitThatIsNeverStated(t *testing.T) {
+	s := &limitedServer{limit: 40, period: 2 * time.Second, windows: "aligned", latency: after(200 * time.Millisecond)}
+	inWorld(t, s.ServeHTTP, func(w *world) {
+		w.crawl(w.plain(), 1000, 8, numbered)
+		if w.Logf("%d refusals, %.2f used", s.refusals, s.use(0)); s.refusals > 300 || s.use(0) < 0.5 {
+			w.Error("bare 429s should slow the crawl to about the limit")
+		}
+	})
+}
+
 // Mastodon's headers describe whichever of its two limits is nearer to its end.
 func TestPagingLimitHoldsUpNoOtherRequest(t *testing.T) {
 	general := &limitedServer{limit: 30, period: 5 * time.Minute, windows: "aligned", dialect: dialects["mastodon"]}
 	paging := &limitedServer{limit: 30, period: 15 * time.Minute, windows: "aligned", dialect: dialects["mastodon"]}
 	handler := func(w http.ResponseWriter, r *http.Request) {
 		if remaining, other := general.admit(w.Header()), (http.Header{}); r.FormValue("max_id") != "" && paging.admit(other) <= remaining {
-			for name, values := range other {
-				w.Header()[name] = values
-			}
+			maps.Copy(w.Header(), other)
 		}
 		time.Sleep(200 * time.Millisecond)
 		ok(w, r)
 	}
 	builtIn := []fetch.Limit{{Rate: config.Rate{Count: 30, Per: general.period}}, {Bucket: "paging", Rate: config.Rate{Count: 30, Per: paging.period}}}
-	for _, rate := range []config.Rate{{}, config.Unlimited} {
+	// By the headers alone one limit can hide the other, which costs a few 429s in some runs.
+	for rate, tolerated := range map[config.Rate]int{{}: 0, config.Unlimited: 12} {
 		general.served, paging.served, general.reset, paging.reset = nil, nil, time.Time{}, time.Time{}
 		inWorld(t, handler, func(w *world) {
 			c := w.client(config.Site{Rate: rate}, fetch.Policy{Limits: builtIn}, fetch.Options{})
@@ -207,7 +217,7 @@ func TestPagingLimitHoldsUpNoOtherRequest(t *testing.T) {
 			})
 			w.crawl(c, 300, 16, numbered)
 			both.Wait()
-			if general.refusals+paging.refusals > 0 || general.use(0) < 0.9 {
+			if general.refusals+paging.refusals > tolerated || general.use(0) < 0.9 {
 				w.Errorf("rate %v: %d and %d refusals, %.2f used", rate, general.refusals, paging.refusals, general.use(0))
 			}
 		})

@@ -11,8 +11,8 @@ const (
 	scoutWait = 2 * time.Second
 	// shortWindow is the length below which a second lost at each reset matters.
 	shortWindow = 30 * time.Second
-	// almostSecond is what a stated reset may be off by.
-	almostSecond = time.Second - time.Millisecond
+	// resetSlack is what a stated reset may be off by.
+	resetSlack = time.Second - time.Millisecond
 )
 
 // quota follows the allowance that a server states in its headers.
@@ -30,6 +30,8 @@ type quota struct {
 	pending    int
 	unreported []time.Time
 	lastTaken  time.Time
+	// ended counts the requests that are over.
+	ended int
 
 	limit, remaining int
 	// early counts the replies that may already belong to the next window.
@@ -66,7 +68,7 @@ func (q *quota) opens(now time.Time) time.Time {
 	}
 	end := q.end()
 	if !now.Before(end) {
-		recent := len(q.unreported) - q.unreportedBefore(end.Add(-time.Second))
+		recent := len(q.unreported) - q.unreportedBefore(end.Add(-3*resetSlack)) // the true end may be that much earlier
 		if q.refills && q.pending+recent+q.early < q.limit {
 			return now
 		}
@@ -106,6 +108,7 @@ func (q *quota) take(now time.Time) {
 // settle accounts for a request that has ended.
 func (q *quota) settle(t *ticket, report Report, answered time.Time, clock serverClock) {
 	q.pending--
+	q.ended++
 	q.heard = (q.heard || report.Good) && !report.TooFast
 	if report.Allowance == nil {
 		if q.stated && answered.Sub(q.reset) > max(q.period, q.atLeast) {
@@ -129,7 +132,7 @@ func (q *quota) observe(t *ticket, a Allowance, r resetTime) {
 	case r.earliest.After(q.mark), !t.granted.Before(q.end()), a.Remaining > q.remaining && !t.granted.Before(q.lowest):
 		q.learn(t, a, r)
 		q.begin(t, a, r)
-	case r.mark.Add(almostSecond).Before(q.mark):
+	case r.mark.Add(resetSlack).Before(q.mark):
 		// It tells of an earlier window, or of another limit that ends sooner.
 		q.unreported = append(q.unreported, time.Now())
 		return
@@ -159,6 +162,10 @@ func (q *quota) learn(t *ticket, a Allowance, r resetTime) {
 
 func (q *quota) begin(t *ticket, a Allowance, r resetTime) {
 	q.stated, q.remaining, q.early = true, a.Remaining, 0
+	if t.bucket != "" {
+		// Replies that overtook this one may have told of the general limit.
+		q.remaining -= q.ended - 1 - t.endedBefore
+	}
 	q.mark, q.reset, q.first, q.lowest = r.mark, r.local, t.sent, time.Now()
 }
 
@@ -196,11 +203,11 @@ func readReset(report Report, t *ticket, answered time.Time, clock serverClock) 
 	a := report.Allowance
 	rounded := a.ResetIn%time.Second == 0
 	if a.ResetAt.IsZero() {
-		r.earliest, r.mark = t.granted.Add(a.ResetIn-almostSecond), answered.Add(a.ResetIn)
+		r.earliest, r.mark = t.granted.Add(a.ResetIn-resetSlack), answered.Add(a.ResetIn)
 		r.local, r.span = r.mark, a.ResetIn
 	} else {
 		// Mastodon adds the current fraction of a second to its reset.
-		r.earliest, r.mark = a.ResetAt.Add(-almostSecond), a.ResetAt
+		r.earliest, r.mark = a.ResetAt.Add(-resetSlack), a.ResetAt
 		r.local, r.span = clock.local(a.ResetAt, answered), a.ResetAt.Sub(report.Date).Truncate(time.Second)-time.Second
 		rounded = a.ResetAt.Nanosecond() == 0
 	}
