@@ -43,7 +43,8 @@ type Analysis struct {
 	run *Run
 	// strata is set where the weights can be tuned to a question.
 	strata *strata
-	// counted is the number of members that the weights count exactly.
+	// counted is the number of members that the weights count exactly. One that
+	// is listed without its fields counts half.
 	counted float64
 }
 

@@ -10,12 +10,12 @@ import "math"
 // pairs of pages, so that its error falls about as 1/pages at first.
 func (a *Analysis) PagesForHalf(size bool) int {
 	const (
-		forSliver, forWhole = 4.0, 1.7
+		forSliver, forWhole = 4.0, 1.5
 		forSize             = 2.7
 	)
 	known := 0.0
 	if a.Size.Value > 0 {
-		known = min(1, a.counted/a.Size.Value)
+		known = math.Pow(min(1, a.counted/a.Size.Value), 0.7)
 	}
 	factor := forSliver - (forSliver-forWhole)*known
 	if size && a.run.Frame == nil {

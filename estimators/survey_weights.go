@@ -21,7 +21,7 @@ func (a *Analysis) weighSurvey(sizeMethod SizeMethod) {
 		return
 	}
 	w := fit.weights
-	a.Weights, a.Visited, a.counted = w, fit.visited, fit.counted
+	a.Weights, a.Visited, a.counted = w, fit.visited, (fit.counted+fit.listed)/2
 	a.EffectiveN = w.kish(w.Full, func(float64) bool { return true })
 	switch {
 	case sizeMethod == SizeKatzir:
