@@ -1,6 +1,7 @@
 package crawler_test
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -24,7 +25,6 @@ func wantUnbiased(t *testing.T, what string, ratios []float64) {
 	if !(math.Abs(mean-1) < 0.01+3*stat.StdErr(deviation, float64(len(ratios)))) || deviation > 0.3 {
 		t.Errorf("%s is %.3f ± %.3f of the truth", what, mean, deviation)
 	}
-	t.Logf("%s: %.3f ± %.3f", what, mean, deviation)
 }
 
 func TestAutoSurvivesWhatEntriesDoNotShow(t *testing.T) {
@@ -144,8 +144,6 @@ func TestNoOverlapGivesOnlyALowerBound(t *testing.T) {
 			size := c.Analyze(estimators.SizeAuto).Size
 			if math.IsNaN(size.Value) && math.IsNaN(size.High) && size.Low > 1000 && size.Low < nodes {
 				bounds++
-			} else {
-				t.Logf("%v, seed %d: %+v", access, seed, size)
 			}
 		}
 		if bounds < 9 {
@@ -174,7 +172,6 @@ func TestTwoCommunitiesAreNeverMissedInSilence(t *testing.T) {
 					silent++
 				}
 			}
-			t.Log(access, budget, flagged, silent)
 			if silent > seeds/10 || budget == 500 && flagged < seeds*3/4 {
 				t.Errorf("%v at %d pages: of %d runs, %d are unreliable and %d miss in silence", access, budget, seeds, flagged, silent)
 			}
@@ -186,7 +183,7 @@ func TestACommunityFoundLateIsNoticed(t *testing.T) {
 	const half, seeds = 5000, 30
 	g := graph.TwoCommunities(half, 10.0/half, 20, rand.New(rand.NewPCG(5, 6)))
 	for _, access := range accesses {
-		entered, silent, flagged := 0, 0, 0
+		entered, silent := 0, 0
 		for seed := range uint64(seeds) {
 			c, _ := crawl(t, edgelist.New(g, access), crawler.Options{Seed: seed, Budget: 3000, Starts: []string{"7"}}, crawler.Limit{})
 			r := read(c, func(node int) bool { return node >= half })
@@ -194,32 +191,32 @@ func TestACommunityFoundLateIsNoticed(t *testing.T) {
 			if r.share.Value < 0.005 {
 				continue
 			}
-			if entered++; r.unreliable() {
-				flagged++
-			} else if !holds(r.share, 0.5) || !holds(r.Size, 2*half) {
+			if entered++; !r.unreliable() && !(holds(r.share, 0.5) && holds(r.Size, 2*half)) {
 				silent++
-				t.Log(r.share, r.Size)
 			}
 		}
-		t.Log(access, entered, flagged, silent)
 		if entered < seeds/2 || silent > entered/10 {
 			t.Errorf("%v: %d of the %d runs that entered it miss in silence", access, silent, entered)
 		}
 	}
 }
 
-func BenchmarkAuto(b *testing.B) {
-	social := graph.Social(graph.SocialOptions{Nodes: 1_000_000}, rand.New(rand.NewPCG(1, 2)))
-	for _, access := range accesses {
-		site := edgelist.New(social.Graph, access)
-		for _, budget := range []int{3000, 300_000} {
-			b.Run(string(access)+"/"+strconv.Itoa(budget), func(b *testing.B) {
-				for b.Loop() {
-					c, _ := crawl(b, site, crawler.Options{Budget: budget}, crawler.Limit{})
-					read(c, func(node int) bool { return social.Label[node] })
-					c.Close()
-				}
-			})
-		}
+func TestAnOptOutFoundLateLeavesOnlyVisitedAccounts(t *testing.T) {
+	s := randomFake(3000)
+	s.traits.EntryCounts, s.traits.LookupSize = true, 0
+	c, _ := crawl(t, optingOut{s}, crawler.Options{Budget: 800}, crawler.Limit{})
+	nodes := c.Analyze(estimators.SizeAuto).Weights.Nodes
+	if len(nodes) < 100 || slices.ContainsFunc(nodes, func(v estimators.Node) bool { return number(c, v)%10 == 9 }) {
+		t.Errorf("%d accounts have a weight, and none that opts out may", len(nodes))
 	}
+}
+
+// optingOut closes every tenth account, but says so only on that account's own pages.
+type optingOut struct{ *fakeSite }
+
+func (s optingOut) Read(ctx context.Context, req adapters.Request) (adapters.Page, error) {
+	if strings.HasSuffix(req.ID, "9") {
+		return adapters.Page{Profile: adapters.Profile{ID: req.ID, Wall: adapters.OptedOut}}, nil
+	}
+	return s.fakeSite.Read(ctx, req)
 }

@@ -125,12 +125,15 @@ func (s *survey) join(set *growingSet, v Node) {
 	}
 }
 
+// longestRun is the most steps in one tick, whose sums have single precision.
+const longestRun = 4096
+
 // log appends a tick. Steps in a row that show nothing new share one.
 func (s *survey) log(t tick) {
 	t.pages, t.sightingsEnd = int32(s.paid.Pages), int32(len(s.stars.sightings))
 	if n := len(s.ticks); n > 1 && t.own == 0 && t.steps > 0 {
 		last := &s.ticks[n-1]
-		if last.own == 0 && last.steps > 0 && last.walker == t.walker && last.mark == t.mark &&
+		if last.own == 0 && last.steps > 0 && last.steps < longestRun && last.walker == t.walker && last.mark == t.mark &&
 			last.pages == t.pages && s.ticks[n-2].sightingsEnd == t.sightingsEnd {
 			last.steps, last.hits = last.steps+t.steps, last.hits+t.hits
 			return

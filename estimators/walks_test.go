@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/crawlsample/crawlsample/estimators"
 )
 
@@ -15,7 +17,12 @@ const wall = -1
 // walkOver takes so many steps with each of the first walkers, on a graph that is
 // wholly known. Each node has one list, or two that are each other's inverse.
 func walkOver(lists [][][]int, plan estimators.Plan, steps int) *estimators.Run {
-	known := &estimators.Known{Access: estimators.Access{Inverse: [][]int{{0}, {1, 0}}[len(lists[0])-1]}}
+	return walkWith(estimators.Access{}, lists, plan, steps)
+}
+
+func walkWith(access estimators.Access, lists [][][]int, plan estimators.Plan, steps int) *estimators.Run {
+	access.Inverse = [][]int{{0}, {1, 0}}[len(lists[0])-1]
+	known := &estimators.Known{Access: access, Pages: len(lists)}
 	for _, own := range lists {
 		slots := &estimators.Slots{}
 		for _, list := range own {
@@ -28,7 +35,9 @@ func walkOver(lists [][][]int, plan estimators.Plan, steps int) *estimators.Run 
 			}
 			slots.Ends = append(slots.Ends, int32(len(slots.To)))
 		}
-		known.Open(known.Add(), slots)
+		v := known.Add()
+		known.SetFields(v)
+		known.Open(v, slots)
 	}
 	run := estimators.NewRun(known, plan)
 	for i := range estimators.FirstWalkers {
@@ -118,4 +127,50 @@ func Example() {
 	}
 	fmt.Printf("size %.0f, of which a share of %.1f is even\n", a.Size.Value, a.Weights.Share(even).Value)
 	// Output: size 50, of which a share of 0.5 is even
+}
+
+// ringOfHubs has lists of several lengths, with a wall on every third node.
+func ringOfHubs(n int) [][][]int {
+	lists := ring(n)
+	for v := 3; v < n-2; v++ {
+		if v%2 == 0 {
+			lists[0][0], lists[v][0] = append(lists[0][0], v), append(lists[v][0], 0)
+		}
+		if v%3 == 0 {
+			lists[v][0] = append(lists[v][0], wall)
+		}
+	}
+	return lists
+}
+
+func TestAutoKeepsItsStationaryDistribution(t *testing.T) {
+	for name, lists := range map[string][][][]int{"follows": follows, "hubs": ringOfHubs(12)} {
+		for _, access := range []estimators.Access{
+			{}, {Independent: true}, {EntryFields: true, EntryDegrees: true, EntryWalls: true, PageSize: 4},
+		} {
+			run := walkWith(access, lists, estimators.Plan{}, 100_000)
+			want, got := make([]float64, len(lists)), make([]float64, len(lists))
+			for v := range want {
+				// Lists of more than half their first pages are damped.
+				degree, knee := float64(run.Known.Degree(estimators.Node(v))), float64(len(lists[0])*access.PageSize/2)
+				if want[v] = degree; knee > 0 {
+					want[v] *= math.Pow(min(1, knee/degree), 0.3)
+				}
+			}
+			floats.Scale(1/floats.Sum(want), want)
+			for _, walk := range run.Walks {
+				for _, v := range walk.Nodes {
+					got[v] += 1 / float64(run.Steps())
+				}
+			}
+			if !floats.EqualApprox(got, want, 0.004) {
+				t.Errorf("%s, %+v: visits %.4f, want %.4f", name, access, got, want)
+			}
+			for _, method := range []estimators.SizeMethod{estimators.SizeAuto, estimators.SizeKatzir} {
+				if size := run.Analyze(method).Size.Value; !(math.Abs(size/float64(len(lists))-1) < 0.02) {
+					t.Errorf("%s, %+v: the %s size is %.3f, want %d", name, access, method, size, len(lists))
+				}
+			}
+		}
+	}
 }
