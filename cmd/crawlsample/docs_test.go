@@ -117,6 +117,17 @@ func parse(words []string) error {
 	return cmd.ValidateArgs(cmd.Flags().Args())
 }
 
+func TestTheDocsLinksLeadSomewhere(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([\w./-]+)(#[^)]*)?\)`)
+	forEachPage(t, func(t *testing.T, path, page string) {
+		for _, match := range link.FindAllStringSubmatch(page, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}
+
 func TestTheReferenceNamesEveryFlag(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "commands.md"))
 	if err != nil {
