@@ -55,7 +55,7 @@ func fits(counts, distribution []float64, draws float64) bool {
 	statistic, cells := 0.0, 0.0
 	for i, p := range distribution {
 		if p > 0 {
-			statistic, cells = statistic+math.Pow(counts[i]-draws*p, 2)/(draws*p), cells+1
+			statistic, cells = statistic+(counts[i]-draws*p)*(counts[i]-draws*p)/(draws*p), cells+1
 		} else if counts[i] > 0 {
 			return false
 		}

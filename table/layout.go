@@ -55,8 +55,8 @@ func (s *source) separator(fallback byte) byte {
 	return best
 }
 
-// agreement counts the rows that a separator splits. It is 0 unless they are
-// most of the head, or of its later half, where titles no longer count.
+// agreement counts the lines of the rows that a separator splits. It is 0
+// unless those are most of the head, or of its later half, which has no titles.
 func (s *source) agreement(separator byte) int {
 	head := s.headRows(separator)
 	split := func(r row) bool {
@@ -65,7 +65,13 @@ func (s *source) agreement(separator byte) int {
 	if later := head[len(head)/2:]; 2*count(later, split) <= len(later) && 2*count(head, split) <= len(head) {
 		return 0
 	}
-	return count(head, split)
+	lines := 0
+	for _, r := range head {
+		if split(r) {
+			lines += 1 + r.lastLine - r.line
+		}
+	}
+	return lines
 }
 
 // winsTie settles "1,2,a;b" against "1;2;0,5" by which separator comes first.

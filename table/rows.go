@@ -40,9 +40,9 @@ type rows struct {
 
 // row is a row of the head, kept for working out the layout.
 type row struct {
-	cells          []string
-	line, spanned  int
-	marked, quoted bool
+	cells                   []string
+	line, lastLine, spanned int
+	marked, quoted          bool
 }
 
 func (r row) cell(i int) string {
@@ -197,7 +197,7 @@ func (r *rows) copy() row {
 	for i, cell := range r.cells {
 		cells[i] = string(cell)
 	}
-	return row{cells: cells, line: r.start, spanned: r.spanned, marked: r.marked, quoted: r.quoted}
+	return row{cells: cells, line: r.start, lastLine: r.line, spanned: r.spanned, marked: r.marked, quoted: r.quoted}
 }
 
 // from starts the full reading at a line of the head.

@@ -110,6 +110,15 @@ func TestSheetTypes(t *testing.T) {
 	}
 }
 
+// A label sheet's cell of posts may have more lines than the rest of the file.
+func TestCellsOfManyLines(t *testing.T) {
+	posts := strings.Repeat("well, a post\n", 800) + "the end"
+	for _, separator := range []string{",", ";", "\t"} {
+		content := strings.ReplaceAll("id|posts|label\nann|\""+posts+"\"|1\nbo|short|0\n", "|", separator)
+		checkSheet(t, separator, content, fmt.Sprintf(`ann posts=%q label=1; bo posts="short" label=0`, posts))
+	}
+}
+
 func TestDoubtfulNumbersAreTextWithANote(t *testing.T) {
 	for _, cell := range []string{"1,234", "1,234.5", "ca. 5", "(3)", "31/01/2024", "12%"} {
 		sheet, err := table.ReadSheet(write(t, fmt.Sprintf("id,x\na,1\nb,%q\nc,2\n", cell)), nil)

@@ -139,13 +139,15 @@ func wholeLines(data []byte, atEOF bool) (advance int, block []byte, err error) 
 }
 
 func (s *source) readHead() {
-	for size, filled := 0, 0; filled < headLines && size < headBytes; {
+	for size, filled, quotes := 0, 0, 0; filled < headLines && size < headBytes; {
 		line, ok := s.next()
 		if !ok {
 			break
 		}
 		s.head = append(s.head, bytes.Clone(line))
-		if size += len(line) + 1; len(line) > 0 && !plainComment(line) {
+		size, quotes = size+len(line)+1, quotes+bytes.Count(line, []byte{'"'})
+		// The lines within one quoted cell count once.
+		if quotes%2 == 0 && len(line) > 0 && !plainComment(line) {
 			filled++
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,8 +77,8 @@ func (o Options) Connect(name string, notice func(string), more ...nats.Option) 
 			return nil, adapters.BadInput("NATS credentials or certificates: %w", err)
 		}
 	}
-	all := append(secure, nats.Name(name), nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond))
-	conn, err := nats.Connect(o.URL, append(append(all, notices(notice)...), more...)...)
+	usual := []nats.Option{nats.Name(name), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond)}
+	conn, err := nats.Connect(o.URL, slices.Concat(secure, usual, notices(notice), more)...)
 	switch {
 	case errors.Is(err, nats.ErrAuthorization):
 		return nil, adapters.BadInput("the NATS server at %s refused the login; give --nats-creds, --nats-nkey, or user:password@ in the URL", hosts)
