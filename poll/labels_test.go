@@ -89,6 +89,24 @@ func TestPostsIntervalsHoldOver200Seeds(t *testing.T) {
 	}
 }
 
+func TestGroupIntervalsHoldOver200Seeds(t *testing.T) {
+	testenv.Long(t)
+	var shares, sizes, differences record
+	german := population().Where(speaks("de"))
+	for seed := range uint64(200) {
+		r := estimate(t, demoSite(), poll.Options{Seed: seed, Fractions: []string{inFavour}, By: "lang"})
+		shares.add(find(t, r, poll.KindFraction, "", "de").Interval, german.Share(favours))
+		sizes.add(find(t, r, poll.KindSize, "", "de").Interval, float64(len(german)))
+		d := r.Differences[0]
+		differences.add(d.Interval, population().Where(speaks(d.Group)).Share(favours)-population().Where(speaks(d.Versus)).Share(favours))
+	}
+	for name, r := range map[string]record{"a group's share": shares, "a group's size": sizes, "a difference": differences} {
+		if r.log(t, name); r.held < 0.92*r.runs {
+			t.Errorf("%s: too many intervals miss", name)
+		}
+	}
+}
+
 func TestLabelsWithinGroups(t *testing.T) {
 	sheet := fillIn(t, sample(t, demoSite(), poll.Options{N: 600}).Samples, "favours", favours)
 	speaking := func(lang string) demo.Census {
