@@ -136,6 +136,8 @@ type call struct {
 	robots bool
 	// rest is how long the host rests if the reply says "slow down" and no more.
 	rest time.Duration
+	// slowed counts the replies that said so.
+	slowed int
 	// missing is the last attempt's reply, if that was a 404.
 	missing *success
 }

@@ -91,7 +91,7 @@ func (c *Client) exchange(ctx context.Context, h *host, call *call, target *url.
 		err = call.parse(reply)
 	}
 	if failure, ok := errors.AsType[*retryError](err); ok {
-		report.addRest(failure, reply.Header, call.rest, h.longestWait())
+		report.addRest(failure, reply.Header, c.restAfter(call, failure), h.longestWait())
 	} else if !call.robots {
 		seen := success{call.Request, began, reply.Status, reply.Header.Get("Content-Type"), len(reply.Body)}
 		if report.Good = err == nil; reply.Status == http.StatusNotFound {
@@ -112,6 +112,16 @@ func classify(r *Response) error {
 		return Transient(statusError(r.Status))
 	}
 	return nil
+}
+
+// restAfter gives the host's rest after a failure whose reply names no time.
+func (c *Client) restAfter(call *call, failure *retryError) time.Duration {
+	const mostDoublings = 4
+	if !failure.slow || c.policy.LimitPause == 0 {
+		return call.rest
+	}
+	call.slowed++
+	return c.policy.LimitPause << min(call.slowed-1, mostDoublings)
 }
 
 // addRest says how long the host is to be left alone after a failure.

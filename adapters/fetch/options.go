@@ -104,6 +104,9 @@ type Policy struct {
 	Serial bool
 	// SlowPause is a rest for the host after a reply that took over a second.
 	SlowPause time.Duration
+	// LimitPause is the rest after a reply that says "too fast" and names no time,
+	// where the site's rules ask for one. It doubles while such replies go on.
+	LimitPause time.Duration
 	// SkipRobots is for a site whose published API policy replaces robots.txt.
 	SkipRobots bool
 	// Header goes to every host.

@@ -81,6 +81,24 @@ func TestFirstRetryComesWithinASecond(t *testing.T) {
 	}
 }
 
+func TestLimitPauseDoubles(t *testing.T) {
+	var asked []time.Time
+	inWorld(t, func(w http.ResponseWriter, r *http.Request) {
+		if asked = append(asked, time.Now()); len(asked) <= 3 {
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
+		ok(w, r)
+	}, func(w *world) {
+		w.mustGet(w.client(config.Site{}, fetch.Policy{LimitPause: time.Minute}, fetch.Options{}), home+"/1")
+		for k, want := range []time.Duration{time.Minute, 2 * time.Minute, 4 * time.Minute} {
+			if got := asked[k+1].Sub(asked[k]).Truncate(time.Second); got != want {
+				t.Errorf("pause %d lasted %v, want %v", k+1, got, want)
+			}
+		}
+	})
+}
+
 func TestTenMinuteOutageIsWaitedOut(t *testing.T) {
 	for name, fault := range faults {
 		handler, begin := outage("", 10*time.Minute, fault)

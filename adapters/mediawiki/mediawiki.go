@@ -53,6 +53,7 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 		}
 		// Its robots.txt closes /w/ to crawlers of pages; its robot policy provides for the API.
 		base.Path, policy.SkipRobots = "/w/api.php", true
+		policy.LimitPause = policy.SlowPause
 		policy.Limits = []fetch.Limit{{Rate: config.Rate{Count: 200, Per: time.Minute}}}
 	}
 	base.Path = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/api.php"), "/index.php") + "/api.php"
