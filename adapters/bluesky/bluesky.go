@@ -6,6 +6,7 @@ import (
 	_ "embed" // for the description and the template
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,8 @@ const (
 	DefaultBaseURL = "https://public.api.bsky.app"
 	// relay lists the public network's accounts. Any other base URL is asked for its own.
 	relay = "https://bsky.network"
+	// handful is the concurrency that the AppView's robots.txt allows, in words.
+	handful = 5
 )
 
 // Template is the commented site file that `init` writes.
@@ -33,6 +36,7 @@ var api []byte
 // New opens Bluesky. It sends no request.
 func New(site config.Site, o fetch.Options) (*jsonapi.Site, error) {
 	site.BaseURL, site.JSON = cmp.Or(site.BaseURL, DefaultBaseURL), jsonapi.Describe(api)
+	site.MaxInFlight = cmp.Or(site.MaxInFlight, handful)
 	if strings.TrimSuffix(site.BaseURL, "/") == DefaultBaseURL {
 		site.JSON.Index.URL = relay + site.JSON.Index.URL
 	}
@@ -67,9 +71,9 @@ func actor(name string) string {
 	return ""
 }
 
-// inspect stops at a server that is no AppView. A missing account gives 400, never 404.
+// inspect stops at a server that is no AppView. A missing account gives 400, never 404 or 410.
 func inspect(reply jsonapi.Reply, _ jsonapi.Token) error {
-	if status := reply.Status; status != http.StatusNotFound && status != http.StatusNotImplemented && status != http.StatusUnauthorized {
+	if !slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusNotImplemented, http.StatusUnauthorized}, reply.Status) {
 		return nil
 	}
 	return adapters.BadInput("%s does not serve %s to everyone (%s); the base URL must be an AppView, such as %s, and --frame site needs a relay",

@@ -3,7 +3,10 @@ package bluesky_test
 import (
 	"fmt"
 	"net/http"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/adaptertest"
@@ -55,10 +58,50 @@ func TestOtherBadRequestIsNoWall(t *testing.T) {
 }
 
 func TestServerThatIsNoAppView(t *testing.T) {
-	for _, status := range []int{http.StatusNotFound, http.StatusUnauthorized, http.StatusNotImplemented} {
+	for _, status := range []int{http.StatusNotFound, http.StatusGone, http.StatusUnauthorized, http.StatusNotImplemented} {
 		site := open(t, nil, standin.Serve(t, standin.Fixed(status, "")))
 		standin.Refuses(t, site, adapters.Request{ID: "ann.test"}, "AppView")
 	}
+}
+
+func TestReplyWithoutItsListIsFetchedAgain(t *testing.T) {
+	for _, broken := range []http.Handler{
+		standin.Fixed(http.StatusOK, `{}`), standin.Fixed(http.StatusOK, `{"profiles":null}`), standin.Fixed(http.StatusNoContent, ""),
+	} {
+		site := open(t, nil, standin.Serve(t, standin.After(broken, standin.Bluesky(adaptertest.Small()))))
+		if page := standin.Read(t, site, adapters.Request{Kind: adapters.KindLookup, IDs: []string{standin.DID(0)}}); len(page.Chunks[0].Entries) != 1 {
+			t.Errorf("got %+v, want the second reply", page)
+		}
+	}
+}
+
+func TestTheYearOneIsNoDate(t *testing.T) {
+	site := open(t, nil, standin.Serve(t, standin.Fixed(http.StatusOK, `{"did":"did:plc:a","createdAt":"0001-01-01T00:00:00.000Z"}`)))
+	if got := standin.Read(t, site, adapters.Request{ID: "ann.test"}).Profile.Fields.Get("created"); got.Type != adapters.Missing {
+		t.Errorf("got %+v, want it missing", got)
+	}
+}
+
+func TestAHandfulOfRequestsAtOnce(t *testing.T) {
+	api := standin.Bluesky(adaptertest.Small())
+	var atOnce atomic.Int32
+	site := open(t, nil, standin.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if n := atOnce.Add(1); n > 5 {
+			t.Errorf("%d requests at once", n)
+		}
+		time.Sleep(10 * time.Millisecond)
+		atOnce.Add(-1)
+		api.ServeHTTP(w, r)
+	})))
+	var readers sync.WaitGroup
+	for i := range 20 {
+		readers.Go(func() {
+			if _, err := site.Read(t.Context(), adapters.Request{ID: standin.DID(i)}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	readers.Wait()
 }
 
 func Example() {

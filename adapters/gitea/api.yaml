@@ -21,6 +21,7 @@ fields:
 walls:
   - {path: $.visibility, is: private, wall: hidden}
   - {path: $.visibility, is: limited, wall: opted_out} # shown to signed-in users only
+  - {status: 403, path: $.message, matches: limited to public, wall: hidden} # to a token for public data
 
 posts:
   url: /users/{ref}/activities/feeds?only-performed-by=true
@@ -29,7 +30,7 @@ posts:
   reply: {path: $.op_type, is: [comment_issue, comment_pull]}
   # Other activity has no words of the user's, and a push lists e-mail addresses.
   keep: [{path: $.op_type, is: [create_issue, create_pull_request, comment_issue, comment_pull]}]
-  skip: [{path: $.is_private}, {path: $.repo.private}, {path: $.repo.internal}]
+  skip: [{path: $.is_private}, {path: $.repo.private}, {path: $.repo.internal}, {path: $.repo.owner.visibility, is: [limited, private]}]
 
 index:
   url: /users/search

@@ -4,6 +4,7 @@ package gitea
 import (
 	"cmp"
 	_ "embed" // for the description and the template
+	"encoding/json"
 	"net/http"
 	"path"
 	"regexp"
@@ -46,15 +47,24 @@ func New(site config.Site, o fetch.Options) (*jsonapi.Site, error) {
 		Policy:      fetch.Policy{Probe: site.BaseURL + "/version"},
 		Handle:      login,
 		Inspect:     inspect,
-		PostText:    func(content string) string { return issueNumber.ReplaceAllString(content, "") },
+		PostText:    withoutIssueNumber,
 	}, o)
 }
 
 var (
 	loginSyntax = regexp.MustCompile(`^\w[\w.-]*$`)
-	// issueNumber stands before the title in an activity's content.
 	issueNumber = regexp.MustCompile(`^\d+\|`)
 )
+
+// withoutIssueNumber reads an activity's content, which Gitea writes as 7|text
+// and Forgejo as ["7","text"].
+func withoutIssueNumber(content string) string {
+	var parts []string
+	if json.Unmarshal([]byte(content), &parts) == nil && len(parts) == 2 {
+		content = parts[0] + "|" + parts[1]
+	}
+	return issueNumber.ReplaceAllString(content, "")
+}
 
 func login(name string) string {
 	if profile := jsonapi.WebAddress(name); profile != nil {
@@ -69,13 +79,13 @@ func login(name string) string {
 func inspect(reply jsonapi.Reply, token jsonapi.Token) error {
 	message := jsonapi.Text(reply.JSON.Get("message"))
 	switch {
-	case reply.Status == http.StatusForbidden && message != "":
+	case reply.Status == http.StatusForbidden && message != "" && !strings.Contains(message, "limited to public"):
 		// A token without the scope, a locked account, or a server for members only.
 		return token.Refusal(reply)
 	case reply.Status != http.StatusNotFound:
 		return nil
 	case strings.HasSuffix(reply.URL.Path, "/users/search"):
-		return adapters.BadInput("%s does not list its users, so it has no index and takes no numeric ids; walk from a user's name with --start", reply.URL.Host)
+		return adapters.BadInput("%s does not list its users, so it has no index and %w; walk from a user's name with --start", reply.URL.Host, jsonapi.ErrNoIDs)
 	case reply.JSON == nil:
 		return adapters.BadInput("%s has no Gitea API at %s; check the base URL", reply.URL.Host, reply.URL.Path)
 	}

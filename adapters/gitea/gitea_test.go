@@ -115,6 +115,36 @@ func TestClosedServers(t *testing.T) {
 	standin.Refuses(t, site, adapters.Request{Kind: adapters.KindIndex}, "does not list its users")
 }
 
+func TestDeletedUserOnAServerWithoutSearch(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.Handle("/", standin.Gitea(adaptertest.Small()))
+	mux.Handle("/api/v1/users/search", standin.Fixed(http.StatusNotFound, `{"message":"not found"}`))
+	site := open(t, standin.Serve(t, mux), standin.Token)
+	for _, kind := range []adapters.Kind{adapters.KindProfile, adapters.KindList, adapters.KindPosts} {
+		if got := standin.Read(t, site, adapters.Request{Kind: kind, ID: "id:999", Ref: "deleted"}).Profile; got.Wall != adapters.Gone {
+			t.Errorf("kind %d: got %+v, want it gone", kind, got)
+		}
+	}
+	standin.Refuses(t, site, adapters.Request{ID: "id:3"}, "takes no numeric ids")
+}
+
+func TestTokenForPublicDataMeetsAPrivateUser(t *testing.T) {
+	site := open(t, standin.Serve(t, standin.Fixed(http.StatusForbidden, `{"message":"token scope is limited to public users"}`)), standin.Token)
+	if got := standin.Read(t, site, adapters.Request{ID: "ann"}).Profile; got.Wall != adapters.Hidden {
+		t.Errorf("got %+v, want it hidden", got)
+	}
+}
+
+func TestActivityOfForgejo(t *testing.T) {
+	const feed = `[{"op_type":"create_issue","content":"[\"7\",\"Owls \\u0026 moths\"]"},
+		{"op_type":"create_issue","content":"8|For members","repo":{"owner":{"visibility":"limited"}}}]`
+	site := open(t, standin.Serve(t, standin.Fixed(http.StatusOK, feed)), standin.Token)
+	posts := standin.Read(t, site, adapters.Request{Kind: adapters.KindPosts, ID: "id:3", Ref: "ann"}).Feed.Posts
+	if len(posts) != 1 || posts[0].Text != "Owls & moths" {
+		t.Errorf("got %+v, want the public title alone", posts)
+	}
+}
+
 func Example() {
 	site, err := gitea.New(config.Site{Start: config.List{"https://git.example/code/ann"}}, fetch.Options{})
 	if err != nil {

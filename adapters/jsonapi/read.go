@@ -2,6 +2,7 @@ package jsonapi
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -56,6 +57,9 @@ func (s *Site) readProfile(ctx context.Context, req adapters.Request) (adapters.
 		return page, err
 	}
 	page, err := read(&s.profileByID, name)
+	if req.Ref != "" && errors.Is(err, ErrNoIDs) {
+		return Walled(adapters.Gone), nil
+	}
 	if page.Profile.ID != "" && page.Profile.ID != req.ID {
 		return Walled(adapters.Gone), err // a search that ignores a malformed id finds anyone
 	}
@@ -146,7 +150,8 @@ func (s *Site) parseProfile(e *endpoint, reply Reply) (adapters.Page, error) {
 
 func (s *Site) parseItems(e *endpoint, req adapters.Request, reply Reply) (page adapters.Page, err error) {
 	items, ok := e.list(reply)
-	if !ok {
+	// The presets' services always write a list out, so nothing in its place is a fault.
+	if !ok || s.preset.Name != "" && !e.hasArray(reply) {
 		return page, e.lacks("list", reply)
 	}
 	next, total, err := e.paging.turn(req, reply, len(items))
@@ -190,6 +195,14 @@ func (e *endpoint) list(reply Reply) (items []*fastjson.Value, ok bool) {
 		return items, len(items) > 0 || len(children(holder[0])) == 0 || strings.Contains(e.items.text, "?")
 	}
 	return holder[0].GetArray(), holder[0].Type() == fastjson.TypeArray || holder[0].Type() == fastjson.TypeNull
+}
+
+func (e *endpoint) hasArray(reply Reply) bool {
+	if reply.JSON == nil {
+		return false
+	}
+	found := e.items.first(reply.JSON)
+	return found != nil && found.Type() == fastjson.TypeArray
 }
 
 func (e *endpoint) lacks(what string, reply Reply) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -85,6 +86,10 @@ func StopAtRobots(err error) error {
 	return err
 }
 
+// ErrNoIDs is in the error of a server that finds accounts by name only. There,
+// an account whose name no longer finds it is gone.
+var ErrNoIDs = errors.New("takes no numeric ids")
+
 // WithRef runs a read that needs the account's [adapters.Profile.Ref]. It asks
 // for the profile when the request has none, or one that no longer finds the
 // account, as after a rename.
@@ -95,6 +100,9 @@ func WithRef(ctx context.Context, site adapters.Site, req adapters.Request, read
 		}
 	}
 	own, err := site.Read(ctx, adapters.Request{Kind: adapters.KindProfile, ID: req.ID})
+	if req.Ref != "" && errors.Is(err, ErrNoIDs) {
+		return Walled(adapters.Gone), nil
+	}
 	if err != nil || own.Profile.Wall != adapters.NoWall {
 		return Walled(own.Profile.Wall), err
 	}

@@ -72,7 +72,7 @@ func toTime(v *fastjson.Value) (time.Time, bool) {
 	text := Text(v)
 	for _, layout := range timeLayouts {
 		if when, err := time.Parse(layout, text); err == nil {
-			return when.UTC(), true
+			return when.UTC(), !when.IsZero() // servers in Go write the year 1 for no date
 		}
 	}
 	const latestSecond = 1e11 // the year 5138, or 1973 in milliseconds
