@@ -7,6 +7,8 @@ import (
 	"context"
 	_ "embed" // for the descriptions and the template
 	"errors"
+	"fmt"
+	"net"
 	"net/http"
 	"regexp"
 	"strings"
@@ -55,14 +57,17 @@ type Site struct {
 
 // New opens GitHub. It sends no request.
 func New(site config.Site, o fetch.Options) (*Site, error) {
-	site.BaseURL, site.TokenEnv = cmp.Or(site.BaseURL, DefaultBaseURL), cmp.Or(site.TokenEnv, "GITHUB_TOKEN")
-	site.JSON = jsonapi.Describe(restAPI)
+	site.BaseURL = cmp.Or(site.BaseURL, DefaultBaseURL)
+	site.TokenEnv, site.JSON = cmp.Or(site.TokenEnv, tokenVariable(site.BaseURL)), jsonapi.Describe(restAPI)
 	token, err := o.Secret(site.TokenEnv)
 	if err != nil {
 		return nil, err
 	}
 	// GitHub asks for one request at a time, and its terms, not robots.txt, govern the API.
-	policy := fetch.Policy{Limits: anonymousLimits, Serial: true, SkipRobots: true, Probe: strings.TrimRight(site.BaseURL, "/") + "/meta"}
+	policy := fetch.Policy{
+		Limits: anonymousLimits, Serial: true, LimitPause: time.Minute, SkipRobots: true,
+		Probe: strings.TrimRight(site.BaseURL, "/") + "/meta",
+	}
 	if token != "" {
 		policy.Limits = tokenLimits
 	}
@@ -79,6 +84,17 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 		s.graph, err = newGraph(rest)
 	}
 	return s, err
+}
+
+// tokenVariable keeps the token for github.com, which many shells hold anyway,
+// from going to another machine. The names are those of GitHub's own client.
+func tokenVariable(baseURL string) string {
+	if base := jsonapi.WebAddress(baseURL); base != nil {
+		if host := strings.ToLower(base.Hostname()); host == "api.github.com" || host == "localhost" || net.ParseIP(host).IsLoopback() {
+			return "GITHUB_TOKEN"
+		}
+	}
+	return "GITHUB_ENTERPRISE_TOKEN"
 }
 
 // Variant names the API in use. The two number their pages differently, so
@@ -127,10 +143,13 @@ func login(name string) string {
 }
 
 // inspect reads a 403, which stands for both kinds of rate limit and for a token
-// that may not do this.
+// that may not do this. A 410 is about the API's version, never about a user.
 func inspect(reply jsonapi.Reply, token jsonapi.Token) error {
 	if reply.Status == http.StatusNotFound && reply.JSON == nil {
 		return adapters.BadInput("%s has no GitHub API at %s; the base URL is %s, or ends in /api/v3", reply.URL.Host, reply.URL.Path, DefaultBaseURL)
+	}
+	if reply.Status == http.StatusGone {
+		return fmt.Errorf("%s no longer serves this version of its API (%s); update crawlsample", reply.URL.Host, reply.Message())
 	}
 	if reply.Status != http.StatusForbidden {
 		return nil
@@ -142,10 +161,10 @@ func inspect(reply jsonapi.Reply, token jsonapi.Token) error {
 	return token.Refusal(reply)
 }
 
-// rateLimit waits as GitHub's docs say: by the headers, and else for a minute.
+// rateLimit finds either kind of limit in an error's words.
 func rateLimit(message string) error {
 	if lower := strings.ToLower(message); strings.Contains(lower, "rate limit") || strings.Contains(lower, "abuse") {
-		return fetch.SlowDown(time.Minute, errors.New("GitHub's rate limit is reached"))
+		return fetch.SlowDown(0, errors.New("GitHub's rate limit is reached"))
 	}
 	return nil
 }

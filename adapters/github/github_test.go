@@ -1,7 +1,9 @@
 package github_test
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -105,6 +107,61 @@ func TestEnterprisePaths(t *testing.T) {
 	site := open(t, standin.Serve(t, mux)+"/api/v3", standin.Token)
 	if page := standin.Read(t, site, adapters.Request{Kind: adapters.KindList, ID: "id:3"}); len(page.Chunks) != 1 {
 		t.Errorf("got %+v", page)
+	}
+}
+
+func TestHeavyQueriesAreSplit(t *testing.T) {
+	for name, refusal := range map[string]http.Handler{
+		"resource limit": standin.Fixed(http.StatusOK, `{"data":{"user":null},"errors":[{"type":"RESOURCE_LIMITS_EXCEEDED","path":["user","followers"]}]}`),
+		"timeout":        standin.Fixed(http.StatusBadGateway, ""),
+	} {
+		api := standin.GitHub(adaptertest.Small())
+		site := open(t, standin.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, []byte("first: 100")) {
+				refusal.ServeHTTP(w, r)
+			} else {
+				api.ServeHTTP(w, r)
+			}
+		})), standin.Token)
+		hub := standin.Read(t, site, adapters.Request{ID: "user0"}).Profile
+		page := standin.Read(t, site, adapters.Request{Kind: adapters.KindList, ID: "id:1", Ref: "user0"})
+		if hub.Ref != "user0" || len(page.Chunks) != 1 || len(page.Chunks[0].Entries) == 0 || page.Chunks[0].Next == "" {
+			t.Errorf("%s: got %+v and %+v", name, hub, page)
+		}
+	}
+}
+
+func TestListedUserWithoutCountsIsPrivate(t *testing.T) {
+	const body = `{"data":{"user":{"databaseId":3,"followers":{"totalCount":1,
+		"nodes":[{"databaseId":5,"login":"bo","followers":{"totalCount":0},"following":{"totalCount":0}}]}}}}`
+	site := open(t, standin.Serve(t, standin.Fixed(http.StatusOK, body)), standin.Token)
+	if got := standin.Read(t, site, adapters.Request{Kind: adapters.KindList, ID: "id:3", Ref: "ann"}).Chunks[0].Entries[0]; got.Wall != adapters.Hidden || got.Fields != "" {
+		t.Errorf("got %+v, want it hidden", got)
+	}
+}
+
+func TestFaultsOfTheTokenOrVersionAreNoWalls(t *testing.T) {
+	const forbidden = `{"data":{"user":null},"errors":[{"type":"FORBIDDEN","path":["user"],"message":"Resource not accessible by integration"}]}`
+	standin.Refuses(t, open(t, standin.Serve(t, standin.Fixed(http.StatusOK, forbidden)), standin.Token), adapters.Request{ID: "ann"}, "refuses the token")
+
+	retired := open(t, standin.Serve(t, standin.Fixed(http.StatusGone, `{"message":"Gone"}`)), "")
+	if page, err := retired.Read(t.Context(), adapters.Request{ID: "ann"}); err == nil || !strings.Contains(err.Error(), "update crawlsample") {
+		t.Errorf("got %+v and %v, want advice to update", page, err)
+	}
+}
+
+func TestEachHostHasItsOwnToken(t *testing.T) {
+	for baseURL, want := range map[string]string{"": "GITHUB_TOKEN", "https://github.example/api/v3": "GITHUB_ENTERPRISE_TOKEN"} {
+		read := func(variable string) string {
+			if variable != want {
+				t.Errorf("%q reads $%s, want $%s", baseURL, variable, want)
+			}
+			return standin.Token
+		}
+		if site, err := github.New(config.Site{BaseURL: baseURL}, fetch.Options{Getenv: read}); err != nil || site.Variant() != "graphql" {
+			t.Errorf("%q has no token: %v", baseURL, err)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/valyala/fastjson"
@@ -23,8 +24,19 @@ const (
 
 	profileQuery = `query($login: String!) { user(login: $login) { ` + userFields +
 		` followers(first: 100) { ` + listFields + ` } following(first: 100) { ` + listFields + ` } } }`
-	listQuery = `query($login: String!, $after: String) { user(login: $login) { databaseId %s(first: 100, after: $after) { ` + listFields + ` } } }`
+	listQuery = `query($login: String!, $after: String) { user(login: $login) { databaseId %s(first: %d, after: $after) { ` + listFields + ` } } }`
+
+	fullPage, smallPage = 100, 20
 )
+
+// errTooHeavy is GitHub's refusal of a query that takes too much work. Such
+// queries, and those that time out, are asked again in smaller parts: as walls
+// they would remove the best connected users.
+var errTooHeavy = errors.New("the query exceeds GitHub's resource limits")
+
+func tooHeavy(page adapters.Page, err error) bool {
+	return errors.Is(err, errTooHeavy) || err == nil && page.Profile.Wall == adapters.Unreachable
+}
 
 // graph reads profiles and lists through GraphQL, which finds users by login
 // only. It leaves ids, and the reason why a user is not found, to REST.
@@ -47,8 +59,8 @@ func (g *graph) profile(ctx context.Context, req adapters.Request) (adapters.Pag
 		name, id = req.Ref, req.ID
 	}
 	if name != "" {
-		page, err := g.query(ctx, query{profileQuery, variables{Login: name}}, id, g.parseProfile)
-		if err != nil || page.Profile.Wall != adapters.Gone {
+		page, err := g.query(ctx, query{Query: profileQuery, Variables: variables{Login: name}}, id, g.parseProfile)
+		if !tooHeavy(page, err) && (err != nil || page.Profile.Wall != adapters.Gone) {
 			return page, err
 		}
 	}
@@ -67,12 +79,18 @@ func (g *graph) parseProfile(user *fastjson.Value) (page adapters.Page, err erro
 }
 
 func (g *graph) list(ctx context.Context, req adapters.Request) (adapters.Page, error) {
-	text := fmt.Sprintf(listQuery, listNames[req.List])
-	return jsonapi.WithRef(ctx, g.rest, req, func(name string) (adapters.Page, error) {
-		return g.query(ctx, query{text, variables{name, req.Cursor}}, req.ID, func(user *fastjson.Value) (adapters.Page, error) {
+	read := func(name string, size int) (adapters.Page, error) {
+		q := query{fmt.Sprintf(listQuery, listNames[req.List], size), variables{name, req.Cursor}, size == smallPage}
+		return g.query(ctx, q, req.ID, func(user *fastjson.Value) (adapters.Page, error) {
 			chunk, err := g.parseChunk(user, req.List)
 			return adapters.Page{Chunks: []adapters.Chunk{chunk}}, err
 		})
+	}
+	return jsonapi.WithRef(ctx, g.rest, req, func(name string) (adapters.Page, error) {
+		if page, err := read(name, fullPage); !tooHeavy(page, err) {
+			return page, err
+		}
+		return read(name, smallPage)
 	})
 }
 
@@ -87,12 +105,20 @@ func (g *graph) parseChunk(user *fastjson.Value, list int) (adapters.Chunk, erro
 	}
 	var err error
 	chunk.Entries, err = g.accounts.Entries(connection.GetArray("nodes"), jsonapi.Whole)
+	for k, entry := range chunk.Entries {
+		// Whoever is in a list has a neighbor, so these are a private profile's counts.
+		if slices.Equal(entry.Counts, []int{0, 0}) {
+			chunk.Entries[k] = adapters.Profile{ID: entry.ID, Wall: adapters.Hidden}
+		}
+	}
 	return chunk, err
 }
 
 type query struct {
 	Query     string    `json:"query"`
 	Variables variables `json:"variables"`
+	// smallest is set when there is no lighter query to fall back on.
+	smallest bool
 }
 
 type variables struct {
@@ -111,6 +137,9 @@ func (g *graph) query(ctx context.Context, q query, id string, parse func(user *
 	request := fetch.Request{URL: g.url, Body: body, Bucket: graphBucket, Endpoint: "graphql"}
 	err = jsonapi.Fetch(ctx, g.rest.Client, request, func(reply jsonapi.Reply) error {
 		user, err := g.userIn(reply)
+		if q.smallest && errors.Is(err, errTooHeavy) {
+			return fetch.Transient(err)
+		}
 		if err != nil {
 			return err
 		}
@@ -144,14 +173,16 @@ func (g *graph) userIn(reply jsonapi.Reply) (*fastjson.Value, error) {
 			return nil, err
 		}
 		switch depth := len(problem.GetArray("path")); {
+		case kind == "RESOURCE_LIMITS_EXCEEDED":
+			return nil, errTooHeavy
+		case kind == "INSUFFICIENT_SCOPES" || strings.HasPrefix(message, "Resource not accessible by"):
+			return nil, token.Refusal(jsonapi.Reply{Response: reply.Response, JSON: problem})
 		case kind == "NOT_FOUND" && depth <= 1:
 			found = false
 		case (kind == "NOT_FOUND" || kind == "FORBIDDEN") && depth > 3:
 			// One entry, at user.list.nodes.N, is withheld and null.
 		case kind == "FORBIDDEN":
 			return nil, fetch.Refused(adapters.Hidden, fmt.Errorf("the token may not read this: %.200q", message))
-		case kind == "INSUFFICIENT_SCOPES":
-			return nil, token.Refusal(jsonapi.Reply{Response: reply.Response, JSON: problem})
 		default:
 			return nil, fetch.Transient(fmt.Errorf("GraphQL error %.200q", message))
 		}

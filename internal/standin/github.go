@@ -18,6 +18,7 @@ type github struct{ *adaptertest.Network }
 func GitHub(n *adaptertest.Network) http.Handler {
 	g, mux := github{n}, http.NewServeMux()
 	profile := func(w http.ResponseWriter, _ *http.Request, i int) { reply(w, http.StatusOK, g.user(i)) }
+	mux.Handle("GET /meta", Fixed(http.StatusOK, `{"verifiable_password_authentication": false}`))
 	mux.HandleFunc("GET /users", g.since)
 	mux.HandleFunc("GET /user/{id}", g.about(profile))
 	mux.HandleFunc("GET /users/{login}", g.about(profile))
