@@ -10,6 +10,7 @@ import (
 	"cmp"
 	_ "embed" // for the description and the template
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -47,8 +48,9 @@ type Site struct {
 	// scheme and host are the base URL's. Other servers are asked by the same scheme.
 	scheme, host string
 	token        jsonapi.Token
-	accounts     *jsonapi.Accounts
-	posts        *jsonapi.Posts
+	// accounts reads a server's own accounts, and copies those of other servers.
+	accounts, copies *jsonapi.Accounts
+	posts            *jsonapi.Posts
 }
 
 // New opens the server at site.BaseURL, or else that of the first start. It
@@ -66,6 +68,11 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	s, spec := &Site{fediverse: site.Scope == "fediverse"}, jsonapi.Describe(api)
 	var err error
 	if s.accounts, err = jsonapi.NewAccounts(spec); err != nil {
+		return nil, err
+	}
+	// A copy claims hidden lists also where its server merely failed to fetch them.
+	spec.Walls = slices.DeleteFunc(spec.Walls, func(rule config.JSONWall) bool { return rule.Wall == adapters.Hidden.String() })
+	if s.copies, err = jsonapi.NewAccounts(spec); err != nil {
 		return nil, err
 	}
 	if s.posts, err = jsonapi.NewPosts(*spec.Posts); err != nil {

@@ -160,6 +160,15 @@ func TestOptOutsAndBios(t *testing.T) {
 	}
 }
 
+func TestOnlyTheHomeServerKnowsOfHiddenLists(t *testing.T) {
+	const list = `[{"id":"2","acct":"bo@other.test","note":"Hi","hide_collections":true},{"id":"3","acct":"cy@other.test","note":"#nobot"}]`
+	site := open(t, standin.Serve(t, standin.Fixed(http.StatusOK, list)), "fediverse")
+	copies := standin.Read(t, site, adapters.Request{Kind: adapters.KindList, ID: "ann", Ref: "1"}).Chunks[0].Entries
+	if copies[0].Wall != adapters.NoWall || copies[0].Fields.Get("bio").Text != "Hi" || copies[1].Wall != adapters.OptedOut {
+		t.Errorf("got %+v, want an open copy and one that opted out", copies)
+	}
+}
+
 func Example() {
 	site, err := mastodon.New(config.Site{Start: config.List{"@ann@social.example"}}, fetch.Options{})
 	if err != nil {

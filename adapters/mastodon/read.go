@@ -170,7 +170,11 @@ func (s *Site) account(account *fastjson.Value, server string, w *adapters.Field
 	}
 	atHome := local && (!s.fediverse || home.host == server)
 	w.Text("handle", home.String()).Text("host", home.host)
-	profile, err := s.accounts.Profile(account, jsonapi.Detail{Fields: true, Counts: atHome, Own: atHome}, w)
+	reader := s.copies
+	if atHome {
+		reader = s.accounts
+	}
+	profile, err := reader.Profile(account, jsonapi.Detail{Fields: true, Counts: atHome, Own: atHome}, w)
 	if err != nil {
 		return profile, fetch.Transient(err)
 	}

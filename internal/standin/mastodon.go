@@ -109,7 +109,8 @@ func (m Mastodon) account(r *http.Request, i int) object {
 		view["uri"] = home + "/ap/users/" + strconv.Itoa(i)
 	}
 	if !m.Unflagged && (!m.Old || m.local(i)) {
-		view["hide_collections"] = account.State == adaptertest.Hidden
+		// A server that failed to fetch a remote account's lists calls them hidden.
+		view["hide_collections"] = account.State == adaptertest.Hidden || !m.local(i) && (i+m.Host)%7 == 1
 	}
 	if m.local(i) {
 		view["noindex"] = account.State == adaptertest.OptedOut && i%3 != 0
