@@ -69,7 +69,7 @@ func newRoute(dial dialFunc, proxy func(*http.Request) (*url.URL, error)) *http.
 			}
 			return proxy(r)
 		},
-		DialContext:            dial,
+		DialContext:            redialing(dial),
 		ForceAttemptHTTP2:      true,
 		TLSHandshakeTimeout:    dialTimeout,
 		MaxIdleConns:           512,
