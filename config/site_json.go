@@ -105,7 +105,7 @@ type JSONTest struct {
 type JSONField struct {
 	JSONTest `yaml:",inline"`
 	// Type is text, html, number, bool, time or list. The default is the usual
-	// type of a common field, and otherwise text.
+	// type of a common field, else that of Default, else each value's own in the JSON.
 	Type string `yaml:"type"`
 	// Default stands in for a value that is absent or null.
 	Default *string `yaml:"default"`

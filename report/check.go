@@ -34,7 +34,7 @@ func Check(w io.Writer, f *check.Findings, pace Pace) error {
 }
 
 var typeNames = map[adapters.Type]string{
-	adapters.Missing: "text or number", adapters.Text: "text", adapters.Number: "number", adapters.Bool: "true/false",
+	adapters.Missing: "unknown", adapters.Text: "text", adapters.Number: "number", adapters.Bool: "true/false",
 	adapters.Time: "date", adapters.TextList: "list of texts",
 }
 
@@ -48,7 +48,7 @@ func (t *terminal) fields(f *check.Findings) {
 		if value.Type != adapters.Missing {
 			shown = excerpt(valueText(value))
 		}
-		rows = append(rows, []string{spec.Name, typeNames[spec.Type], shown})
+		rows = append(rows, []string{spec.Name, typeNames[cmp.Or(spec.Type, value.Type)], shown})
 	}
 	switch {
 	case f.Feed != nil && len(f.Feed.Posts) > 0:

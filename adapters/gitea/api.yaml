@@ -16,7 +16,7 @@ fields:
   name: $.full_name
   bio: $.description
   created: $.created
-  location: $.location
+  location: {path: $.location, type: text}
 
 walls:
   - {path: $.visibility, is: private, wall: hidden}

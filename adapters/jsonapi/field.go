@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/valyala/fastjson"
 
@@ -77,7 +78,7 @@ func (t *test) passes(found []*fastjson.Value) bool {
 	})
 }
 
-// field is a compiled [config.JSONField].
+// field is a compiled [config.JSONField]. Its Type is Missing if each value decides.
 type field struct {
 	adapters.FieldSpec
 	test
@@ -86,13 +87,33 @@ type field struct {
 }
 
 var fieldTypes = map[string]adapters.Type{
-	"text": adapters.Text, "html": adapters.Text, "number": adapters.Number,
+	"": adapters.Missing, "text": adapters.Text, "html": adapters.Text, "number": adapters.Number,
 	"bool": adapters.Bool, "time": adapters.Time, "list": adapters.TextList,
 }
 
 var commonTypes = map[string]string{
 	"followers": "number", "following": "number", "post_count": "number",
 	"created": "time", "last_post": "time", "date": "time", "bot": "bool", "reply": "bool",
+	"handle": "text", "name": "text", "bio": "text", "host": "text", "lang": "text", "text": "text",
+}
+
+var jsonTypes = map[fastjson.Type]adapters.Type{
+	fastjson.TypeString: adapters.Text, fastjson.TypeNumber: adapters.Number,
+	fastjson.TypeTrue: adapters.Bool, fastjson.TypeFalse: adapters.Bool, fastjson.TypeArray: adapters.TextList,
+}
+
+// defaultType is the type of a field that states a default and no type.
+func defaultType(given *string) string {
+	if given == nil {
+		return ""
+	}
+	if _, err := strconv.ParseFloat(*given, 64); err == nil {
+		return "number"
+	}
+	if *given == "true" || *given == "false" {
+		return "bool"
+	}
+	return "text"
 }
 
 var emailPath = regexp.MustCompile(`(?i)e[-_]?mail(_?address)?(e?s)?\W*$`)
@@ -101,16 +122,18 @@ func compileField(name string, spec config.JSONField) (f field, err error) {
 	if f.test, err = compileTest(spec.JSONTest); err != nil {
 		return f, err
 	}
-	kind := cmp.Or(spec.Type, commonTypes[name], "text")
+	kind := cmp.Or(spec.Type, commonTypes[name], defaultType(spec.Default))
 	if f.compares() {
 		kind = "bool"
 	}
 	f.FieldSpec, f.html = adapters.FieldSpec{Name: name, Type: fieldTypes[kind], ProfileOnly: spec.ProfileOnly}, kind == "html"
 	switch {
-	case f.Type == adapters.Missing:
+	case f.Type == adapters.Missing && kind != "":
 		return f, fmt.Errorf("type %q is none of text, html, number, bool, time and list", kind)
 	case f.Type != adapters.Bool && slices.ContainsFunc(spec.Path, emailPath.MatchString):
 		return f, errors.New("e-mail addresses are never kept; ask about them with matches, or type: bool")
+	case spec.Default != nil && f.Type == adapters.TextList:
+		return f, errors.New("a list takes no default: it is empty where it is absent")
 	case spec.Default != nil:
 		given := new(fastjson.Arena).NewString(*spec.Default)
 		if f.fallback = f.convert(given); f.fallback.Type == adapters.Missing {
@@ -141,7 +164,12 @@ func (f *field) read(root *fastjson.Value) adapters.Value {
 
 func (f *field) convert(v *fastjson.Value) adapters.Value {
 	value, ok := adapters.Value{Type: f.Type}, false
-	switch f.Type {
+	if f.Type == adapters.Missing {
+		value.Type = jsonTypes[v.Type()]
+	}
+	switch value.Type {
+	case adapters.TextList:
+		value.List, ok = texts([]*fastjson.Value{v}), true
 	case adapters.Text:
 		if value.Text, ok = scalar(v); f.html {
 			value.Text = htmlText(value.Text)

@@ -26,13 +26,15 @@ paging: {style: cursor, param: cursor, next: $.next_cursor}
 # paging: link                                # the Link header
 # paging: {style: url, next: $.next}          # the next page's URL
 # paging: {style: page, param: page, first: 1, size: 100, size_param: per_page}
+#   add "random: true" if every page but the last is full: with counts, it saves many requests
 # paging: {style: offset, param: offset, total: $.total}
 # paging: none                                # the whole list in one reply
 
 fields:
   bio: $.description
   created: $.created_at
-  age: {path: $.age, type: number}            # text, html, number, bool, time or list
+  age: $.age                                  # keeps the type that it has in the JSON
+  seen: {path: $.seen_at, type: time}         # text, html, number, bool, time or list
   admin: {path: "$.roles[*]", is: [admin]}
 
 # What the entries of a list show as truly as a profile does. Each saves requests.
