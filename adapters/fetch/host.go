@@ -23,6 +23,8 @@ type host struct {
 	looks map[look]bool
 	// missingRun counts the 404s since found.
 	missingRun int
+	// givenUp counts each endpoint's pages that became walls.
+	givenUp map[string]int
 	// probed is when the last probe began.
 	probed time.Time
 	dead   error
@@ -45,6 +47,7 @@ func (c *Client) hostOf(u *url.URL) *host {
 	h := c.hosts[name]
 	if h == nil {
 		h = &host{name: name, own: name == HostName(c.base), good: map[string]success{}, looks: map[look]bool{}, robots: map[string]*robotsFile{}}
+		h.givenUp = map[string]int{}
 		h.claim = Claim{
 			Host:     name,
 			SignedIn: h.own && len(c.policy.Credentials) > 0,
@@ -88,6 +91,30 @@ func (h *host) lastGood(endpoint string) (s success, known bool) {
 		return s, true
 	}
 	return h.last, h.last.status != 0
+}
+
+// lacksEndpoint reports whether an endpoint of the base host has only ever failed.
+// That other endpoints answer then says nothing against the next page.
+func (h *host) lacksEndpoint(endpoint string) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.onlyFailed(endpoint)
+}
+
+func (h *host) onlyFailed(endpoint string) bool {
+	_, answered := h.good[endpoint]
+	return h.own && !answered && h.givenUp[endpoint] >= firstPages
+}
+
+// mayGiveUp counts a page that becomes a wall, unless its whole endpoint is down.
+func (h *host) mayGiveUp(endpoint string) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.onlyFailed(endpoint) {
+		return false
+	}
+	h.givenUp[endpoint]++
+	return true
 }
 
 // mayProbe lets one of the requests that failed before since send a probe.

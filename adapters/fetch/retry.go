@@ -21,6 +21,9 @@ const (
 	pageStrikes = 6
 	// refusalStrikes do so for a page that is refused in so many words.
 	refusalStrikes = 3
+	// firstPages of an endpoint may be broken ones. If more fail before any has
+	// answered, the endpoint is down.
+	firstPages = 2
 	// silentFailures, or fewer slow ones, give up a host that has never answered.
 	silentFailures = 6
 	silentTime     = 20 * time.Second
@@ -85,8 +88,8 @@ func (c *Client) judge(ctx context.Context, h *host, call *call, t *trouble) err
 	if t.count <= freeFailures {
 		return nil
 	}
-	if !t.last.slow && !call.robots && c.answers(ctx, h, call.Endpoint, t.previous) {
-		return c.judgePage(call, t)
+	if !t.last.slow && !call.robots && !h.lacksEndpoint(call.Endpoint) && c.answers(ctx, h, call.Endpoint, t.previous) {
+		return c.judgePage(h, call, t)
 	}
 	t.strikes = 0
 	patience := c.options.Patience
@@ -108,14 +111,14 @@ func (c *Client) judge(ctx context.Context, h *host, call *call, t *trouble) err
 }
 
 // judgePage counts a failure against a page whose host answers others.
-func (c *Client) judgePage(call *call, t *trouble) error {
+func (c *Client) judgePage(h *host, call *call, t *trouble) error {
 	t.strikes++
 	// The cause is flattened, so that no outer loop takes the wall for a retry.
 	cause := t.last.Error()
 	if t.last.refusal != adapters.NoWall && t.strikes >= refusalStrikes {
 		return wallf(t.last.refusal, "%s: %s", call.target, cause)
 	}
-	if t.strikes < pageStrikes {
+	if t.strikes < pageStrikes || !h.mayGiveUp(call.Endpoint) {
 		return nil
 	}
 	return c.unreachable("%s keeps failing while other pages answer (%s)", call.target, cause)

@@ -129,6 +129,22 @@ func TestOutageOfOneEndpointMakesNoWalls(t *testing.T) {
 	})
 }
 
+func TestEndpointThatIsDownFromTheStartIsWaitedFor(t *testing.T) {
+	handler, begin := outage("home.test/posts", 10*time.Minute, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
+	inWorld(t, handler, func(w *world) {
+		c := w.plain()
+		w.mustGet(c, home+"/profile")
+		begin()
+		var read []bool
+		for i := range 5 {
+			read = append(read, c.Do(w.Context(), fetch.Request{URL: fmt.Sprint(home, "/posts/", i), Endpoint: "posts"}, acceptOK) == nil)
+		}
+		if got := fmt.Sprint(read); got != "[false false true true true]" {
+			t.Errorf("which pages were read: %s", got)
+		}
+	})
+}
+
 func TestLongOutageOfTheBaseHostIsNoWall(t *testing.T) {
 	handler, begin := outage("", 24*time.Hour, faults["502"])
 	inWorld(t, handler, func(w *world) {
