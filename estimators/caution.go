@@ -54,7 +54,23 @@ func (a *Analysis) giveSize(seen float64) {
 		e.Value, e.High = seen, e.High*seen/e.Value
 	}
 	e.Low = max(e.Low, seen)
+	if known := a.run.Known; known.Access.OneWay {
+		e.High = max(e.High, known.likelyPages())
+	}
 	a.Size = e
+}
+
+// likelyPages is how many of the nodes seen can be opened, going by those tried. A
+// web site is mostly long chains, whose far ends a short walk gives too little
+// weight, so any page that a link has shown may still be a member.
+func (k *Known) likelyPages() float64 {
+	tried := len(k.opened)
+	for v := range k.nodes {
+		if k.nodes[v].wall != Open {
+			tried++
+		}
+	}
+	return float64(len(k.nodes)) * float64(len(k.opened)) / float64(tried)
 }
 
 // The lags, in moves, over which a walk's returns show a community and not just triangles.

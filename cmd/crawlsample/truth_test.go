@@ -119,7 +119,7 @@ func TestTheSizeOfPostgreSQLsManual(t *testing.T) {
 			held++
 		}
 	}
-	if held < 3 {
+	if held < 4 {
 		t.Errorf("only %d of 5 intervals hold the full crawl's count", held)
 	}
 	if all := u.estimate("manual.yaml"); float64(all.Estimates[0].Value) != want || all.Stopped != poll.StoppedExhausted {
