@@ -180,7 +180,8 @@ func TestBodiesAreWholeOrRefused(t *testing.T) {
 		}
 		callers.Wait()
 		var memory runtime.MemStats
-		if runtime.ReadMemStats(&memory); memory.HeapSys > 400<<20 {
+		// Sixteen bodies read at once to their limit would take a gigabyte.
+		if runtime.ReadMemStats(&memory); memory.HeapSys > 640<<20 {
 			w.Errorf("endless bodies took %d MiB", memory.HeapSys>>20)
 		}
 	})

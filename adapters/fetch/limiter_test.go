@@ -209,6 +209,7 @@ func TestPagingLimitHoldsUpNoOtherRequest(t *testing.T) {
 	// By the headers alone one limit can hide the other, which costs a few 429s in some runs.
 	for rate, tolerated := range map[config.Rate]int{{}: 0, config.Unlimited: 12} {
 		general.served, paging.served, general.reset, paging.reset = nil, nil, time.Time{}, time.Time{}
+		general.refusals, paging.refusals = 0, 0
 		inWorld(t, handler, func(w *world) {
 			c := w.client(config.Site{Rate: rate}, fetch.Policy{Limits: builtIn}, fetch.Options{})
 			var both sync.WaitGroup
