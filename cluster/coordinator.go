@@ -20,6 +20,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/version"
+	"github.com/crawlsample/crawlsample/internal/wait"
 )
 
 // Coordinator is a site whose pages workers fetch. It sends no request to the
@@ -160,7 +161,7 @@ func (j *openJob) again(now time.Time) {
 // watch takes back the work of silent workers, and looks after jobs that wait.
 func (c *Coordinator) watch() {
 	var told time.Time
-	for pause(c.ctx, c.pulse) {
+	for wait.For(c.ctx, c.pulse) == nil {
 		waited, workers := c.expire()
 		if waited < 2*c.pulse || !c.conn.IsConnected() {
 			continue

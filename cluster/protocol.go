@@ -139,13 +139,3 @@ func openQueue(ctx context.Context, js jetstream.JetStream, pulse time.Duration)
 	}
 	return consumer, nil
 }
-
-// pause reports false if ctx ends first.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}

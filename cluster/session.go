@@ -13,6 +13,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/catalog"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/cache"
+	"github.com/crawlsample/crawlsample/internal/wait"
 )
 
 // session is a worker's part in one crawl. It is the [fetch.Pacer] of its site.
@@ -49,7 +50,7 @@ func (s *session) run() {
 		defer closeSite(s.site)
 	}
 	close(s.opened)
-	for err == nil && pause(s.ctx, s.shift.pulse) {
+	for err == nil && wait.For(s.ctx, s.shift.pulse) == nil {
 		_, err = s.ask(s.ctx, call{Op: opPulse})
 	}
 }
@@ -90,7 +91,7 @@ func (s *session) ask(ctx context.Context, c call) (a answer, err error) {
 		case errors.Is(failure, nats.ErrMaxPayload):
 			return a, failure
 		default:
-			if absences--; absences == 0 || !pause(ctx, s.shift.pulse/4) {
+			if absences--; absences == 0 || wait.For(ctx, s.shift.pulse/4) != nil {
 				err = errOver
 			}
 		}

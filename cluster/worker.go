@@ -16,6 +16,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/wait"
 )
 
 // DefaultConnections is how many pages a worker fetches at once, unless told.
@@ -93,7 +94,7 @@ func (w Worker) Run(ctx context.Context, conn *nats.Conn) error {
 		if conn.IsClosed() {
 			return errors.Join(errors.New("the connection to NATS is closed"), conn.LastError())
 		}
-		if s.pull(ctx, queue, busy) != nil && pause(ctx, w.pulse/4) {
+		if s.pull(ctx, queue, busy) != nil && wait.For(ctx, w.pulse/4) == nil {
 			// The server may have come back without its store.
 			_, _ = openQueue(ctx, js, w.pulse)
 		}

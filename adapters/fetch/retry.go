@@ -10,6 +10,7 @@ import (
 	"github.com/cenkalti/backoff/v5"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/wait"
 )
 
 // With one reply in ten broken, a sound page fails n times running with
@@ -77,7 +78,7 @@ func (c *Client) retry(ctx context.Context, call *call) error {
 		if t.strikes == 0 {
 			call.rest = 2 * pause
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := wait.For(ctx, pause); err != nil {
 			return err
 		}
 	}
@@ -190,13 +191,4 @@ func (s success) recognize(r *Response) error {
 		return nil
 	}
 	return errUnlike
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/wait"
 	"github.com/crawlsample/crawlsample/overlay"
 )
 
@@ -155,7 +156,7 @@ func Settle(ctx context.Context, conn *nats.Conn, name string, notice func(strin
 		// A host that vanishes leaves links that only another probe finds.
 		probed = len(census) > 0 && !waiting && len(census) >= len(last)
 		if last = census; len(census) == 0 {
-			if err := pause(ctx, quietWait); err != nil {
+			if err := wait.For(ctx, quietWait); err != nil {
 				return nil, err
 			}
 		}
@@ -170,15 +171,6 @@ func once(notice func(string)) func(string) {
 			notice(text)
 		}
 		last = text
-	}
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
 	}
 }
 
