@@ -79,14 +79,7 @@ var timeLayouts = []string{
 	"2006/01/02", "2 Jan 2006",
 }
 
-func parseTime(cell string) adapters.Value {
-	for _, layout := range timeLayouts {
-		if when, err := time.Parse(layout, cell); err == nil {
-			return adapters.Value{Type: adapters.Time, Time: when.UTC()}
-		}
-	}
-	return adapters.Value{}
-}
+func parseTime(cell string) adapters.Value { return adapters.ParseTime(cell, timeLayouts) }
 
 var (
 	// thousandsOrDecimal is a number such as 1,234, which has two readings.

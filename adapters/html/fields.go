@@ -134,7 +134,7 @@ func (f field) value(texts []string) adapters.Value {
 	case len(texts) == 0:
 		return adapters.Value{}
 	case f.Type == adapters.Time:
-		return dateOf(texts[0])
+		return adapters.ParseTime(texts[0], dateLayouts)
 	case f.Type == adapters.Number:
 		return firstNumber(texts[0])
 	case f.Type == adapters.Missing && plainNumber.MatchString(texts[0]):
@@ -175,13 +175,4 @@ var dateLayouts = []string{
 	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04",
 	time.DateTime, "2006-01-02 15:04", time.DateOnly, time.RFC1123, time.RFC1123Z,
 	"January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006",
-}
-
-func dateOf(text string) adapters.Value {
-	for _, layout := range dateLayouts {
-		if date, err := time.Parse(layout, text); err == nil {
-			return adapters.Value{Type: adapters.Time, Time: date}
-		}
-	}
-	return adapters.Value{}
 }

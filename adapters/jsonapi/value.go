@@ -9,6 +9,8 @@ import (
 
 	"github.com/valyala/fastjson"
 	"golang.org/x/net/html"
+
+	"github.com/crawlsample/crawlsample/adapters"
 )
 
 // Text gives a string, or a number or bool as it was written. It is empty for
@@ -69,11 +71,8 @@ var timeLayouts = []string{
 
 // toTime reads a date, or Unix time in seconds or milliseconds.
 func toTime(v *fastjson.Value) (time.Time, bool) {
-	text := Text(v)
-	for _, layout := range timeLayouts {
-		if when, err := time.Parse(layout, text); err == nil {
-			return when.UTC(), !when.IsZero() // servers in Go write the year 1 for no date
-		}
+	if date := adapters.ParseTime(Text(v), timeLayouts); date.Type == adapters.Time {
+		return date.Time, !date.Time.IsZero() // servers in Go write the year 1 for no date
 	}
 	const latestSecond = 1e11 // the year 5138, or 1973 in milliseconds
 	number, ok := toNumber(v)
