@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/crawlsample/crawlsample/chart"
 	"github.com/crawlsample/crawlsample/graph"
@@ -41,20 +38,6 @@ func rwdChain(ctx context.Context, g *graph.Graph, config overlay.Config, seed u
 		return nil, overlay.Traffic{}, err
 	}
 	return local.Chain(overlay.RWD), local.Traffic(), nil
-}
-
-// InParallel calls job for 0 to n−1 on all cores, and returns the results in order.
-func InParallel[Result any](ctx context.Context, n int, job func(ctx context.Context, i int) (Result, error)) ([]Result, error) {
-	results := make([]Result, n)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		group.Go(func() (err error) {
-			results[i], err = job(ctx, i)
-			return err
-		})
-	}
-	return results, group.Wait()
 }
 
 // wholeGraph cuts a user's graph to its largest component and fits config to
