@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -98,11 +96,7 @@ func TestComponents(t *testing.T) {
 
 func save(t testing.TB, content string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "edges.csv")
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return testenv.File(t, "edges.csv", content)
 }
 
 func TestRead(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/demo"
+	"github.com/crawlsample/crawlsample/internal/testenv"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
@@ -168,11 +168,7 @@ func warned(r *poll.Result, text string) bool {
 
 func writeFile(tb testing.TB, text string) string {
 	tb.Helper()
-	path := filepath.Join(tb.TempDir(), "labels.csv")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		tb.Fatal(err)
-	}
-	return path
+	return testenv.File(tb, "labels.csv", text)
 }
 
 // fillIn writes a sheet with the true labels in one column.

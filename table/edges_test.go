@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,16 +11,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/testenv"
 	"github.com/crawlsample/crawlsample/table"
 )
 
 func write(t testing.TB, content string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "file")
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return testenv.File(t, "file", content)
 }
 
 func gzipped(content string) string {

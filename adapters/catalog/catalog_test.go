@@ -5,8 +5,6 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +13,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/catalog"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/testenv"
 )
 
 // nowhere is an address for sites that are opened but never read.
@@ -30,11 +29,8 @@ func ExampleOpen() {
 }
 
 func siteFile(t *testing.T, text string) string {
-	path := filepath.Join(t.TempDir(), "site.yaml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	t.Helper()
+	return testenv.File(t, "site.yaml", text)
 }
 
 func TestSettingsRankAboveTheSiteFile(t *testing.T) {

@@ -3,8 +3,6 @@ package edgelist_test
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/adaptertest"
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
 	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/testenv"
 )
 
 func Example() {
@@ -32,15 +31,6 @@ func Example() {
 	// 2 1 27
 }
 
-func write(t *testing.T, name, content string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestConformance(t *testing.T) {
 	for _, access := range []edgelist.Access{edgelist.Plain, edgelist.Batched, edgelist.Rich} {
 		t.Run(string(access), func(t *testing.T) {
@@ -54,7 +44,7 @@ func TestConformance(t *testing.T) {
 						fmt.Fprintln(&edges, adaptertest.Handle(i), adaptertest.Handle(other))
 					}
 				}
-				site, err := edgelist.Open(write(t, "edges.txt", edges.String()), write(t, "nodes.csv", nodes.String()), access)
+				site, err := edgelist.Open(testenv.File(t, "edges.txt", edges.String()), testenv.File(t, "nodes.csv", nodes.String()), access)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -116,8 +106,8 @@ func TestDefaultStartIsInTheLargestComponent(t *testing.T) {
 }
 
 func TestNodeTable(t *testing.T) {
-	edges := write(t, "edges.csv", "a,b\nb,c\n")
-	site, err := edgelist.Open(edges, write(t, "nodes.csv", "id,label,degree\na,0,9\nb,1,9\nz,1,9\n"), edgelist.Plain)
+	edges := testenv.File(t, "edges.csv", "a,b\nb,c\n")
+	site, err := edgelist.Open(edges, testenv.File(t, "nodes.csv", "id,label,degree\na,0,9\nb,1,9\nz,1,9\n"), edgelist.Plain)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,7 +117,7 @@ func TestNodeTable(t *testing.T) {
 	if notes := site.Notes(); len(notes) != 1 || !strings.Contains(notes[0], "no row for 1 of the 3 nodes") {
 		t.Errorf("notes %q", notes)
 	}
-	if _, err := edgelist.Open(edges, write(t, "other.csv", "id,label\n1,0\n2,1\n"), edgelist.Plain); !adapters.IsBadInput(err) {
+	if _, err := edgelist.Open(edges, testenv.File(t, "other.csv", "id,label\n1,0\n2,1\n"), edgelist.Plain); !adapters.IsBadInput(err) {
 		t.Errorf("a table of other ids gives %v", err)
 	}
 }

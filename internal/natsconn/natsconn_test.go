@@ -5,8 +5,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,6 +14,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/internal/natsconn"
 	"github.com/crawlsample/crawlsample/internal/natstest"
+	"github.com/crawlsample/crawlsample/internal/testenv"
 )
 
 func try(o natsconn.Options) error {
@@ -35,11 +34,7 @@ func must[T any](value T, err error) T {
 
 func write(t *testing.T, content []byte) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "file")
-	if err := os.WriteFile(path, content, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return testenv.File(t, "file", string(content))
 }
 
 func TestPasswordWorksAndIsNeverShown(t *testing.T) {

@@ -1,5 +1,5 @@
-// Package testenv finds what some tests need beyond the repository. A bare
-// clone skips those tests; with CI=true a missing piece fails them instead.
+// Package testenv gives tests their files and programs. A bare clone skips the tests
+// that need some from beyond the repository; with CI=true a missing piece fails them.
 package testenv
 
 import (
@@ -17,6 +17,16 @@ func Shared(t testing.TB, rel string) string {
 	path := filepath.Join(Root(t), "..", "shared", filepath.FromSlash(rel))
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, err.Error())
+	}
+	return path
+}
+
+// File writes a file into a new temporary folder, and returns its path.
+func File(t testing.TB, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
 	}
 	return path
 }
