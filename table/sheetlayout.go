@@ -134,7 +134,7 @@ func commentedHeader(s *source, separator byte, body []row) row {
 	if above < 0 || !plainComment(s.head[above]) {
 		return row{}
 	}
-	r := rows{separator: separator}
+	r := rows{source: s, separator: separator}
 	r.split(bytes.TrimLeft(s.head[above], "#% \t"))
 	if header := r.copy(); len(header.cells) == usualWidth(body) && slices.ContainsFunc(header.cells, isIDName) {
 		return header
