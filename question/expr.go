@@ -88,9 +88,6 @@ func plainly(err error) string {
 	return err.Error()
 }
 
-// String returns the source.
-func (e *Expr) String() string { return e.source }
-
 // Names lists the fields that the expression reads, in order.
 func (e *Expr) Names() []string { return e.names }
 
