@@ -77,6 +77,7 @@ func rewrite(node *ast.Node, schema Schema) error {
 	case *ast.CallNode:
 		return nameHelper(n)
 	case *ast.BinaryNode:
+		compareLoosely(n, schema)
 		if n.Operator == "%" { // Numeric fields are floats, which expr's % refuses.
 			n.Left = &ast.BuiltinNode{Name: "int", Arguments: []ast.Node{n.Left}}
 			n.Right = &ast.BuiltinNode{Name: "int", Arguments: []ast.Node{n.Right}}
