@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -84,7 +85,7 @@ func (t *tally) population() string {
 		}
 		others = append(others, "are not in it")
 	default:
-		counted = "listed in " + t.options.Frame
+		counted = "listed in " + filepath.Base(t.options.Frame)
 		others = append(others, "are not listed")
 	}
 	if t.traits.Scope != "" {

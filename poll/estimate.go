@@ -113,6 +113,9 @@ func (s *survey) lastAllowance(stopped Stopped) allowance {
 	if stopped == StoppedExhausted {
 		pages = max(pages, cmp.Or(s.options.Budget, DefaultBudget))
 	}
+	if s.options.N > 0 { // A sample needs it only for the size under --where, which is a by-product.
+		pages = min(pages, max(s.options.N, 2*firstCheckpoint))
+	}
 	return allowance{posts: cmp.Or(s.options.PostsBudget, pages), calls: cmp.Or(s.options.ClassifyBudget, pages)}
 }
 

@@ -20,6 +20,26 @@ type labelled struct {
 	gone, pages int
 }
 
+// checkDrawnWhere keeps a sheet that was drawn from a sub-population from
+// speaking for more than that.
+func (qs *queries) checkDrawnWhere(o Options) error {
+	if qs.labels == nil || qs.labels.Where == "" {
+		return nil
+	}
+	drawn := qs.labels.Where
+	if !question.Narrows(o.Where, drawn) {
+		return adapters.BadInput("%s was drawn with --where '%s', and says nothing about other %s: give that --where here too, alone or joined to more by &&",
+			o.Labels, drawn, qs.traits.Unit)
+	}
+	for _, name := range question.NamesIn(drawn) {
+		if _, labelled := qs.labelTypes[name]; labelled {
+			return adapters.BadInput("%s was drawn by the classifier's %s, so it cannot show whom that misses: empty that column and give the classifier, or draw with --stratify in place of --where",
+				o.Labels, name)
+		}
+	}
+	return nil
+}
+
 // readLabelled fetches what the expressions need of the labelled accounts. It
 // returns nil if ctx ends first.
 func (s *survey) readLabelled(ctx context.Context, n needs) (*labelled, error) {
@@ -79,7 +99,7 @@ func (s *survey) fetchLabelled(ctx context.Context, l *labelled, withPosts bool)
 
 // labelledPanel lays out the accounts as [sheetLayout] says. crowd is nil without a classifier.
 func (s *survey) labelledPanel(l *labelled, first *estimators.Weights, crowd *panel) *panel {
-	layout, accounts := &sheetLayout{predicted: crowd != nil}, slices.Clone(l.accounts)
+	layout, accounts := &sheetLayout{predicted: crowd != nil, partial: s.labels.Where != ""}, slices.Clone(l.accounts)
 	for i, row := range s.labels.Rows {
 		layout.weights = append(layout.weights, row.Weight)
 		if l.predicted != nil { // The classifier's other fields stay, but no label is ever filled in from it.

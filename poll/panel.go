@@ -25,6 +25,8 @@ type panel struct {
 type sheetLayout struct {
 	weights   []float64
 	predicted bool
+	// partial marks rows from a sub-population, whose weights add up to no size.
+	partial bool
 }
 
 func (s *survey) crawledPanel(w *estimators.Weights) *panel {
@@ -80,7 +82,9 @@ func (p *panel) weigh(values []float64) series {
 	if p.sheet.predicted {
 		labels.Predicted, labels.Crowd = values[rows:2*rows], values[2*rows:]
 	}
-	return series{labels.Weigh(p.weights), values[:rows]}
+	weights := labels.Weigh(p.weights)
+	weights.Sized = weights.Sized && !p.sheet.partial
+	return series{weights, values[:rows]}
 }
 
 // own returns the values and plain weights of the accounts that an estimate is
@@ -123,6 +127,28 @@ func (s series) estimate(kind Kind) estimators.Estimate {
 		return s.weights.Total(s.values)
 	}
 	return s.weights.Mean(s.values)
+}
+
+// exceptions counts the values that differ from one that most accounts have. If
+// there is no such value, it is at least half of them.
+func (s series) exceptions() (count int) {
+	var usual float64
+	lead := 0
+	for _, x := range s.values { // Boyer and Moore's majority vote
+		switch {
+		case math.IsNaN(x):
+		case lead == 0 || x == usual:
+			usual, lead = x, lead+1
+		default:
+			lead--
+		}
+	}
+	for _, x := range s.values {
+		if x != usual && !math.IsNaN(x) {
+			count++
+		}
+	}
+	return count
 }
 
 func (s series) minus(other series) estimators.Estimate {

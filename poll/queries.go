@@ -84,6 +84,9 @@ func newQueries(traits adapters.Traits, o Options) (*queries, error) {
 	if err := qs.settle(); err != nil {
 		return nil, err
 	}
+	if err := qs.checkDrawnWhere(o); err != nil {
+		return nil, err
+	}
 	for _, q := range qs.all() {
 		q.needs = qs.needsOf(q.expr, o.PostsBudget != NoPosts)
 		if q.needs.any(needPosts) && o.PostsBudget == NoPosts {
@@ -105,8 +108,9 @@ func (qs *queries) openSources(o Options) (err error) {
 	return err
 }
 
-// pickLabels returns those of a sheet's columns that an expression names.
-func (qs *queries) pickLabels(columns []string) ([]string, error) {
+// pickLabels returns those of a sheet's columns that an expression names. One
+// that was left blank beside another is left to the classifier.
+func (qs *queries) pickLabels(columns, blank []string) ([]string, error) {
 	untyped := map[string]adapters.Type{}
 	for _, name := range columns {
 		untyped[name] = adapters.Missing
@@ -122,6 +126,10 @@ func (qs *queries) pickLabels(columns []string) ([]string, error) {
 	if len(qs.labelTypes) == 0 {
 		return nil, adapters.BadInput("no expression uses a column of --labels (%s): ask, say, --fraction %s; to correct a classifier, give the column the name of its field",
 			strings.Join(columns, ", "), columns[0])
+	}
+	isFilled := func(name string) bool { return !slices.Contains(blank, name) }
+	if qs.classifier != nil && slices.ContainsFunc(qs.labelNames(), isFilled) {
+		maps.DeleteFunc(qs.labelTypes, func(name string, _ adapters.Type) bool { return !isFilled(name) })
 	}
 	return qs.labelNames(), nil
 }

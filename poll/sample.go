@@ -120,7 +120,7 @@ func (s *survey) addSamples(r *Result, draws []draw) {
 	r.Cost.perSample(float64(len(draws)))
 	r.Columns, r.BlankColumns = s.columns()
 	if len(draws) < s.options.N {
-		r.add(shortOfSamples(len(draws), s.options.N, r.Stopped))
+		r.add(s.shortOfSamples(len(draws), r.Stopped))
 	}
 	for _, remark := range s.remarks {
 		r.add(remark)
@@ -146,11 +146,15 @@ func (s *survey) columns() (shown, blank []string) {
 	return shown, []string{name}
 }
 
-func shortOfSamples(got, wanted int, stopped Stopped) estimators.Finding {
+func (s *survey) shortOfSamples(got int, stopped Stopped) estimators.Finding {
 	f := estimators.Finding{
-		Found: fmt.Sprintf("Only %d of the %d samples were drawn.", got, wanted),
+		Found: fmt.Sprintf("Only %d of the %d samples were drawn.", got, s.options.N),
 		Means: "The run ended first; those drawn are still a random sample.",
 		Do:    "Run again to go on, with larger budgets if you gave any.",
+	}
+	if stopped == StoppedBudget && s.where != nil {
+		f.Means = fmt.Sprintf("Few %s pass --where, and without a budget only %d are looked at for each sample. Those drawn are still a random sample.", s.traits.Unit, poolFactor)
+		f.Do = "To look further, give a larger --budget, or --posts-budget and --classify-budget where those are spent."
 	}
 	if stopped == StoppedExhausted {
 		f.Means, f.Do = "There are no more: the sample is the whole population.", "Leave out --distinct to draw with replacement."

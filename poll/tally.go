@@ -12,6 +12,10 @@ import (
 // estimate is thin.
 const fewestAccounts = 30
 
+// fewestExceptions is how many accounts must differ from the usual value for the
+// spread of a mean to be known.
+const fewestExceptions = 10
+
 // tally turns the crawl so far into estimates.
 type tally struct {
 	*survey
@@ -190,6 +194,13 @@ func (t *tally) row(row Row, s series) Row {
 		}
 	}
 	row.Thin = len(s.values) > 0 && !s.weights.Exact && (accounts < fewestAccounts || e.EffectiveN < fewestAccounts)
+	if row.Kind == KindMean && accounts > 0 && !s.weights.Exact {
+		exceptions := s.exceptions()
+		if row.Thin = row.Thin || exceptions < fewestExceptions; exceptions == 0 {
+			unknown := Number(math.NaN())
+			row.Low, row.High, row.EffectiveN = unknown, unknown, unknown
+		}
+	}
 	if t.depositing && row.Value.Known() {
 		t.deposit = append(t.deposit, depositTable(row, s))
 	}

@@ -3,9 +3,11 @@ package poll
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
 )
 
@@ -22,6 +24,7 @@ func (t *tally) judge(r *Result) {
 	}
 	t.judgeExpressions()
 	t.judgeSecondStage(r)
+	t.judgeFrame()
 	if count := t.crawl.Unreachable(); count > 0 {
 		t.warn(fmt.Sprintf("%d of the %s could not be read: their pages kept failing while others answered, or passed a limit of size.", count, t.traits.Unit),
 			"They are left out of the population.", "They are not asked for again in this crawl folder; to try them again, give a new --dir.")
@@ -64,13 +67,29 @@ func (t *tally) judgeRow(row Row) {
 	case row.Answered == 0:
 		t.distrust(fmt.Sprintf("No %s that could answer %s have been read.", unit, what),
 			"It cannot be estimated yet.", "Run again to go on, with larger budgets or a wider --where.")
+	case row.Thin && row.Kind == KindMean && row.Answered >= fewestAccounts && !(row.EffectiveN < fewestAccounts):
+		t.distrust(fmt.Sprintf("%s is the same for all or nearly all of the %d %s seen.", what, row.Answered, unit),
+			"A few that were not seen may decide the mean.", "Ask for the share that differs with --fraction, or run again with larger budgets.")
 	case row.Thin && row.Kind != KindSize:
-		t.distrust(fmt.Sprintf("%s rests on too few %s: %d, some of which may carry most of the weight.", what, unit, row.Answered),
+		t.distrust(fmt.Sprintf("%s rests on too few %s: the %d seen are worth fewer than %d independent draws.", what, unit, row.Answered, fewestAccounts),
 			"Its interval may miss.", "Run again with larger budgets or a wider --where.")
 	case row.MissingShare >= notable:
 		t.warn(fmt.Sprintf("About %.0f%% of the %s have no answer to %s (%d of those seen).", 100*row.MissingShare, unit, what, row.Missing),
 			"They are left out, and may differ from the others.", "To count them, give a default, as in (field ?? 0) or has(field) && ….")
 	}
+}
+
+// judgeFrame notices a file of ids that belongs to another site, or is spelt otherwise.
+func (t *tally) judgeFrame() {
+	gone := t.analysis.Walls[estimators.Wall(adapters.Gone)]
+	if t.options.Frame == "" || t.options.Frame == FrameSite || gone < notable {
+		return
+	}
+	t.findings = append(t.findings, estimators.Finding{
+		Found: fmt.Sprintf("%.0f%% of the ids drawn from %s are not on the site.", 100*gone, filepath.Base(t.options.Frame)),
+		Means: "They are left out of the population.", Do: "Unless they were deleted, compare their spelling with the ids that `sample` writes.",
+		Unreliable: len(t.analysis.Weights.Nodes) == 0,
+	})
 }
 
 func (t *tally) judgeExpressions() {

@@ -15,6 +15,10 @@ import (
 // FieldWeight is the column of a sheet that undoes unequal chances of being drawn.
 const FieldWeight = "weight"
 
+// FieldDrawnWhere is the column of a sheet that holds the condition under which
+// it was drawn, if there was one.
+const FieldDrawnWhere = "drawn_where"
+
 // Labels is a filled-in sheet: a random sample of accounts with their true values.
 type Labels struct {
 	// Rows has each account with at least one label, once.
@@ -23,6 +27,8 @@ type Labels struct {
 	Filled, Blank int
 	// Weighted is set when the sheet has a column of weights.
 	Weighted bool
+	// Where is the condition that all rows were drawn under; empty if there was none.
+	Where string
 
 	path    string
 	sheet   *table.Sheet
@@ -41,29 +47,43 @@ type LabelRow struct {
 
 // ReadLabels reads a sheet. names is given the columns that are no field of the
 // site, and returns those that hold labels; others, such as remarks, are ignored.
-func ReadLabels(path string, site Schema, names func(columns []string) ([]string, error)) (*Labels, error) {
+// blank are those among them that nobody has filled in.
+func ReadLabels(path string, site Schema, names func(columns, blank []string) ([]string, error)) (*Labels, error) {
 	sheet, err := table.ReadSheet(path, nil)
 	if err != nil {
 		return nil, err
 	}
 	l := &Labels{path: path, sheet: sheet, columns: map[string]*table.Column{}}
-	var own []string
+	var own, blank []string
 	for _, column := range sheet.Columns {
 		l.columns[column.Name] = column
-		if !site.Has(column.Name) && column.Name != FieldWeight && column.Name != FieldPosts {
-			own = append(own, column.Name)
+		if site.Has(column.Name) || slices.Contains([]string{FieldWeight, FieldPosts, FieldDrawnWhere}, column.Name) {
+			continue
+		}
+		if own = append(own, column.Name); l.isBlank(column.Name) {
+			blank = append(blank, column.Name)
 		}
 	}
 	if len(own) == 0 {
 		return nil, adapters.BadInput("%s has no column of labels: add one whose name is none of the site's fields (%s)",
 			path, strings.Join(site.Names(), ", "))
 	}
-	used, err := names(own)
+	used, err := names(own, blank)
 	if err != nil {
 		return nil, err
 	}
-	l.Weighted = l.columns[FieldWeight] != nil && !site.Has(FieldWeight)
+	// Where the site has a field of that name, sample's own weights are told by the degree beside them.
+	l.Weighted = l.columns[FieldWeight] != nil && (!site.Has(FieldWeight) || l.columns[FieldDegree] != nil)
 	return l, l.readRows(used)
+}
+
+func (l *Labels) isBlank(name string) bool {
+	for row := range l.sheet.Rows() {
+		if l.text(name, row) != "" {
+			return false
+		}
+	}
+	return true
 }
 
 func (l *Labels) readRows(labels []string) error {
@@ -77,6 +97,12 @@ func (l *Labels) readRows(labels []string) error {
 		if err != nil {
 			return adapters.BadInput("%s, line %d: %w", l.path, l.sheet.Line(row), err)
 		}
+		where := l.text(FieldDrawnWhere, row)
+		if len(l.Rows) > 0 && where != l.Where {
+			return adapters.BadInput("%s, line %d: the column %s changes, so these rows are not one random sample; keep the sheets apart",
+				l.path, l.sheet.Line(row), FieldDrawnWhere)
+		}
+		l.Where = where
 		l.Rows, l.Filled = append(l.Rows, labelled), l.Filled+l.sheet.Repeats(row)
 	}
 	if len(l.Rows) < 2 {

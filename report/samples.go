@@ -12,6 +12,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/poll"
+	"github.com/crawlsample/crawlsample/question"
 )
 
 // Format is a kind of file that samples are written in.
@@ -85,6 +86,9 @@ func writeCSV(w io.Writer, r *poll.Result) error {
 	if posts {
 		header = append(header, columnPosts)
 	}
+	if r.Where != "" {
+		header = append(header, question.FieldDrawnWhere)
+	}
 	header = append(header, r.BlankColumns...)
 	for i, name := range header {
 		header[i] = safetext.Cell(name)
@@ -102,6 +106,9 @@ func writeCSV(w io.Writer, r *poll.Result) error {
 		}
 		if posts {
 			cells = append(cells, postsCell(a.Posts))
+		}
+		if r.Where != "" {
+			cells = append(cells, safetext.Cell(r.Where))
 		}
 		if err := out.Write(cells[:len(header)]); err != nil {
 			return err

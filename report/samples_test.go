@@ -61,3 +61,12 @@ func TestParquetKeepsTypesAndMissingValues(t *testing.T) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}
 }
+
+func TestTheSheetKeepsTheConditionItWasDrawnUnder(t *testing.T) {
+	r := sheet()
+	r.Where = `lang == "en"`
+	got, err := csv.NewReader(strings.NewReader(written(t, func(w io.Writer) error { return Samples(w, r, CSV) }))).ReadAll()
+	if err != nil || got[0][9] != "drawn_where" || got[2][9] != r.Where || got[2][10] != "" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

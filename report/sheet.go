@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/crawlsample/crawlsample/poll"
+	"github.com/crawlsample/crawlsample/question"
 	"github.com/crawlsample/crawlsample/table"
 )
 
@@ -36,7 +37,7 @@ func mayHoldLabels(path string, r *poll.Result) bool {
 	if err != nil {
 		return true
 	}
-	filled := append([]string{columnID, columnDegree, columnWeight, columnPosts}, r.Columns...)
+	filled := append([]string{columnID, columnDegree, columnWeight, columnPosts, question.FieldDrawnWhere}, r.Columns...)
 	return slices.ContainsFunc(old.Columns, func(column *table.Column) bool {
 		for row := range old.Rows() {
 			if column.Text(row) != "" {
