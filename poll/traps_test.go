@@ -1,7 +1,9 @@
 package poll_test
 
 import (
+	"context"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,5 +71,26 @@ func TestASampleReadsFewPostsBeyondItsOwn(t *testing.T) {
 	r := sample(t, demoSite(), poll.Options{N: 30, Where: inFavour})
 	if len(r.Samples) != 30 || r.Posts.Pages > 400 {
 		t.Errorf("got %d samples from %+v", len(r.Samples), r.Posts)
+	}
+}
+
+// firstPagesOnly is a site whose paging is described wrongly.
+type firstPagesOnly struct{ adapters.Site }
+
+func (s firstPagesOnly) Read(ctx context.Context, req adapters.Request) (adapters.Page, error) {
+	page, err := s.Site.Read(ctx, req)
+	page.Chunks = slices.Clone(page.Chunks)
+	for i, chunk := range page.Chunks {
+		page.Chunks[i].Entries, page.Chunks[i].Next = chunk.Entries[:min(8, len(chunk.Entries))], ""
+	}
+	return page, err
+}
+
+func TestListsThatEndEarlyAreNoticed(t *testing.T) {
+	o := poll.Options{Budget: 1000, Starts: []string{tiny().Population()[0].ID}}
+	for want, site := range map[bool]adapters.Site{false: tiny().Site(), true: firstPagesOnly{tiny().Site()}} {
+		if r := estimate(t, site, o); warned(r, "Lists end before") != want {
+			t.Errorf("want a warning: %t; got %v with %v", want, r.Warnings, r.Walls)
+		}
 	}
 }

@@ -25,6 +25,7 @@ func (t *tally) judge(r *Result) {
 	t.judgeExpressions()
 	t.judgeSecondStage(r)
 	t.judgeFrame()
+	t.judgeLists()
 	if count := t.crawl.Unreachable(); count > 0 {
 		t.warn(fmt.Sprintf("%d of the %s could not be read: their pages kept failing while others answered, or passed a limit of size.", count, t.traits.Unit),
 			"They are left out of the population.", "They are not asked for again in this crawl folder; to try them again, give a new --dir.")
@@ -76,6 +77,17 @@ func (t *tally) judgeRow(row Row) {
 	case row.MissingShare >= notable:
 		t.warn(fmt.Sprintf("About %.0f%% of the %s have no answer to %s (%d of those seen).", 100*row.MissingShare, unit, what, row.Missing),
 			"They are left out, and may differ from the others.", "To count them, give a default, as in (field ?? 0) or has(field) && ….")
+	}
+}
+
+// judgeLists notices lists that end early. Hidden entries only make a list
+// shorter than its count; cut ones are also missed from the other end.
+func (t *tally) judgeLists() {
+	const suspect = 0.02
+	walls := t.analysis.Walls
+	if cut := min(walls[estimators.Wall(adapters.Unlisted)], walls[estimators.Wall(adapters.OneWay)]); cut >= suspect && !t.traits.ManyHosts && !t.traits.OneWay {
+		t.warn(fmt.Sprintf("Lists end before their counts, and lack about %.0f%% of the links that their other ends show.", 100*cut),
+			"The "+t.traits.Unit+" behind those links may be left out.", "If a site file describes the site, see with `check` whether its paging and page size are right.")
 	}
 }
 

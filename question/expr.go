@@ -78,7 +78,8 @@ func (e *Expr) compile(schema Schema) error {
 	return b.err
 }
 
-var typeWords = strings.NewReplacer(`Operator("=")`, "=; compare with ==", "float64", "number", "time.Time", "date", "[]adapters.Post", "posts", "adapters.Post", "post", helperMark+" ", "")
+var typeWords = strings.NewReplacer(`Operator("=")`, "=; compare with ==", "time.Time and string", `date and string; write date("2024-01-31")`,
+	"float64", "number", "time.Time", "date", "[]adapters.Post", "posts", "adapters.Post", "post", helperMark+" ", "")
 
 // plainly gives one of expr's errors as a single line in the manual's words.
 func plainly(err error) string {

@@ -99,6 +99,9 @@ func listWords(list check.List) string {
 	case list.First == 0 && list.Declared != 0:
 		return words + "; if the site shows some, the selector or path of the entries is wrong"
 	}
+	if list.First < list.Declared {
+		return words + ", which is the last; unless the site hides the others, its paging is set up wrongly"
+	}
 	return words + ", which is the last"
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -75,6 +76,10 @@ func runSample(cmd *cobra.Command, args []string) error {
 }
 
 func writeSamples(cmd *cobra.Command, result *poll.Result, s config.Settings, format report.Format) error {
+	if _, err := os.Stat(s.Output); err == nil && len(result.Samples) == 0 {
+		say(cmd, "No sample was drawn, so %s is left as it was.", s.Output)
+		return nil
+	}
 	if format == report.CSV {
 		if aside, err := report.SetAside(s.Output, result); err != nil {
 			return err
