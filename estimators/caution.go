@@ -15,9 +15,9 @@ const (
 	// Here and below, the root is multiplied by the unknown share of the population.
 	tailFactor, trapFactor = 1.1, 1.5
 	// unseenFactor·√(trapping/steps) is added to the logarithm of a total's upper end.
-	unseenFactor = 150.0
+	unseenFactor = 230.0
 	// mostUnseen is that allowance above which a result is unreliable.
-	mostUnseen = 0.4
+	mostUnseen = 0.45
 )
 
 // widen allows for communities that the walks have not entered. unknown is the
@@ -28,7 +28,7 @@ func (a *Analysis) widen(unknown float64) {
 	if w.Sized {
 		volume, _ = weightedSum(w.Full, a.degrees(w))
 	}
-	const noise = 0.004
+	const noise = 0.002
 	doubt := unknown * math.Sqrt(max(0, a.run.trapping(volume)-noise))
 	w.Scale *= math.Pow(tailFactor+trapFactor*doubt, 2)
 	w.Unseen = unseenFactor * doubt / math.Sqrt(float64(a.Steps))
