@@ -36,6 +36,9 @@ func (s *survey) sample(ctx context.Context) (*Result, error) {
 	if ctx.Err() != nil {
 		r.Stopped = whyEnded(ctx)
 	}
+	if s.options.Distinct && s.options.Power != 0 {
+		s.weighDistinct(r, draws)
+	}
 	s.addSamples(r, draws)
 	return r, nil
 }
@@ -55,11 +58,12 @@ func (s *survey) drawAll(ctx, crawling context.Context) ([]draw, Stopped, error)
 // drawn returns those of the crawl's samples from one position up to another that exist.
 func (s *survey) drawn(ctx context.Context, from, to int) ([]draw, error) {
 	nodes := s.crawl.Samples()
+	s.lookedAt = min(to, len(nodes))
 	nodes = nodes[min(from, len(nodes)):min(to, len(nodes))]
 	accounts, err := s.wholeAccounts(ctx, nodes)
 	draws := make([]draw, len(nodes))
 	for i, account := range accounts {
-		draws[i] = draw{Account: account, node: nodes[i], weight: math.Pow(float64(max(1, account.Degree)), -s.options.Power)}
+		draws[i] = draw{Account: account, node: nodes[i], weight: 1 / s.chance(nodes[i])}
 	}
 	return draws, err
 }

@@ -43,6 +43,24 @@ func TestWeightsUndoPower(t *testing.T) {
 	}
 }
 
+func TestWeightsUndoPowerWithoutReplacement(t *testing.T) {
+	all, weighted := tiny().Population(), 0.0
+	const seeds = 10
+	for seed := range uint64(seeds) {
+		samples := sample(t, tiny().Site(), poll.Options{N: len(all) * 2 / 3, Power: 1, Distinct: true, Seed: seed}).Samples
+		for _, a := range samples {
+			weighted += a.Weight * float64(a.Degree) / float64(seeds*len(samples))
+		}
+	}
+	truth := 0.0
+	for _, a := range all {
+		truth += float64(a.Degree()) / float64(len(all))
+	}
+	if math.Abs(weighted/truth-1) > 0.1 {
+		t.Errorf("the weighted mean degree is %.2f, for %.2f", weighted, truth)
+	}
+}
+
 func TestWeightsUndoStrata(t *testing.T) {
 	samples := sample(t, demoSite(), poll.Options{N: 100, Stratify: "bot"}).Samples
 	plain, weighted := shares(samples, isBot)

@@ -40,6 +40,8 @@ type survey struct {
 	curves     []Curve
 	// lastPoint is the number of pages at the curves' last point.
 	lastPoint int
+	// lookedAt counts the crawl's samples that a sample was chosen from.
+	lookedAt int
 	// remarks are warnings about the samples.
 	remarks []estimators.Finding
 }

@@ -30,7 +30,7 @@ func (o Options) validate(traits adapters.Traits, sampling bool) error {
 		{!sampling && (o.N != 0 || o.Power != 0 || o.Distinct || o.Stratify != "" || o.Sheet), "-n, --power, --distinct and --stratify are for sample, not for estimate"},
 		{sampling && (o.N < 1 || o.N > MaxSamples), "give the number of samples with -n, from 1 to 10,000,000"},
 		{sampling && (hasMargin || o.Labels != ""), "--margin and --labels are for estimate, not for sample"},
-		{math.IsNaN(o.Power) || math.Abs(o.Power) > 8, "--power must be between -8 and 8"},
+		{math.IsNaN(o.Power) || math.Abs(o.Power) > 3, "--power must be between -3 and 3"},
 	} {
 		if rule.broken {
 			return adapters.BadInput("%s", rule.message)

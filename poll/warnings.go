@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
@@ -119,7 +118,7 @@ func (t *tally) judgeSecondStage(r *Result) {
 			"The most active accounts are judged by part of the window only.", "Give a later --posts-since.")
 	}
 	if fields := t.uncorrected(); r.Classifier != nil && len(fields) > 0 {
-		t.warn(fmt.Sprintf("The classifier's %s is taken as true.", strings.Join(fields, " and ")),
+		t.warn(fmt.Sprintf("The classifier's %s is taken as true.", joinWords(fields, "or")),
 			"The intervals do not include its errors.", "Label a few hundred accounts from `sample -o to-label.csv`, and pass them with --labels.")
 	}
 	if r.Labels == nil {
