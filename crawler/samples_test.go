@@ -147,3 +147,12 @@ func TestAutoIsUniformFromTheFirstSample(t *testing.T) {
 		}
 	}
 }
+
+func TestSamplerThatHasReadEverythingCountsIt(t *testing.T) {
+	for _, method := range []estimators.Method{estimators.Auto, estimators.Rejection} {
+		c, _ := crawl(t, smallFake(), crawler.Options{Method: method, Sampling: true}, crawler.Limit{Samples: 20})
+		if a := c.Analyze(estimators.SizeAuto); a.Size.Low != 10 || a.Size.High != 10 || len(a.Findings) > 0 {
+			t.Errorf("%s: size %v with %v, want exactly 10", method, a.Size, a.Findings)
+		}
+	}
+}

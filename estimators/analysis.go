@@ -58,9 +58,13 @@ func (r *Run) Analyze(sizeMethod SizeMethod) *Analysis {
 	if a.Steps > 0 {
 		a.MixingTime = r.mixingTime()
 	}
+	population := r.Population
+	if population == nil && r.plan.Sampling {
+		population = r.readWhole()
+	}
 	switch {
-	case r.Population != nil:
-		a.census()
+	case population != nil:
+		a.census(population)
 	case r.Frame != nil:
 		a.weighDraws()
 	case a.Steps < 2*blockCount:
@@ -101,9 +105,37 @@ func (a *Analysis) Walkers() []*Weights {
 	return all
 }
 
+// readWhole returns the population if the walks happen to have read all of it, as a
+// sampler's do on a small graph, and else nil.
+func (r *Run) readWhole() (nodes []Node) {
+	reached := make([]bool, r.Known.Len())
+	reach := func(v Node) {
+		if !reached[v] {
+			reached[v], nodes = true, append(nodes, v)
+		}
+	}
+	for _, walk := range r.Walks {
+		reach(walk.Nodes[0])
+	}
+	for i := 0; i < len(nodes); i++ {
+		slots := r.Known.Slots(nodes[i])
+		if slots == nil {
+			return nil
+		}
+		for slot, u := range slots.To {
+			if state := slots.State(slot); state == Open {
+				reach(u)
+			} else if !IsWall(state) {
+				return nil
+			}
+		}
+	}
+	return nodes
+}
+
 // census counts a population that has been read whole.
-func (a *Analysis) census() {
-	known, nodes := a.run.Known, a.run.Population
+func (a *Analysis) census(nodes []Node) {
+	known := a.run.Known
 	a.Weights = &Weights{Nodes: nodes, Full: slices.Repeat([]float64{1}, len(nodes)), Sized: true, Exact: true}
 	a.Size, a.EffectiveN = exactly(float64(len(nodes))), float64(len(nodes))
 	a.describeDegrees(a.Weights)

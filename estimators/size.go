@@ -136,8 +136,10 @@ func (a *Analysis) setSize(p *pairs, seen float64) {
 	sizes := make([]float64, blockCount+1)
 	for b := range sizes {
 		above, below := p.ratio(b - 1)
-		sizes[b] = max(seen, above/below)
+		sizes[b] = above / below
 	}
+	// The replicates are raised with the estimate, so that they keep their spread.
+	floats.Scale(max(1, seen/sizes[0]), sizes)
 	if sum := floats.Sum(sizes); p.met < fewOverlaps || math.IsInf(sum, 0) || math.IsNaN(sum) {
 		above, below := p.ratio(-1)
 		a.Size.Low = max(seen, above/(2*below+4*p.hitWeight))
