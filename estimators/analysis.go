@@ -117,9 +117,9 @@ func (r *Run) readWhole() (nodes []Node) {
 	for _, walk := range r.Walks {
 		reach(walk.Nodes[0])
 	}
-	for i := 0; i < len(nodes); i++ {
-		slots := r.Known.Slots(nodes[i])
-		if slots == nil {
+	for read := 0; read < len(nodes); {
+		slots := r.Known.Slots(nodes[read])
+		if read++; slots == nil {
 			return nil
 		}
 		for slot, u := range slots.To {

@@ -30,13 +30,13 @@ func (a *Analysis) widen(unknown float64) {
 	}
 	const noise = 0.002
 	doubt := unknown * math.Sqrt(max(0, a.run.trapping(volume)-noise))
-	w.Scale *= math.Pow(tailFactor+trapFactor*doubt, 2)
+	w.Scale *= square(tailFactor + trapFactor*doubt)
 	w.Unseen = unseenFactor * doubt / math.Sqrt(float64(a.Steps))
 	if w.Unseen > mostUnseen {
 		a.Findings = append(a.Findings, Finding{
 			Found:      "The walks keep circling within small communities, and have passed through few of them.",
 			Means:      "Whole parts of the network may be unseen, so the size may be far too low and other intervals may miss.",
-			Do:         a.run.goOn(2 * math.Pow(w.Unseen/mostUnseen, 2)),
+			Do:         a.run.goOn(2 * square(w.Unseen/mostUnseen)),
 			Unreliable: true,
 		})
 	}
@@ -170,3 +170,5 @@ func (r *Run) goOn(times float64) string {
 	return fmt.Sprintf("Run again with --budget %.0f or more, or with starts in other parts of the network.",
 		math.Ceil(min(max(times, 2), 100))*float64(r.Known.Pages))
 }
+
+func square(x float64) float64 { return x * x }

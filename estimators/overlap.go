@@ -1,7 +1,5 @@
 package estimators
 
-import "math"
-
 // overlap is how often the steps met the marked set, which tells the scale.
 type overlap struct {
 	// hits sums the slots into the set, and volume the set's degrees.
@@ -22,7 +20,7 @@ func (o *overlap) add(m moment, hits, volume float64) {
 	o.volumeByTime[m.slice] += m.hitWeight * volume
 	if hits > 0 && m.hitWeight > 0 {
 		o.met++
-		o.squares += math.Pow(m.hitWeight*hits, 2)
+		o.squares += square(m.hitWeight * hits)
 	}
 }
 

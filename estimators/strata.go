@@ -37,7 +37,7 @@ func (s *survey) fitStrata() (fit, *strata) {
 	_, o := st.scale(true)
 
 	w, rows := newWeights(slices.Clone(s.visited.nodes))
-	st.credit(rows, func(t *tick, h, r int) float64 { return st.scales[h][r] })
+	st.credit(rows, func(_ *tick, h, r int) float64 { return st.scales[h][r] })
 	st.countKnown(rows, func(m epoch) int32 { return m.visited })
 	now := s.now()
 	return fit{

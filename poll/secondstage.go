@@ -85,7 +85,8 @@ func (s *survey) enrich(ctx context.Context, nodes []estimators.Node, accounts [
 	done := 0
 	for done < len(accounts) {
 		end := min(len(accounts), done+min(max(pilotAnswers, done), largestBatch))
-		batch, err := accounts[done:end], error(nil)
+		batch := accounts[done:end]
+		var err error
 		if n.any(needPosts) {
 			if batch, err = s.addPosts(ctx, nodes[done:end], batch, &pages); err != nil {
 				return nil, err
