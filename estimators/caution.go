@@ -32,7 +32,7 @@ func (a *Analysis) widen(unknown float64) {
 	doubt := unknown * math.Sqrt(max(0, a.run.trapping(volume)-noise))
 	w.Scale *= square(tailFactor + trapFactor*doubt)
 	w.Unseen = unseenFactor * doubt / math.Sqrt(float64(a.Steps))
-	if w.Unseen > mostUnseen {
+	if excess := w.Unseen / mostUnseen; excess > 1 {
 		a.Findings = append(a.Findings, Finding{
 			Found:      "The walks keep circling within small communities, and have passed through few of them.",
 			Means:      "Whole parts of the network may be unseen, so the size may be far too low and other intervals may miss.",
@@ -53,7 +53,8 @@ func (a *Analysis) giveSize(seen float64) {
 	if e.Value < seen {
 		e.Value, e.High = seen, e.High*seen/e.Value
 	}
-	e.Low = max(e.Low, seen)
+	// Only a full count can rule out one member more.
+	e.Low, e.High = max(e.Low, seen), max(e.High, seen+1)
 	if known := a.run.Known; known.Access.OneWay {
 		e.High = max(e.High, known.likelyPages())
 	}

@@ -140,7 +140,7 @@ func (a *Analysis) setSize(p *pairs, seen float64) {
 	}
 	// The replicates are raised with the estimate, so that they keep their spread.
 	floats.Scale(max(1, seen/sizes[0]), sizes)
-	if sum := floats.Sum(sizes); p.met < fewOverlaps || math.IsInf(sum, 0) || math.IsNaN(sum) {
+	if sum := floats.Sum(sizes); p.met < min(fewOverlaps, len(w.Nodes)) || math.IsInf(sum, 0) || math.IsNaN(sum) {
 		above, below := p.ratio(-1)
 		a.Size.Low = max(seen, above/(2*below+4*p.hitWeight))
 		a.Findings = append(a.Findings, noOverlap(p.met))

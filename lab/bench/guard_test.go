@@ -18,7 +18,7 @@ var leastGains = map[edgelist.Access][taskCount]float64{
 
 const (
 	mostSilentMisses = 0.11
-	leastOK          = 0.7
+	leastOK          = 0.62
 	mostWidth        = 1.45
 
 	leastSaving = 1.9
