@@ -36,7 +36,7 @@ func (a *Analysis) widen(unknown float64) {
 		a.Findings = append(a.Findings, Finding{
 			Found:      "The walks keep circling within small communities, and have passed through few of them.",
 			Means:      "Whole parts of the network may be unseen, so the size may be far too low and other intervals may miss.",
-			Do:         a.run.goOn(2 * square(w.Unseen/mostUnseen)),
+			Do:         a.run.goOn(2 * square(excess)),
 			Unreliable: true,
 		})
 	}
