@@ -27,7 +27,6 @@ const (
 func main() { os.Exit(run()) }
 
 func run() int {
-	tuneCollector()
 	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer restoreSignals()
 	// The first Ctrl-C winds the run up; a second one ends it at once.

@@ -53,6 +53,10 @@ func runPoll(cmd *cobra.Command, name string, s config.Settings, ask poller, sho
 		return err
 	}
 	defer func() { err = errors.Join(err, source.Close()) }()
+	if source.Folder != nil {
+		// A graph in memory is read too fast for the extra collections to pay.
+		tuneCollector()
+	}
 
 	result, err := ask(cmd.Context(), source.Site, connect(options, source, meter))
 	meter.Close()
