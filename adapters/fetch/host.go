@@ -21,8 +21,10 @@ type host struct {
 	// found is the last page that existed, and looks those of the 404s that were checked.
 	found success
 	looks map[look]bool
-	// missingRun counts the 404s since found.
-	missingRun int
+	// missingRun counts the 404s since found, and missingTotal all of them.
+	missingRun, missingTotal int
+	// outage is set once a page that exists has failed after a 404.
+	outage bool
 	// givenUp counts each endpoint's pages that became walls.
 	givenUp map[string]int
 	// probed is when the last probe began.
