@@ -86,6 +86,9 @@ func openEdgeList(path string, s config.Settings, o Options) (*Source, error) {
 	for _, note := range site.Notes() {
 		o.Note(note)
 	}
+	if s.NATS != "" {
+		o.Note("An edge list is read in this process, so no worker is used.")
+	}
 	source := &Source{Site: site, Name: filepath.Base(path), Starts: s.Starts, MaxList: s.MaxList, Dir: s.Dir}
 	if s.Dir != "" {
 		// The folder keeps the last run and the classifier's answers, but no pages.
