@@ -171,11 +171,8 @@ func (l *ledger) open(v estimators.Node) {
 // fillPage puts a later page into the slots that are already fixed.
 func (l *ledger) fillPage(v estimators.Node, list, page int, fresh []estimators.Node, chunk *adapters.Chunk) {
 	state := &l.reading[v].each[list]
-	from, to := l.known.Slots(v).Span(list)
-	if l.known.Access.RandomPages {
-		from = min(to, from+page*l.traits.PageSize)
-		to = min(to, from+l.traits.PageSize)
-	} else {
+	from, to := l.pageSpan(v, list, page)
+	if !l.known.Access.RandomPages {
 		from += state.filled
 	}
 	fresh = fresh[:min(len(fresh), to-from)]
@@ -189,13 +186,20 @@ func (l *ledger) fillPage(v estimators.Node, list, page int, fresh []estimators.
 	l.forgetIfRead(v)
 }
 
-// endList walls off the slots behind a page that was refused.
-func (l *ledger) endList(v estimators.Node, list, page int, wall adapters.Wall) {
-	from, to := l.known.Slots(v).Span(list)
+// pageSpan returns the slots that a page answers for: its own where pages are read
+// at random, and else the whole list's.
+func (l *ledger) pageSpan(v estimators.Node, list, page int) (from, to int) {
+	from, to = l.known.Slots(v).Span(list)
 	if l.known.Access.RandomPages {
 		from = min(to, from+page*l.traits.PageSize)
 		to = min(to, from+l.traits.PageSize)
 	}
+	return from, to
+}
+
+// endList walls off the slots behind a page that was refused.
+func (l *ledger) endList(v estimators.Node, list, page int, wall adapters.Wall) {
+	from, to := l.pageSpan(v, list, page)
 	l.countFailure(wall)
 	l.wallOff(v, from, to, wall)
 	l.forgetIfRead(v)

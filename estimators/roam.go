@@ -67,10 +67,9 @@ func (r *roamer) age() {
 
 // wait yields a need, and notes whether it took a page.
 func (r *roamer) wait(need Need) bool {
-	pages := r.known.Pages
-	alive := r.yield(need)
-	if alive && r.known.Pages > pages {
-		r.walk.paid, r.paidTick = len(r.walk.Nodes), len(r.ticks)
+	alive, paid := r.await(need)
+	if paid {
+		r.paidTick = len(r.ticks)
 	}
 	return alive
 }

@@ -23,9 +23,7 @@ type mark struct {
 }
 
 func (s *shownSet) mark(v Node) *mark {
-	if int(v) >= len(s.marks) {
-		s.marks = append(s.marks, make([]mark, int(v)+1-len(s.marks))...)
-	}
+	s.marks = reach(s.marks, v)
 	return &s.marks[v]
 }
 

@@ -55,12 +55,18 @@ func (w *walker) cross(i int) (to Node, state Wall, alive bool) {
 	if w.home != nil && state != Unread && w.known.Access.EntryWalls && w.home(to) {
 		return to, Open, true
 	}
+	alive, _ = w.await(Need{Kind: NeedCross, Node: w.at, Slot: i, Whole: w.whole})
+	return slots.To[i], slots.State(i), alive
+}
+
+// await yields a need, and marks the step as paid if that took a page.
+func (w *walker) await(need Need) (alive, paid bool) {
 	pages := w.known.Pages
-	alive = w.yield(Need{Kind: NeedCross, Node: w.at, Slot: i, Whole: w.whole})
-	if alive && w.known.Pages > pages {
+	alive = w.yield(need)
+	if paid = alive && w.known.Pages > pages; paid {
 		w.walk.paid = len(w.walk.Nodes)
 	}
-	return slots.To[i], slots.State(i), alive
+	return alive, paid
 }
 
 func (w *walker) ready(v Node) bool {
