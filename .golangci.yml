@@ -54,8 +54,8 @@ linters:
           files: ["**/crawler/*.go", "!$test"]
           deny:
             - { pkg: github.com/crawlsample/crawlsample/adapters/, desc: the crawler knows sites by their interface alone }
-            - { pkg: github.com/crawlsample/crawlsample/graph, desc: a crawl sees only what it paid for }
-            - { pkg: github.com/crawlsample/crawlsample/question, desc: the walk does not depend on the question }
+            - { pkg: github.com/crawlsample/crawlsample/internal/graph, desc: a crawl sees only what it paid for }
+            - { pkg: github.com/crawlsample/crawlsample/internal/question, desc: the walk does not depend on the question }
         graph:
           files: ["**/graph/*.go", "!$test"]
           deny:
@@ -63,7 +63,7 @@ linters:
         top:
           files: ["$all", "!**/cmd/**", "!**/lab/**", "!$test"]
           deny:
-            - { pkg: github.com/crawlsample/crawlsample/lab, desc: only the command uses lab }
+            - { pkg: github.com/crawlsample/crawlsample/internal/lab, desc: only the command uses lab }
   exclusions:
     presets: [std-error-handling]
 

@@ -2,23 +2,13 @@ package adapters
 
 import (
 	"errors"
-	"fmt"
+
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
-// InputError is a fault in what the user gave: a file, a flag, an expression or
-// a start. The command exits with status 2 on it.
-type InputError struct{ Err error }
-
-func (e *InputError) Error() string { return e.Err.Error() }
-func (e *InputError) Unwrap() error { return e.Err }
-
-// BadInput formats an [InputError] as [fmt.Errorf] would.
-func BadInput(format string, args ...any) error {
-	return &InputError{fmt.Errorf(format, args...)}
-}
-
-// IsBadInput reports whether err is or wraps an [InputError].
+// IsBadInput reports whether err is a fault in what the user gave, such as a file,
+// an expression or a start, and not a run that failed.
 func IsBadInput(err error) bool {
-	_, ok := errors.AsType[*InputError](err)
+	_, ok := errors.AsType[*badinput.Error](err)
 	return ok
 }

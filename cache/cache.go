@@ -17,8 +17,8 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Cache is an open crawl folder. It is safe for concurrent use.
@@ -52,9 +52,9 @@ func Open(dir string, site config.Identity) (*Cache, error) {
 		c.info = fresh
 		err = f.writeInfo(fresh)
 	case held.Name != site.Name:
-		err = adapters.BadInput("the crawl folder %s was made for another site (%s, not %s); choose another with --dir", dir, held.Name, site.Name)
+		err = badinput.Errorf("the crawl folder %s was made for another site (%s, not %s); choose another with --dir", dir, held.Name, site.Name)
 	case held.Rules != site.Rules:
-		err = adapters.BadInput("the crawl folder %s was made for another site file: its pages were read with other links, lists or fields; choose another with --dir, or run crawlsample cache purge %s", dir, dir)
+		err = badinput.Errorf("the crawl folder %s was made for another site file: its pages were read with other links, lists or fields; choose another with --dir, or run crawlsample cache purge %s", dir, dir)
 	}
 	if err != nil {
 		return nil, errors.Join(err, c.Close())

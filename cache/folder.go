@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Format is the version of the crawl folder that this program writes.
@@ -64,7 +64,7 @@ func makeFolder(dir string) (*folder, error) {
 	f := &folder{dir: dir}
 	for _, name := range []string{storeName, newStoreName, oldStoreName} {
 		if f.has(name) && !f.has(infoName) {
-			return nil, adapters.BadInput("%s holds %q but no %s, so it is not a crawl folder; choose another with --dir", dir, name, infoName)
+			return nil, badinput.Errorf("%s holds %q but no %s, so it is not a crawl folder; choose another with --dir", dir, name, infoName)
 		}
 	}
 	entries, _ := os.ReadDir(dir)
@@ -83,7 +83,7 @@ func findFolder(dir string) (*folder, error) {
 	if _, err := os.Stat(f.path(infoName)); errors.Is(err, fs.ErrPermission) {
 		return nil, unwritable(dir, err)
 	} else if err != nil {
-		return nil, adapters.BadInput("%s is not a crawl folder: it has no %s", dir, infoName)
+		return nil, badinput.Errorf("%s is not a crawl folder: it has no %s", dir, infoName)
 	}
 	return f, f.acquire()
 }
@@ -97,7 +97,7 @@ func (f *folder) acquire() (err error) {
 	}
 	f.release()
 	if errors.Is(err, errInUse) {
-		return adapters.BadInput("the crawl folder %s is in use by another crawlsample; wait for it to end, or choose another with --dir", f.dir)
+		return badinput.Errorf("the crawl folder %s is in use by another crawlsample; wait for it to end, or choose another with --dir", f.dir)
 	}
 	return unwritable(f.dir, err)
 }
@@ -105,11 +105,11 @@ func (f *folder) acquire() (err error) {
 func (f *folder) release() { _ = f.lock.Close() }
 
 func unwritable(dir string, err error) error {
-	return adapters.BadInput("cannot write to the crawl folder %s: %w; make it writable, or choose another with --dir", dir, err)
+	return badinput.Errorf("cannot write to the crawl folder %s: %w; make it writable, or choose another with --dir", dir, err)
 }
 
 func (f *folder) damaged(cause error) error {
-	return adapters.BadInput("cannot open the crawl folder %s: %w; restore it from a copy, or start again after crawlsample cache purge %s", f.dir, cause, f.dir)
+	return badinput.Errorf("cannot open the crawl folder %s: %w; restore it from a copy, or start again after crawlsample cache purge %s", f.dir, cause, f.dir)
 }
 
 func (f *folder) readInfo() (info Info, err error) {
@@ -120,7 +120,7 @@ func (f *folder) readInfo() (info Info, err error) {
 	// The format counts first: a newer one may have changed everything else.
 	err = json.Unmarshal(data, &info)
 	if info.Format > Format {
-		return info, adapters.BadInput("the crawl folder %s has format %d, and this crawlsample reads up to %d; upgrade crawlsample, or choose another folder with --dir", f.dir, info.Format, Format)
+		return info, badinput.Errorf("the crawl folder %s has format %d, and this crawlsample reads up to %d; upgrade crawlsample, or choose another folder with --dir", f.dir, info.Format, Format)
 	}
 	if err != nil || info.Format < 1 {
 		return info, f.damaged(errors.New(infoName + " is damaged"))

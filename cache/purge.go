@@ -10,6 +10,7 @@ import (
 	"github.com/dgraph-io/badger/v4"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Purge deletes a crawl folder, even a damaged one. Files that are not the
@@ -49,7 +50,7 @@ func PurgeAccount(dir, account string) (pages int, err error) {
 		return 0, c.failure(err)
 	}
 	if len(ids) == 0 {
-		return 0, adapters.BadInput("the crawl folder %s holds no account %q; give its id as crawlsample cache export shows it", dir, account)
+		return 0, badinput.Errorf("the crawl folder %s holds no account %q; give its id as crawlsample cache export shows it", dir, account)
 	}
 	for id := range c.purged {
 		ids[id] = true

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Options says how a [Site] treats the pages that it lacks.
@@ -43,7 +44,7 @@ func (c *Cache) Wrap(site adapters.Site, o Options) (*Site, error) {
 	shape := fmt.Sprintf("%d lists of %d a page, random access %t, counts in entries %t", len(traits.Lists), traits.PageSize, traits.RandomPages, traits.EntryCounts)
 	if shape != c.info.Shape {
 		if !c.empty() {
-			return nil, adapters.BadInput("the crawl folder %s holds pages of another API of this site, as when a token is added or removed; set the token as before, or choose another folder with --dir", c.folder.dir)
+			return nil, badinput.Errorf("the crawl folder %s holds pages of another API of this site, as when a token is added or removed; set the token as before, or choose another folder with --dir", c.folder.dir)
 		}
 		c.info.Shape = shape
 		if err := c.folder.writeInfo(c.info); err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/spf13/viper"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // DefaultSeed is the seed of a run that names none.
@@ -79,7 +79,7 @@ func LoadSettings(flags *pflag.FlagSet) (Settings, error) {
 	settings := Settings{Seed: DefaultSeed}
 	// This hook replaces viper's own, which would cut an expression at its commas.
 	if err := v.UnmarshalExact(&settings, viper.DecodeHook(decodeDuration)); err != nil {
-		return Settings{}, adapters.BadInput("settings: %w", err)
+		return Settings{}, badinput.Errorf("settings: %w", err)
 	}
 	return settings, settings.checkRanges(v.IsSet)
 }
@@ -97,7 +97,7 @@ func bind(v *viper.Viper, flag *pflag.Flag) error {
 	}
 	variable := "CRAWLSAMPLE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 	if text := os.Getenv(variable); text != "" && flag.Value.Set(text) != nil {
-		return adapters.BadInput("%s=%s is not a valid %s; it stands for --%s", variable, text, flag.Value.Type(), flag.Name)
+		return badinput.Errorf("%s=%s is not a valid %s; it stands for --%s", variable, text, flag.Value.Type(), flag.Name)
 	}
 	return v.BindEnv(flag.Name, variable)
 }
@@ -119,15 +119,15 @@ func (s Settings) checkRanges(given func(name string) bool) error {
 		{"mixing-time", s.MixingTime}, {"max-degree", s.MaxDegree}, {"max-list", s.MaxList},
 	} {
 		if given(count.name) && count.value < 1 {
-			return adapters.BadInput("--%s must be at least 1, not %d", count.name, count.value)
+			return badinput.Errorf("--%s must be at least 1, not %d", count.name, count.value)
 		}
 	}
 	if s.PostsBudget != nil && *s.PostsBudget < 0 {
-		return adapters.BadInput("--posts-budget must be at least 0, not %d", *s.PostsBudget)
+		return badinput.Errorf("--posts-budget must be at least 0, not %d", *s.PostsBudget)
 	}
 	for name, length := range map[string]time.Duration{"max-time": s.MaxTime, "classify-timeout": s.ClassifyTimeout} {
 		if given(name) && length <= 0 {
-			return adapters.BadInput("--%s must be a length of time, such as 30m or 8h, not %s", name, length)
+			return badinput.Errorf("--%s must be a length of time, such as 30m or 8h, not %s", name, length)
 		}
 	}
 	return nil
@@ -144,7 +144,7 @@ func (s Settings) Since() (time.Time, error) {
 	}
 	since, err := time.Parse(layout, s.PostsSince)
 	if err != nil {
-		return time.Time{}, adapters.BadInput(
+		return time.Time{}, badinput.Errorf(
 			"--posts-since %q: give a date as 2026-12-31, or a time as 2026-12-31T18:00:00Z", s.PostsSince)
 	}
 	return since, nil

@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 const maxSiteFile = 1 << 20
@@ -30,16 +30,16 @@ func (l *List) UnmarshalYAML(node *yaml.Node) error {
 	return node.Decode((*[]string)(l))
 }
 
-// LoadSite reads a site file. Every fault is an [adapters.InputError].
+// LoadSite reads a site file. Every fault is an [badinput.Error].
 func LoadSite(path string) (Site, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return Site{}, adapters.BadInput("cannot read the site file: %w", err)
+		return Site{}, badinput.Errorf("cannot read the site file: %w", err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxSiteFile+1))
 	if err != nil {
-		return Site{}, adapters.BadInput("cannot read the site file: %w", err)
+		return Site{}, badinput.Errorf("cannot read the site file: %w", err)
 	}
 	return ParseSite(path, data)
 }
@@ -48,7 +48,7 @@ func LoadSite(path string) (Site, error) {
 func ParseSite(name string, data []byte) (Site, error) {
 	site, err := decodeSite(data)
 	if err != nil {
-		return Site{}, adapters.BadInput("%s: %s", name, strings.Replace(plainWords(err), "{adapter}", strconv.Quote(site.Adapter), 1))
+		return Site{}, badinput.Errorf("%s: %s", name, strings.Replace(plainWords(err), "{adapter}", strconv.Quote(site.Adapter), 1))
 	}
 	return site, nil
 }

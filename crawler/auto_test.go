@@ -15,7 +15,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
-	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/graph"
 )
 
 // wantUnbiased allows a ratio estimator 1%, and the mean of the seeds three standard errors.

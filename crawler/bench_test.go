@@ -7,7 +7,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
-	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/graph"
 )
 
 func socialSite(nodes int) *edgelist.Site {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Options describe a crawl. The zero value walks by `auto` from the site's default
@@ -91,17 +92,17 @@ func (o Options) plan() estimators.Plan {
 
 func validate(traits adapters.Traits, o Options) error {
 	if err := o.plan().Validate(); err != nil {
-		return &adapters.InputError{Err: err}
+		return &badinput.Error{Err: err}
 	}
 	switch {
 	case o.Budget < 0 || o.MaxList < 0:
-		return adapters.BadInput("the budget and the longest list cannot be negative")
+		return badinput.Errorf("the budget and the longest list cannot be negative")
 	case o.Frame != nil:
 		return o.Frame.validate(traits, o)
 	case len(traits.Lists) == 0 || len(traits.Lists) > mostLists:
-		return adapters.BadInput("a walk needs between 1 and %d lists of neighbors, and this site has %d", mostLists, len(traits.Lists))
+		return badinput.Errorf("a walk needs between 1 and %d lists of neighbors, and this site has %d", mostLists, len(traits.Lists))
 	case len(o.Starts) == 0:
-		return adapters.BadInput("there is nowhere to start: give an account with --start")
+		return badinput.Errorf("there is nowhere to start: give an account with --start")
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Frame is a list of accounts to draw from in place of a walk.
@@ -17,9 +18,9 @@ type Frame struct {
 func (f *Frame) validate(traits adapters.Traits, o Options) error {
 	switch {
 	case len(f.IDs) == 0 && traits.Index.Kind == adapters.NoIndex:
-		return adapters.BadInput("%s has no index of its accounts: give --frame a file of ids, or walk with --start", traits.Name)
+		return badinput.Errorf("%s has no index of its accounts: give --frame a file of ids, or walk with --start", traits.Name)
 	case o.Method != "" && o.Method != estimators.Auto || o.Power != 0:
-		return adapters.BadInput("--frame draws uniformly and does not walk, so it takes neither --method nor --power")
+		return badinput.Errorf("--frame draws uniformly and does not walk, so it takes neither --method nor --power")
 	}
 	return nil
 }
@@ -62,7 +63,7 @@ func (d *drawer) listAndDraw(yield yielder) {
 		return
 	}
 	if size == 0 {
-		d.failure = adapters.BadInput("the index of %s is empty or closed: give --frame a file of ids, or walk with --start", d.traits.Name)
+		d.failure = badinput.Errorf("the index of %s is empty or closed: give --frame a file of ids, or walk with --start", d.traits.Name)
 		return
 	}
 	d.run.Frame.Size, d.sized = size, true

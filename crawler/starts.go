@@ -5,6 +5,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // mostStandIns is how many entries are tried in place of a start with no open slot.
@@ -119,7 +120,7 @@ func (e *engine) replaceStart(name string, listed []estimators.Node, yield yield
 		if e.traits.OneWay {
 			why = "links to no page that links back"
 		}
-		e.failure = adapters.BadInput("the start %q %s: give another with --start", name, why)
+		e.failure = badinput.Errorf("the start %q %s: give another with --start", name, why)
 		return nil, false
 	}
 	e.options.Note(fmt.Sprintf("A walk could not come back to the start %q, so it begins at %d of the %s listed there.", name, len(nodes), e.unit()))
@@ -148,5 +149,5 @@ func closedStart(name string, wall adapters.Wall) error {
 		why = "keeps failing to load"
 	default:
 	}
-	return adapters.BadInput("the start %q %s; give another with --start", name, why)
+	return badinput.Errorf("the start %q %s; give another with --start", name, why)
 }

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 //go:embed site.yaml
@@ -53,7 +53,7 @@ func (s *Server) SiteFile() string {
 func (s *Server) WriteSiteFile(path string) error {
 	heading, _, _ := strings.Cut(siteTemplate, "\n")
 	if old, err := os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) && !strings.HasPrefix(string(old), heading) {
-		return adapters.BadInput("%s exists and is not the demo's site file; name another file", path)
+		return badinput.Errorf("%s exists and is not the demo's site file; name another file", path)
 	}
 	return atomicfile.Write(path, func(w io.Writer) error {
 		_, err := io.WriteString(w, s.SiteFile())

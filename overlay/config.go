@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/graph"
 )
 
 // The paper's settings.
@@ -32,10 +32,10 @@ type Config struct {
 // Check reports settings that cannot work.
 func (c Config) Check() error {
 	if !(c.Quantum >= MinQuantum && c.Quantum <= 1) {
-		return adapters.BadInput("the quantum is %g, but must be between %g and 1", c.Quantum, MinQuantum)
+		return badinput.Errorf("the quantum is %g, but must be between %g and 1", c.Quantum, MinQuantum)
 	}
 	if least := max(1, c.MaxDegree); c.Rho < least {
-		return adapters.BadInput("rho is %d, but must be at least the largest degree, %d", c.Rho, least)
+		return badinput.Errorf("rho is %d, but must be at least the largest degree, %d", c.Rho, least)
 	}
 	return nil
 }
@@ -82,7 +82,7 @@ func ParseChain(name string) (Chain, error) {
 			return chain, nil
 		}
 	}
-	return 0, adapters.BadInput("there is no chain %q; use rwd, metropolis or max-degree", name)
+	return 0, badinput.Errorf("there is no chain %q; use rwd, metropolis or max-degree", name)
 }
 
 // weight is the probability of an edge between nodes of two degrees.

@@ -3,7 +3,7 @@ package overlay
 import (
 	"slices"
 
-	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/graph"
 )
 
 // Levelled is a walk that ends near uniform in fewer steps than RWD, from

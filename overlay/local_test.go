@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/graph"
 	"github.com/crawlsample/crawlsample/overlay"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Env is what a transport gives its nodes. Nodes that share one must be used
@@ -59,7 +59,7 @@ func NewNode(id string, neighbors []string, env *Env) (*Node, error) {
 }
 
 func tooManyNeighbors(id string, rho int) error {
-	return adapters.BadInput("the node %q would have more than rho = %d neighbors; raise rho on all nodes", id, rho)
+	return badinput.Errorf("the node %q would have more than rho = %d neighbors; raise rho on all nodes", id, rho)
 }
 
 // Start greets the first neighbors. Once all have answered or proved

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/question"
+	"github.com/crawlsample/crawlsample/internal/question"
 )
 
 // Account is one sample.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/estimators"
 	"github.com/crawlsample/crawlsample/internal/packed"
-	"github.com/crawlsample/crawlsample/question"
+	"github.com/crawlsample/crawlsample/internal/question"
 )
 
 // earlyAnswers holds a query's answer for each node, worked out when the node is

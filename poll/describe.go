@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/question"
 	"github.com/crawlsample/crawlsample/internal/version"
-	"github.com/crawlsample/crawlsample/question"
 )
 
 // result describes a complete tally.

@@ -8,7 +8,8 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
-	"github.com/crawlsample/crawlsample/question"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/question"
 )
 
 // labelled is the accounts of a sheet, as the site and the classifier show them.
@@ -28,12 +29,12 @@ func (qs *queries) checkDrawnWhere(o Options) error {
 	}
 	drawn := qs.labels.Where
 	if !question.Narrows(o.Where, drawn) {
-		return adapters.BadInput("%s was drawn with --where '%s', and says nothing about other %s: give that --where here too, alone or joined to more by &&",
+		return badinput.Errorf("%s was drawn with --where '%s', and says nothing about other %s: give that --where here too, alone or joined to more by &&",
 			o.Labels, drawn, qs.traits.Unit)
 	}
 	for _, name := range question.NamesIn(drawn) {
 		if _, labelled := qs.labelTypes[name]; labelled {
-			return adapters.BadInput("%s was drawn by the classifier's %s, so it cannot show whom that misses: empty that column and give the classifier, or draw with --stratify in place of --where",
+			return badinput.Errorf("%s was drawn by the classifier's %s, so it cannot show whom that misses: empty that column and give the classifier, or draw with --stratify in place of --where",
 				o.Labels, name)
 		}
 	}
@@ -48,7 +49,7 @@ func (s *survey) readLabelled(ctx context.Context, n needs) (*labelled, error) {
 		l.accounts = append(l.accounts, question.Account{ID: row.ID, Degree: row.Degree})
 	}
 	if _, limit := s.limits(); n.any(needClassifier) && limit < len(l.accounts)+pilotAnswers {
-		return nil, adapters.BadInput("--classify-budget %d leaves too little beside the %d labelled accounts, which are classified too: give several times as many",
+		return nil, badinput.Errorf("--classify-budget %d leaves too little beside the %d labelled accounts, which are classified too: give several times as many",
 			limit, len(l.accounts))
 	}
 	if len(s.keptNames) > 0 || n.any(needSubsample) {
@@ -91,7 +92,7 @@ func (s *survey) fetchLabelled(ctx context.Context, l *labelled, withPosts bool)
 	l.gone, l.pages = int(gone.Load()), int(pages.Load())
 	s.extraPages += l.pages
 	if err == nil && 2*l.gone > len(l.accounts) {
-		return adapters.BadInput("%d of the %d labelled accounts in %s are not on %s: is the sheet from another site, or has a spreadsheet changed its ids?",
+		return badinput.Errorf("%d of the %d labelled accounts in %s are not on %s: is the sheet from another site, or has a spreadsheet changed its ids?",
 			l.gone, len(l.accounts), s.options.Labels, s.traits.Name)
 	}
 	return err

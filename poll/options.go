@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/question"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/question"
 )
 
 // DefaultBudget is the number of pages that [Estimate] reads when it is given
@@ -141,7 +141,7 @@ func ParseMargin(text string) (Margin, error) {
 		width /= 100
 	}
 	if inRange := width > 0 && width < 1; err != nil || !inRange {
-		return Margin{}, adapters.BadInput(
+		return Margin{}, badinput.Errorf(
 			"--margin %q: give a number between 0 and 1, such as 0.02 for two points either way, or a share of the value, such as 10%%", text)
 	}
 	return Margin{Width: width, Relative: relative}, nil

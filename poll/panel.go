@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/crawlsample/crawlsample/estimators"
-	"github.com/crawlsample/crawlsample/question"
+	"github.com/crawlsample/crawlsample/internal/question"
 )
 
 // panel is a weighted set of accounts on which some expressions can be answered.

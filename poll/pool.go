@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // poolFactor bounds the accounts looked at for each one that a sample keeps,
@@ -37,7 +37,7 @@ func (s *survey) drawFromPool(ctx, crawling context.Context) ([]draw, Stopped, e
 			return nil, "", err
 		}
 		if s.stratify != nil && len(p.strata) > max(2, n/2) {
-			return nil, "", adapters.BadInput("--stratify '%s' makes %d groups or more, too many for %d samples: use something coarser", s.stratify.source, len(p.strata), n)
+			return nil, "", badinput.Errorf("--stratify '%s' makes %d groups or more, too many for %d samples: use something coarser", s.stratify.source, len(p.strata), n)
 		}
 		if p.smallest()*len(p.strata) >= n && (s.stratify == nil || len(p.strata) > 1) {
 			return s.choose(p), StoppedSamples, nil

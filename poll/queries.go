@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/question"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/question"
 )
 
 // needs says what answering takes, beyond the fields that any list entry shows.
@@ -90,7 +91,7 @@ func newQueries(traits adapters.Traits, o Options) (*queries, error) {
 	for _, q := range qs.all() {
 		q.needs = qs.needsOf(q.expr, o.PostsBudget != NoPosts)
 		if q.needs.any(needPosts) && o.PostsBudget == NoPosts {
-			return nil, adapters.BadInput("%s '%s' reads posts, but --posts-budget is 0", q.flag, q.source)
+			return nil, badinput.Errorf("%s '%s' reads posts, but --posts-budget is 0", q.flag, q.source)
 		}
 	}
 	return qs, nil
@@ -124,7 +125,7 @@ func (qs *queries) pickLabels(columns, blank []string) ([]string, error) {
 		}
 	}
 	if len(qs.labelTypes) == 0 {
-		return nil, adapters.BadInput("no expression uses a column of --labels (%s): ask, say, --fraction %s; to correct a classifier, give the column the name of its field",
+		return nil, badinput.Errorf("no expression uses a column of --labels (%s): ask, say, --fraction %s; to correct a classifier, give the column the name of its field",
 			strings.Join(columns, ", "), columns[0])
 	}
 	isFilled := func(name string) bool { return !slices.Contains(blank, name) }
@@ -255,12 +256,12 @@ func (qs *queries) checkAnswers() error {
 		_, answered := given[name]
 		_, labelled := qs.labelTypes[name]
 		if !qs.site.Has(name) && !answered && !labelled {
-			return adapters.BadInput("there is no field %q: the classifier gives %s, and the site has %s", name, list, strings.Join(qs.site.Names(), ", "))
+			return badinput.Errorf("there is no field %q: the classifier gives %s, and the site has %s", name, list, strings.Join(qs.site.Names(), ", "))
 		}
 		useful = useful || answered && !qs.site.Has(name)
 	}
 	if qs.labels != nil && !useful {
-		return adapters.BadInput("the classifier gives %s, but the labels are in the column %s: give the column the name of the field that it corrects, and use that name",
+		return badinput.Errorf("the classifier gives %s, but the labels are in the column %s: give the column the name of the field that it corrects, and use that name",
 			list, strings.Join(qs.labelNames(), ", "))
 	}
 	return qs.settle()

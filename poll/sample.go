@@ -8,7 +8,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
-	"github.com/crawlsample/crawlsample/question"
+	"github.com/crawlsample/crawlsample/internal/question"
 )
 
 // draw is one sample on its way to the result.

@@ -10,8 +10,8 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
-	"github.com/crawlsample/crawlsample/question"
-	"github.com/crawlsample/crawlsample/table"
+	"github.com/crawlsample/crawlsample/internal/question"
+	"github.com/crawlsample/crawlsample/internal/table"
 )
 
 var errTimeUp = errors.New("--max-time is up")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // MaxSamples is the largest [Options.N].
@@ -33,7 +34,7 @@ func (o Options) validate(traits adapters.Traits, sampling bool) error {
 		{math.IsNaN(o.Power) || math.Abs(o.Power) > 3, "--power must be between -3 and 3"},
 	} {
 		if rule.broken {
-			return adapters.BadInput("%s", rule.message)
+			return badinput.Errorf("%s", rule.message)
 		}
 	}
 	return nil

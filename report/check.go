@@ -9,7 +9,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/check"
+	"github.com/crawlsample/crawlsample/internal/check"
 	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/poll"
 )

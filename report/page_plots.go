@@ -4,7 +4,7 @@ import (
 	"html/template"
 	"math"
 
-	"github.com/crawlsample/crawlsample/chart"
+	"github.com/crawlsample/crawlsample/internal/chart"
 	"github.com/crawlsample/crawlsample/poll"
 )
 

@@ -9,9 +9,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/cache"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
@@ -37,9 +37,9 @@ func LastRun(dir string) (Run, error) {
 	path := filepath.Join(dir, cache.LastRunName)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Run{}, adapters.BadInput("%s is not a crawl folder with a finished run; run estimate or sample with --dir %[1]s first", dir)
+		return Run{}, badinput.Errorf("%s is not a crawl folder with a finished run; run estimate or sample with --dir %[1]s first", dir)
 	} else if err != nil {
-		return Run{}, adapters.BadInput("%s is not a crawl folder that can be read: %w", dir, err)
+		return Run{}, badinput.Errorf("%s is not a crawl folder that can be read: %w", dir, err)
 	}
 	var run Run
 	if json.Unmarshal(data, &run) != nil || run.Result == nil {

@@ -10,9 +10,10 @@ import (
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/question"
 	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/poll"
-	"github.com/crawlsample/crawlsample/question"
 )
 
 // Format is a kind of file that samples are written in.
@@ -38,7 +39,7 @@ func FormatOf(path string) (Format, error) {
 	case ".parquet":
 		return Parquet, nil
 	}
-	return "", adapters.BadInput("cannot tell the format of %s; end its name in .csv, .json, .jsonl or .parquet", path)
+	return "", badinput.Errorf("cannot tell the format of %s; end its name in .csv, .json, .jsonl or .parquet", path)
 }
 
 // Samples writes a result's samples, one row each. In CSV, a result prepared with

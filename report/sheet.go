@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crawlsample/crawlsample/internal/question"
+	"github.com/crawlsample/crawlsample/internal/table"
 	"github.com/crawlsample/crawlsample/poll"
-	"github.com/crawlsample/crawlsample/question"
-	"github.com/crawlsample/crawlsample/table"
 )
 
 // SetAside moves a sheet that someone may have filled in out of the way of the

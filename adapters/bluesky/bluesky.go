@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 const (
@@ -76,6 +76,6 @@ func inspect(reply jsonapi.Reply, _ jsonapi.Token) error {
 	if !slices.Contains([]int{http.StatusNotFound, http.StatusGone, http.StatusNotImplemented, http.StatusUnauthorized}, reply.Status) {
 		return nil
 	}
-	return adapters.BadInput("%s does not serve %s to everyone (%s); the base URL must be an AppView, such as %s, and --frame site needs a relay",
+	return badinput.Errorf("%s does not serve %s to everyone (%s); the base URL must be an AppView, such as %s, and --frame site needs a relay",
 		reply.URL.Host, reply.URL.Path, reply.Message(), DefaultBaseURL)
 }

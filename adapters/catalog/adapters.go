@@ -15,6 +15,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/mastodon"
 	"github.com/crawlsample/crawlsample/adapters/mediawiki"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Live is a site that is read over HTTP.
@@ -69,7 +70,7 @@ func names(presetsOnly bool) []string {
 func adapterNamed(name string) (adapter, error) {
 	i := slices.IndexFunc(all, func(a adapter) bool { return a.name == name })
 	if i < 0 {
-		return adapter{}, adapters.BadInput("there is no adapter %q; choose one of %s", name, strings.Join(Adapters(), ", "))
+		return adapter{}, badinput.Errorf("there is no adapter %q; choose one of %s", name, strings.Join(Adapters(), ", "))
 	}
 	return all[i], nil
 }

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // IsSiteFile reports whether a name ends as that of a site file does.
@@ -34,11 +34,11 @@ func Describe(name string, s config.Settings) (site config.Site, err error) {
 	case err != nil:
 		return site, inFile(name, err)
 	case s.Nodes != "" || s.Access != "":
-		return site, adapters.BadInput("--nodes and --access are for an edge list, and %s is a live site", name)
+		return site, badinput.Errorf("--nodes and --access are for an edge list, and %s is a live site", name)
 	}
 	if s.Rate != "" {
 		if site.Rate, err = config.ParseRate(s.Rate); err != nil {
-			return site, adapters.BadInput("--rate: %w", err)
+			return site, badinput.Errorf("--rate: %w", err)
 		}
 	}
 	if len(s.Starts) > 0 {
@@ -53,12 +53,12 @@ func Describe(name string, s config.Settings) (site config.Site, err error) {
 func checkOverrides(site config.Site) error {
 	switch {
 	case !slices.Contains([]string{"", "server", "fediverse"}, site.Scope):
-		return adapters.BadInput("--scope %q is neither server nor fediverse", site.Scope)
+		return badinput.Errorf("--scope %q is neither server nor fediverse", site.Scope)
 	case site.Scope != "" && site.Adapter != "mastodon":
-		return adapters.BadInput("a scope is for mastodon only, not for %s", site.Adapter)
+		return badinput.Errorf("a scope is for mastodon only, not for %s", site.Adapter)
 	}
 	if _, err := config.ParseBaseURL(site.BaseURL); site.BaseURL != "" && err != nil {
-		return adapters.BadInput("--base-url: %w", err)
+		return badinput.Errorf("--base-url: %w", err)
 	}
 	return nil
 }
@@ -76,14 +76,14 @@ func checkEdgeList(path string, s config.Settings) error {
 	_, err := os.Stat(path)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case strings.Contains(path, "://"):
-		return adapters.BadInput("SITE is not an address: name a preset (%s) or a site file, and give the address with --base-url. "+
+		return badinput.Errorf("SITE is not an address: name a preset (%s) or a site file, and give the address with --base-url. "+
 			"For any other site, crawlsample init html or crawlsample init json writes a site file", strings.Join(Presets(), ", "))
 	case missing && (path == "html" || path == "json"):
-		return adapters.BadInput("the %s adapter needs a site file; crawlsample init %[1]s writes one", path)
+		return badinput.Errorf("the %s adapter needs a site file; crawlsample init %[1]s writes one", path)
 	case missing:
-		return adapters.BadInput("%s: no such file, and no preset has that name (%s)", path, strings.Join(Presets(), ", "))
+		return badinput.Errorf("%s: no such file, and no preset has that name (%s)", path, strings.Join(Presets(), ", "))
 	case s.Scope != "":
-		return adapters.BadInput("--scope is for mastodon, and %s is an edge list", path)
+		return badinput.Errorf("--scope is for mastodon, and %s is an edge list", path)
 	}
 	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9.]+`)
@@ -19,7 +19,7 @@ var unsafeInName = regexp.MustCompile(`[^a-z0-9.]+`)
 func defaultDir(site config.Site, live Live) (string, error) {
 	home, err := os.UserCacheDir()
 	if err != nil {
-		return "", adapters.BadInput("there is no cache folder to keep the crawl in (%w); name a folder with --dir", err)
+		return "", badinput.Errorf("there is no cache folder to keep the crawl in (%w); name a folder with --dir", err)
 	}
 	variant := ""
 	if several, ok := live.(interface{ Variant() string }); ok {

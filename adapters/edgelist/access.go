@@ -1,6 +1,9 @@
 package edgelist
 
-import "github.com/crawlsample/crawlsample/adapters"
+import (
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+)
 
 // Access is the kind of site that a graph imitates. In each, a node's first
 // page also shows its own fields and degree, and a list's pages come in order.
@@ -25,7 +28,7 @@ func ParseAccess(name string) (Access, error) {
 	case Plain, Batched, Rich:
 		return access, nil
 	}
-	return "", adapters.BadInput("there is no access model %q; use plain, batched or rich", name)
+	return "", badinput.Errorf("there is no access model %q; use plain, batched or rich", name)
 }
 
 func (a Access) traits(fields []adapters.FieldSpec) adapters.Traits {

@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/graph"
-	"github.com/crawlsample/crawlsample/table"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/graph"
+	"github.com/crawlsample/crawlsample/internal/table"
 )
 
 // Open reads an edge list and, unless nodesPath is empty, a table of fields by
@@ -40,7 +41,7 @@ func readColumns(g *graph.Graph, nodesPath string) (columns []Column, notes []st
 		return nil, nil, err
 	}
 	if sheet.Rows() == 0 {
-		return nil, nil, adapters.BadInput("%s has ids such as %.80q and the edge list such as %.80q, and none is in both; put the ids in the table's first column, spelled alike",
+		return nil, nil, badinput.Errorf("%s has ids such as %.80q and the edge list such as %.80q, and none is in both; put the ids in the table's first column, spelled alike",
 			nodesPath, sheet.FirstUnknown, g.ID(0))
 	}
 	notes = sheet.Notes

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/graph"
 )
 
 // Site is a graph under one access model. It never changes, so any number of

@@ -11,7 +11,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/adaptertest"
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
-	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/graph"
 	"github.com/crawlsample/crawlsample/internal/testenv"
 )
 

@@ -19,8 +19,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Request is one thing to fetch.
@@ -74,7 +74,7 @@ type Client struct {
 func New(site config.Site, policy Policy, o Options) (*Client, error) {
 	base, err := config.ParseBaseURL(site.BaseURL)
 	if err != nil {
-		return nil, adapters.BadInput("the site's address (base_url or --base-url): %w", err)
+		return nil, badinput.Errorf("the site's address (base_url or --base-url): %w", err)
 	}
 	o.FirstRetry = cmp.Or(o.FirstRetry, defaultFirstRetry)
 	o.Patience = cmp.Or(o.Patience, defaultPatience)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // WallError says that a page cannot be had for the rest of this crawl: it is
@@ -80,7 +81,7 @@ func (r *Response) Unexpected() error {
 		return Refused(adapters.Hidden, err)
 	case http.StatusUnauthorized:
 		if r.base {
-			return adapters.BadInput("%s: %w; it needs a valid token or login", r.URL.Host, err)
+			return badinput.Errorf("%s: %w; it needs a valid token or login", r.URL.Host, err)
 		}
 		return Refused(adapters.Hidden, err)
 	}

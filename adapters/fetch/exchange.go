@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // follow makes one attempt at a call, through its redirects.
@@ -145,7 +146,7 @@ func (c *Client) wireError(h *host, call *call, target *url.URL, err error) erro
 	}
 	switch {
 	case isForbidden(err) && h.own:
-		return adapters.BadInput("%s is a private address; pass --allow-private to this process to fetch it", h.name)
+		return badinput.Errorf("%s is a private address; pass --allow-private to this process to fetch it", h.name)
 	case isForbidden(err):
 		c.notice("private", h.name+" is a private address and is not fetched; --allow-private allows it")
 		return wallf(adapters.OutOfScope, "%s is a private address", h.name)

@@ -21,6 +21,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // bounce redirects to its parameter "to", and is otherwise ok.
@@ -90,7 +91,7 @@ func TestCredentialsStayWithTheirOrigin(t *testing.T) {
 		for _, other := range []string{"http://sub.home.test", "http://home.test:8080", "http://home.test.evil.test", "http://home.test@evil.test"} {
 			w.mustGet(c, via(home, via(other, via(other, home))))
 		}
-		err := c.Do(w.Context(), numbered(1), func(*fetch.Response) error { return adapters.BadInput("bad token %s", token) })
+		err := c.Do(w.Context(), numbered(1), func(*fetch.Response) error { return badinput.Errorf("bad token %s", token) })
 		if !adapters.IsBadInput(err) || strings.Contains(err.Error(), token) {
 			w.Errorf("the error is %v", err)
 		}

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Stated limits.
@@ -84,7 +84,7 @@ func (o Options) Secret(variable string) (string, error) {
 	}
 	secret := strings.TrimSpace(getenv(variable))
 	if !httpguts.ValidHeaderFieldValue(secret) {
-		return "", adapters.BadInput("$%s holds a line break or control character; set it to the secret alone", variable)
+		return "", badinput.Errorf("$%s holds a line break or control character; set it to the secret alone", variable)
 	}
 	return secret, nil
 }

@@ -19,8 +19,8 @@ import (
 	"github.com/gocolly/colly/v2"
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Only longBodies replies at a time may grow past longBody, which bounds the
@@ -46,7 +46,7 @@ type wire struct {
 func newWire(site config.Site, base *url.URL, policy Policy, o Options) (*wire, error) {
 	agent := "crawlsample/" + cmp.Or(strings.TrimPrefix(o.Version, "v"), "dev") + " (" + cmp.Or(site.Contact, "no contact given") + ")"
 	if !httpguts.ValidHeaderFieldValue(agent) {
-		return nil, adapters.BadInput("the contact must be one line: an e-mail address or a URL")
+		return nil, badinput.Errorf("the contact must be one line: an e-mail address or a URL")
 	}
 	w := &wire{
 		transport: newTransport(base, policy.Credentials, o),

@@ -10,10 +10,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Template is the commented site file that `init` writes.
@@ -35,7 +35,7 @@ func New(site config.Site, o fetch.Options) (*jsonapi.Site, error) {
 		}
 	}
 	if site.BaseURL == "" {
-		return nil, adapters.BadInput("name the Gitea or Forgejo server: give --base-url https://git.example, or a profile's URL as --start")
+		return nil, badinput.Errorf("name the Gitea or Forgejo server: give --base-url https://git.example, or a profile's URL as --start")
 	}
 	site.BaseURL = strings.TrimSuffix(strings.TrimRight(site.BaseURL, "/"), apiPath) + apiPath
 	site.TokenEnv, site.JSON = cmp.Or(site.TokenEnv, "GITEA_TOKEN"), jsonapi.Describe(api)
@@ -85,9 +85,9 @@ func inspect(reply jsonapi.Reply, token jsonapi.Token) error {
 	case reply.Status != http.StatusNotFound:
 		return nil
 	case strings.HasSuffix(reply.URL.Path, "/users/search"):
-		return adapters.BadInput("%s does not list its users, so it has no index and %w; walk from a user's name with --start", reply.URL.Host, jsonapi.ErrNoIDs)
+		return badinput.Errorf("%s does not list its users, so it has no index and %w; walk from a user's name with --start", reply.URL.Host, jsonapi.ErrNoIDs)
 	case reply.JSON == nil:
-		return adapters.BadInput("%s has no Gitea API at %s; check the base URL", reply.URL.Host, reply.URL.Path)
+		return badinput.Errorf("%s has no Gitea API at %s; check the base URL", reply.URL.Host, reply.URL.Path)
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // DefaultBaseURL is the API of github.com.
@@ -146,7 +147,7 @@ func login(name string) string {
 // that may not do this. A 410 is about the API's version, never about a user.
 func inspect(reply jsonapi.Reply, token jsonapi.Token) error {
 	if reply.Status == http.StatusNotFound && reply.JSON == nil {
-		return adapters.BadInput("%s has no GitHub API at %s; the base URL is %s, or ends in /api/v3", reply.URL.Host, reply.URL.Path, DefaultBaseURL)
+		return badinput.Errorf("%s has no GitHub API at %s; the base URL is %s, or ends in /api/v3", reply.URL.Host, reply.URL.Path, DefaultBaseURL)
 	}
 	if reply.Status == http.StatusGone {
 		return fmt.Errorf("%s no longer serves this version of its API (%s); update crawlsample", reply.URL.Host, reply.Message())

@@ -20,6 +20,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Template is a commented site file.
@@ -43,14 +44,14 @@ type Site struct {
 func New(site config.Site, o fetch.Options) (*Site, error) {
 	base, err := config.ParseBaseURL(site.BaseURL)
 	if err != nil {
-		return nil, adapters.BadInput("the site's address (base_url or --base-url): %w", err)
+		return nil, badinput.Errorf("the site's address (base_url or --base-url): %w", err)
 	}
 	s := &Site{cookieEnv: site.HTML.CookieEnv}
 	if s.scope, s.start, err = newScope(base); err != nil {
-		return nil, adapters.BadInput("the site's address (base_url or --base-url): %w", err)
+		return nil, badinput.Errorf("the site's address (base_url or --base-url): %w", err)
 	}
 	if s.rules, err = compileRules(site.HTML, s.scope); err != nil {
-		return nil, adapters.BadInput("site file: %w", err)
+		return nil, badinput.Errorf("site file: %w", err)
 	}
 	witness := s.start
 	if len(site.Start) > 0 {

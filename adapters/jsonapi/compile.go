@@ -9,6 +9,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // compiler turns a description into a site. It keeps the first fault, under the
@@ -20,7 +21,7 @@ type compiler struct {
 
 func (c *compiler) check(key string, err error) {
 	if c.err == nil && err != nil {
-		c.err = adapters.BadInput("site file: %s: %w", key, err)
+		c.err = badinput.Errorf("site file: %s: %w", key, err)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // The styles of paging.
@@ -149,7 +150,7 @@ func (p *paging) nextPosition(at position, reply Reply, entries, total int) (str
 	end := at.offset + entries
 	// One entry's slack allows for a list that changed between the page and its count.
 	if p.Random && entries > 0 && entries < p.Size && end+1 < total {
-		return "", adapters.BadInput("%s gives %d entries a page, not %d: set that size in the site file (paging: size, or page_size for a preset), and use a new crawl folder",
+		return "", badinput.Errorf("%s gives %d entries a page, not %d: set that size in the site file (paging: size, or page_size for a preset), and use a new crawl folder",
 			reply.URL.Host, entries, p.Size)
 	}
 	if reply.Link("next") == nil && (entries == 0 || total >= 0 && end >= total || p.Random && entries != p.Size) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Read implements [adapters.Site].
@@ -119,7 +120,7 @@ func (s *Site) parse(e *endpoint, req adapters.Request, reply Reply) (adapters.P
 	case wall != adapters.NoWall && aboutOne(req):
 		return Walled(wall), nil
 	case wall != adapters.NoWall:
-		return adapters.Page{}, adapters.BadInput("%s has no %s at %s (%s)", reply.URL.Host, e.name, reply.URL.Path, reply.Message())
+		return adapters.Page{}, badinput.Errorf("%s has no %s at %s (%s)", reply.URL.Host, e.name, reply.URL.Path, reply.Message())
 	case reply.Status == http.StatusUnauthorized:
 		return adapters.Page{}, s.token.Refusal(reply)
 	case req.Kind == adapters.KindProfile && reply.Status == http.StatusOK:

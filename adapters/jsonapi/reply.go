@@ -14,6 +14,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // MaxValues is the most commas and opening brackets in a reply. A parsed value
@@ -81,7 +82,7 @@ func Walled(wall adapters.Wall) adapters.Page {
 // server it closes the API and not one account, and must not be cached.
 func StopAtRobots(err error) error {
 	if fetch.WallOf(err) == adapters.OptedOut {
-		return adapters.BadInput("%s; ask the server's operator to allow the user agent crawlsample", err.Error())
+		return badinput.Errorf("%s; ask the server's operator to allow the user agent crawlsample", err.Error())
 	}
 	return err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Template is the commented site file that `init` writes.
@@ -48,7 +49,7 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 func NewPreset(site config.Site, preset Preset, o fetch.Options) (*Site, error) {
 	base, err := config.ParseBaseURL(site.BaseURL)
 	if err != nil {
-		return nil, adapters.BadInput("the site's address (base_url or --base-url): %w", err)
+		return nil, badinput.Errorf("the site's address (base_url or --base-url): %w", err)
 	}
 	c, spec := compiler{base: base}, site.JSON
 	s := c.site(spec)

@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Bearer is the usual header for a token.
@@ -26,7 +26,7 @@ func ReadToken(o fetch.Options, variable, header, advice string) (Token, error) 
 	token := Token{variable: variable, advice: advice}
 	name, value, _ := strings.Cut(header, ":")
 	if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) || !strings.Contains(value, "{token}") {
-		return token, adapters.BadInput("auth: give a header with a placeholder, such as %q, and name the token's variable with token_env", Bearer)
+		return token, badinput.Errorf("auth: give a header with a placeholder, such as %q, and name the token's variable with token_env", Bearer)
 	}
 	secret, err := o.Secret(variable)
 	if secret != "" {
@@ -40,10 +40,10 @@ func ReadToken(o fetch.Options, variable, header, advice string) (Token, error) 
 func (t Token) Refusal(reply Reply) error {
 	switch host := reply.URL.Host; {
 	case t.Header != nil:
-		return adapters.BadInput("%s refuses the token in $%s (%s); set it to a valid one%s", host, t.variable, reply.Message(), t.advice)
+		return badinput.Errorf("%s refuses the token in $%s (%s); set it to a valid one%s", host, t.variable, reply.Message(), t.advice)
 	case t.variable != "":
-		return adapters.BadInput("%s needs a token (%s); set $%s to one%s", host, reply.Message(), t.variable, t.advice)
+		return badinput.Errorf("%s needs a token (%s); set $%s to one%s", host, reply.Message(), t.variable, t.advice)
 	default:
-		return adapters.BadInput("%s needs a token (%s); name its variable with token_env in a site file%s", host, reply.Message(), t.advice)
+		return badinput.Errorf("%s needs a token (%s); name its variable with token_env in a site file%s", host, reply.Message(), t.advice)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Template is the commented site file that `init` writes.
@@ -63,7 +64,7 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 		site.BaseURL = serverOf(site.Start[0])
 	}
 	if site.BaseURL == "" {
-		return nil, adapters.BadInput("name the Mastodon server: give --start as name@server or as a profile's URL, or give --base-url https://social.example")
+		return nil, badinput.Errorf("name the Mastodon server: give --start as name@server or as a profile's URL, or give --base-url https://social.example")
 	}
 	s, spec := &Site{fediverse: site.Scope == "fediverse"}, jsonapi.Describe(api)
 	var err error

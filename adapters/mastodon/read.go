@@ -15,6 +15,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 type parser func(jsonapi.Reply) (adapters.Page, error)
@@ -74,7 +75,7 @@ func (s *Site) get(ctx context.Context, server string, request fetch.Request, pa
 	})
 	if server == s.host {
 		if fetch.WallOf(err) == adapters.OutOfScope && request.Endpoint == "lookup" {
-			return page, adapters.BadInput("%s; give the server's own address as --base-url", err.Error())
+			return page, badinput.Errorf("%s; give the server's own address as --base-url", err.Error())
 		}
 		err = jsonapi.StopAtRobots(err)
 	}
@@ -93,7 +94,7 @@ func (s *Site) refusal(server string, reply jsonapi.Reply) (adapters.Wall, error
 			return adapters.Gone, nil
 		}
 		if server == s.host {
-			return 0, adapters.BadInput("%s has no Mastodon API at %s; start from the account's profile URL, or give the server's own address as --base-url", server, reply.URL.Path)
+			return 0, badinput.Errorf("%s has no Mastodon API at %s; start from the account's profile URL, or give the server's own address as --base-url", server, reply.URL.Path)
 		}
 		return adapters.Unreachable, nil
 	case http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity:

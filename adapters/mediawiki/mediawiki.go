@@ -13,6 +13,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Template is the commented site file that `init` writes.
@@ -43,13 +44,13 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	}
 	base := jsonapi.WebAddress(site.BaseURL)
 	if base == nil {
-		return nil, adapters.BadInput("name the wiki: give --base-url https://wiki.example/w/api.php, or an article's URL as --start")
+		return nil, badinput.Errorf("name the wiki: give --base-url https://wiki.example/w/api.php, or an article's URL as --start")
 	}
 	// Wikimedia's rules for robots, which are fair to any wiki.
 	policy := fetch.Policy{Serial: true, SlowPause: 5 * time.Second}
 	if wikimediaHost.MatchString(strings.ToLower(base.Hostname())) {
 		if site.Contact == "" {
-			return nil, adapters.BadInput("Wikimedia requires a way to reach you: give --contact, or contact in a site file, an e-mail address or a URL")
+			return nil, badinput.Errorf("Wikimedia requires a way to reach you: give --contact, or contact in a site file, an e-mail address or a URL")
 		}
 		// Its robots.txt closes /w/ to crawlers of pages; its robot policy provides for the API.
 		base.Path, policy.SkipRobots = "/w/api.php", true

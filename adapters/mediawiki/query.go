@@ -10,9 +10,9 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // answer is a reply of action=query with formatversion=2.
@@ -56,7 +56,7 @@ func (s *Site) query(ctx context.Context, endpoint string, parameters ...url.Val
 		a = answer{}
 		switch {
 		case reply.Status == http.StatusNotFound:
-			return adapters.BadInput("there is no wiki API at %s; give the address of api.php, from the wiki's page Special:Version, as --base-url", s.Base())
+			return badinput.Errorf("there is no wiki API at %s; give the address of api.php, from the wiki's page Special:Version, as --base-url", s.Base())
 		case reply.Status != http.StatusOK:
 			return reply.Unexpected()
 		case json.Unmarshal(reply.Body, &a) != nil || a.Error == nil && a.Continue == nil && !a.BatchComplete:
@@ -79,7 +79,7 @@ func (a *answer) failure(host string) error {
 	case "maxlag", "ratelimited":
 		return fetch.SlowDown(5*time.Second, err)
 	case "readapidenied", "mwoauth-invalid-authorization":
-		return adapters.BadInput("%s is a private wiki, or refuses the token (%w); name the variable of an OAuth 2 token with token_env in a site file", host, err)
+		return badinput.Errorf("%s is a private wiki, or refuses the token (%w); name the variable of an OAuth 2 token with token_env in a site file", host, err)
 	}
 	return fetch.Transient(err)
 }

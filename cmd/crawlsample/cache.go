@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/cache"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/report"
 )
 
@@ -64,7 +64,7 @@ the walks saw: it leans towards hubs, and is no sample.`,
 		formats := map[string]func(io.Writer, report.Links) error{"": report.EdgeList, ".csv": report.EdgeList, ".graphml": report.GraphML}
 		write := formats[strings.ToLower(filepath.Ext(*output))]
 		if write == nil {
-			return adapters.BadInput("cannot tell the format of %s; end its name in .csv or .graphml", *output)
+			return badinput.Errorf("cannot tell the format of %s; end its name in .csv or .graphml", *output)
 		}
 		return inFolder(args[0], func(folder *cache.Cache) error {
 			return writeOutput(cmd, *output, func(w io.Writer) error { return write(w, folder.Links) })

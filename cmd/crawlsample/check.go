@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/crawlsample/crawlsample/adapters/catalog"
-	"github.com/crawlsample/crawlsample/check"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/check"
 	"github.com/crawlsample/crawlsample/poll"
 	"github.com/crawlsample/crawlsample/report"
 )

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/demo"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/poll"
 	"github.com/crawlsample/crawlsample/report"
 )
@@ -49,7 +49,7 @@ that every other command can be tried on it.`,
 		case *serve:
 			return serveDemo(cmd, append(args, "demo.yaml")[0], *port)
 		case len(args) > 0:
-			return adapters.BadInput("demo takes a file's name only with --serve")
+			return badinput.Errorf("demo takes a file's name only with --serve")
 		}
 		return pollDemo(cmd)
 	}

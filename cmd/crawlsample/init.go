@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/catalog"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 func init() { commands = append(commands, initCommand) }
@@ -50,9 +50,9 @@ func writeSiteFile(cmd *cobra.Command, adapter, path string) error {
 	case path == "-":
 		return fill(cmd.OutOrStdout())
 	case !catalog.IsSiteFile(path):
-		return adapters.BadInput("a site file is known by its ending; name it %s.yaml", path)
+		return badinput.Errorf("a site file is known by its ending; name it %s.yaml", path)
 	case err == nil:
-		return adapters.BadInput("%s exists already; name another file, or remove it", path)
+		return badinput.Errorf("%s exists already; name another file, or remove it", path)
 	}
 	if err := writeOutput(cmd, path, fill); err != nil {
 		return err

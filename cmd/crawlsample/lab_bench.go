@@ -9,11 +9,11 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
-	"github.com/crawlsample/crawlsample/lab"
-	"github.com/crawlsample/crawlsample/lab/bench"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/lab"
+	"github.com/crawlsample/crawlsample/internal/lab/bench"
 )
 
 func init() { labCommands = append(labCommands, labBenchCommand) }
@@ -111,7 +111,7 @@ func (f *benchFlags) settle(cmd *cobra.Command) (err error) {
 	case "samples":
 		f.Budgets = nil
 	default:
-		return adapters.BadInput("--only takes estimates or samples, not %q", f.only)
+		return badinput.Errorf("--only takes estimates or samples, not %q", f.only)
 	}
 	if cmd.Flags().Changed("output") && !cmd.Flags().Changed("budgets") && f.Budgets != nil {
 		f.PlotBudgets = []int{250, 500, 1750}
@@ -131,7 +131,7 @@ func (f *benchFlags) settle(cmd *cobra.Command) (err error) {
 
 func (f *benchFlags) subjects(paths []string) ([]*bench.Subject, error) {
 	if len(paths)+len(f.generate) == 0 {
-		return nil, adapters.BadInput("bench needs a GRAPH, or a size to generate, as in --generate 100k")
+		return nil, badinput.Errorf("bench needs a GRAPH, or a size to generate, as in --generate 100k")
 	}
 	found, err := bench.Choose(paths, f.graphs, f.nodes)
 	if err != nil {
@@ -148,7 +148,7 @@ func (f *benchFlags) subjects(paths []string) ([]*bench.Subject, error) {
 	for _, size := range f.generate {
 		nodes, unit, err := humanize.ParseSI(strings.NewReplacer("K", "k", "m", "M").Replace(size))
 		if err != nil || unit != "" {
-			return nil, adapters.BadInput("--generate takes numbers of nodes, such as 50000, 50k or 1M, not %q", size)
+			return nil, badinput.Errorf("--generate takes numbers of nodes, such as 50000, 50k or 1M, not %q", size)
 		}
 		s, err := bench.Generate(int(min(math.Round(nodes), math.MaxInt32)), f.walls.Seed, f.walls)
 		if err != nil {

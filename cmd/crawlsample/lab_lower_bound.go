@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/crawlsample/crawlsample/estimators"
-	"github.com/crawlsample/crawlsample/graph"
-	"github.com/crawlsample/crawlsample/lab"
+	"github.com/crawlsample/crawlsample/internal/graph"
+	"github.com/crawlsample/crawlsample/internal/lab"
 )
 
 func init() { labCommands = append(labCommands, labLowerBoundCommand) }

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/graph"
-	"github.com/crawlsample/crawlsample/lab"
+	"github.com/crawlsample/crawlsample/internal/graph"
+	"github.com/crawlsample/crawlsample/internal/lab"
 	"github.com/crawlsample/crawlsample/overlay"
 )
 

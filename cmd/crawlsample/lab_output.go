@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
-	"github.com/crawlsample/crawlsample/lab"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/lab"
 )
 
 // experiment makes cmd run an experiment, and gives it --json and -o.
@@ -40,7 +40,7 @@ func checkLabPage(path string) error {
 		return nil
 	}
 	if extension := strings.ToLower(filepath.Ext(path)); extension != ".html" && extension != ".htm" {
-		return adapters.BadInput("-o writes a web page, so %s must end in .html; for the figures alone use --json", path)
+		return badinput.Errorf("-o writes a web page, so %s must end in .html; for the figures alone use --json", path)
 	}
 	return atomicfile.Check(path)
 }

@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/graph"
-	"github.com/crawlsample/crawlsample/lab"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/graph"
+	"github.com/crawlsample/crawlsample/internal/lab"
 )
 
 func init() { labCommands = append(labCommands, labRWDCommand) }
@@ -32,7 +32,7 @@ sample of that graph costs under each walk.`,
 			return lab.RWD(cmd.Context(), o)
 		}
 		if cmd.Flags().Changed("nodes") || cmd.Flags().Changed("least-degree") {
-			return nil, adapters.BadInput("--nodes and --least-degree shape the generated graphs, so they cannot go with an edge list")
+			return nil, badinput.Errorf("--nodes and --least-degree shape the generated graphs, so they cannot go with an edge list")
 		}
 		g, err := graph.Read(args[0])
 		if err != nil {

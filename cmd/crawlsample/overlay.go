@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/overlay"
 	"github.com/crawlsample/crawlsample/overlay/natsoverlay"
@@ -61,9 +61,9 @@ that each chain needs on a graph.`,
 func (f *overlaySampleFlags) check(cmd *cobra.Command) (err error) {
 	switch {
 	case f.draw.Start == "":
-		return adapters.BadInput("give the id of the node at which walks begin with --start")
+		return badinput.Errorf("give the id of the node at which walks begin with --start")
 	case !cmd.Flags().Changed("ttl"):
-		return adapters.BadInput("give --ttl, since no length suits every overlay; 'crawlsample lab rwd EDGES' prints the steps that yours needs")
+		return badinput.Errorf("give --ttl, since no length suits every overlay; 'crawlsample lab rwd EDGES' prints the steps that yours needs")
 	}
 	f.draw.Name = f.name
 	f.draw.Chain, err = overlay.ParseChain(f.chain)

@@ -13,10 +13,10 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/crawlsample/crawlsample/graph"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
+	"github.com/crawlsample/crawlsample/internal/graph"
+	"github.com/crawlsample/crawlsample/internal/lab"
 	"github.com/crawlsample/crawlsample/internal/natstest"
-	"github.com/crawlsample/crawlsample/lab"
 )
 
 // printedBy runs the program as a process of its own, and decodes its JSON.

@@ -6,8 +6,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/graph"
 	"github.com/crawlsample/crawlsample/internal/natsconn"
 	"github.com/crawlsample/crawlsample/overlay/natsoverlay"
 )
@@ -88,7 +88,7 @@ func (f *peerFlags) run(cmd *cobra.Command) error {
 // load reads the graph and fits the settings to it.
 func (f *peerFlags) load(cmd *cobra.Command) (*graph.Graph, error) {
 	if f.graph == "" {
-		return nil, adapters.BadInput("give the overlay's edge list with --graph")
+		return nil, badinput.Errorf("give the overlay's edge list with --graph")
 	}
 	g, err := graph.Read(f.graph)
 	if err != nil {

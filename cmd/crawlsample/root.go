@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/internal/version"
 )
@@ -58,7 +58,7 @@ func execute(ctx context.Context, root *cobra.Command) error {
 	watchStart(root, &started)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
-		return adapters.BadInput("%s\nSee '%s --help'.", strings.TrimSpace(err.Error()), cmd.CommandPath())
+		return badinput.Errorf("%s\nSee '%s --help'.", strings.TrimSpace(err.Error()), cmd.CommandPath())
 	}
 	return err
 }

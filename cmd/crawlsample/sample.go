@@ -11,6 +11,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/poll"
 	"github.com/crawlsample/crawlsample/report"
 )
@@ -52,7 +53,7 @@ func runSample(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if settings.Samples == 0 {
-		return adapters.BadInput("say how many accounts to draw, as in -n 200")
+		return badinput.Errorf("say how many accounts to draw, as in -n 200")
 	}
 	var format report.Format
 	if settings.Output != "" {

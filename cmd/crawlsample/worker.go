@@ -6,8 +6,9 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
-	"github.com/crawlsample/crawlsample/cluster"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/cluster"
 	"github.com/crawlsample/crawlsample/internal/natsconn"
 )
 
@@ -36,7 +37,7 @@ time, and keep nothing. A token never crosses NATS: give a worker its own with -
 				return err
 			}
 			if worker.Connections < 1 {
-				return adapters.BadInput("--connections must be at least 1")
+				return badinput.Errorf("--connections must be at least 1")
 			}
 			for _, binding := range bindings {
 				secret, err := cluster.ParseSecret(binding)

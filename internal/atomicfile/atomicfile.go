@@ -11,7 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Write gives fill a buffered writer, and moves what it wrote to path once all
@@ -34,18 +34,18 @@ func Check(path string, inUse ...string) error {
 	for _, other := range inUse {
 		otherInfo, _ := os.Stat(other)
 		if filepath.Clean(other) == filepath.Clean(path) || os.SameFile(info, otherInfo) {
-			return adapters.BadInput("will not write over %s, which this command also uses; name another file", path)
+			return badinput.Errorf("will not write over %s, which this command also uses; name another file", path)
 		}
 	}
 	if err == nil && info.IsDir() {
-		return adapters.BadInput("cannot write %s: it is a folder; name a file", path)
+		return badinput.Errorf("cannot write %s: it is a folder; name a file", path)
 	}
 	if err == nil && !info.Mode().IsRegular() {
 		return nil
 	}
 	draft, err := createDraft(path, 0o600)
 	if err != nil {
-		return &adapters.InputError{Err: named(path, err)}
+		return &badinput.Error{Err: named(path, err)}
 	}
 	return errors.Join(draft.Close(), os.Remove(draft.Name()))
 }

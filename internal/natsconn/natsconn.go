@@ -15,7 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/spf13/pflag"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Options say how to reach the server. An empty field takes its flag's
@@ -74,14 +74,14 @@ func (o Options) Connect(name string, notice func(string), more ...nats.Option) 
 	// Trying them first tells a bad file from a server that is down.
 	for _, option := range secure {
 		if err := option(&options); err != nil {
-			return nil, adapters.BadInput("NATS credentials or certificates: %w", err)
+			return nil, badinput.Errorf("NATS credentials or certificates: %w", err)
 		}
 	}
 	usual := []nats.Option{nats.Name(name), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond)}
 	conn, err := nats.Connect(o.URL, slices.Concat(secure, usual, notices(notice), more)...)
 	switch {
 	case errors.Is(err, nats.ErrAuthorization):
-		return nil, adapters.BadInput("the NATS server at %s refused the login; give --nats-creds, --nats-nkey, or user:password@ in the URL", hosts)
+		return nil, badinput.Errorf("the NATS server at %s refused the login; give --nats-creds, --nats-nkey, or user:password@ in the URL", hosts)
 	case err != nil:
 		return nil, fmt.Errorf("cannot connect to NATS at %s: %w", hosts, err)
 	}
@@ -91,7 +91,7 @@ func (o Options) Connect(name string, notice func(string), more ...nats.Option) 
 // hosts names the servers without their passwords.
 func (o Options) hosts() (string, error) {
 	if o.URL == "" {
-		return "", adapters.BadInput("give the NATS server's address, as in --nats nats://127.0.0.1:4222")
+		return "", badinput.Errorf("give the NATS server's address, as in --nats nats://127.0.0.1:4222")
 	}
 	var hosts []string
 	for server := range strings.SplitSeq(o.URL, ",") {
@@ -100,7 +100,7 @@ func (o Options) hosts() (string, error) {
 		}
 		parsed, err := url.Parse(server)
 		if err != nil || parsed.Host == "" {
-			return "", adapters.BadInput("--nats is not a URL such as nats://127.0.0.1:4222; special characters in a password need percent-encoding")
+			return "", badinput.Errorf("--nats is not a URL such as nats://127.0.0.1:4222; special characters in a password need percent-encoding")
 		}
 		hosts = append(hosts, parsed.Host)
 	}
@@ -115,7 +115,7 @@ func (o Options) security() ([]nats.Option, error) {
 	if o.NKey != "" {
 		option, err := nats.NkeyOptionFromSeed(o.NKey)
 		if err != nil {
-			return nil, adapters.BadInput("--nats-nkey: %w", err)
+			return nil, badinput.Errorf("--nats-nkey: %w", err)
 		}
 		options = append(options, option)
 	}
@@ -123,7 +123,7 @@ func (o Options) security() ([]nats.Option, error) {
 		options = append(options, nats.RootCAs(o.CA))
 	}
 	if (o.Cert == "") != (o.Key == "") {
-		return nil, adapters.BadInput("--nats-cert and --nats-key go together")
+		return nil, badinput.Errorf("--nats-cert and --nats-key go together")
 	}
 	if o.Cert != "" {
 		options = append(options, nats.ClientCert(o.Cert, o.Key))

@@ -12,7 +12,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/wait"
 	"github.com/crawlsample/crawlsample/overlay"
 )
@@ -69,11 +69,11 @@ func (c Census) conflict() error {
 		for _, b := range c[:i] {
 			switch {
 			case a.Part.Count > 0 && b.Part.Count > 0 && (a.Part.Graph != b.Part.Graph || a.Part.Count != b.Part.Count):
-				return adapters.BadInput("the peers %s and %s differ in their graph or their number of shards; give all the same, or another --overlay name", b.Part, a.Part)
+				return badinput.Errorf("the peers %s and %s differ in their graph or their number of shards; give all the same, or another --overlay name", b.Part, a.Part)
 			case a.Config != b.Config:
-				return adapters.BadInput("two peers differ in their settings, %+v and %+v; give all the same, or another --overlay name", b.Config, a.Config)
+				return badinput.Errorf("two peers differ in their settings, %+v and %+v; give all the same, or another --overlay name", b.Config, a.Config)
 			case a.Part.Count > 0 && a.Part == b.Part:
-				return adapters.BadInput("two peers have the shard %s; give each its own", a.Part)
+				return badinput.Errorf("two peers have the shard %s; give each its own", a.Part)
 			}
 		}
 	}
@@ -203,11 +203,11 @@ func Leave(ctx context.Context, conn *nats.Conn, name, id string) error {
 	case reply == nil:
 		return noSuchNode(id)
 	case string(reply) != string(tagLeave):
-		return adapters.BadInput("the node %q belongs to a program that does not let others remove it", id)
+		return badinput.Errorf("the node %q belongs to a program that does not let others remove it", id)
 	}
 	return nil
 }
 
 func noSuchNode(id string) error {
-	return adapters.BadInput("the overlay has no node %q; give an id as the peers' edge list spells it", id)
+	return badinput.Errorf("the overlay has no node %q; give an id as the peers' edge list spells it", id)
 }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/overlay"
 )
 
@@ -130,7 +130,7 @@ func (h *Host) Join(ctx context.Context, id string, neighbors ...string) error {
 	case err != nil:
 		return err
 	case taken != nil:
-		return adapters.BadInput("the overlay has a node %q already", id)
+		return badinput.Errorf("the overlay has a node %q already", id)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -147,7 +147,7 @@ func (h *Host) add(id string, neighbors []string) error {
 	}
 	subject := h.subjects.node(id)
 	if h.nodes[subject] != nil {
-		return adapters.BadInput("the overlay has a node %q already", id)
+		return badinput.Errorf("the overlay has a node %q already", id)
 	}
 	// The id may have lived on another host until a moment ago.
 	h.env.Epoch = max(h.env.Epoch, uint64(time.Now().UnixNano()))
@@ -188,7 +188,7 @@ func (h *Host) with(id string, use func(*member) error) error {
 	defer h.mu.Unlock()
 	m := h.nodes[h.subjects.node(id)]
 	if m == nil {
-		return adapters.BadInput("this host has no node %q", id)
+		return badinput.Errorf("this host has no node %q", id)
 	}
 	return use(m)
 }

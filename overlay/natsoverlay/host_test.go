@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/graph"
 	"github.com/crawlsample/crawlsample/internal/natsconn"
 	"github.com/crawlsample/crawlsample/internal/natstest"
 	"github.com/crawlsample/crawlsample/overlay"

@@ -12,8 +12,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/graph"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/graph"
 	"github.com/crawlsample/crawlsample/overlay"
 )
 
@@ -36,7 +36,7 @@ func ParsePart(text string) (Part, error) {
 	p.Index, _ = strconv.Atoi(index) // 0 is refused below
 	p.Count, _ = strconv.Atoi(count)
 	if p.Index < 1 || p.Index > p.Count || p.Count > MaxParts {
-		return Part{}, adapters.BadInput("the shard %q is not I/N with 1 ≤ I ≤ N ≤ %d, such as 1/4", text, MaxParts)
+		return Part{}, badinput.Errorf("the shard %q is not I/N with 1 ≤ I ≤ N ≤ %d, such as 1/4", text, MaxParts)
 	}
 	return p, nil
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/overlay"
 )
 
@@ -43,9 +43,9 @@ type Draw struct {
 func (d Draw) Check() error {
 	switch {
 	case d.N < 1 || d.N > MaxSamples:
-		return adapters.BadInput("the number of samples must be between 1 and %d, not %d", MaxSamples, d.N)
+		return badinput.Errorf("the number of samples must be between 1 and %d, not %d", MaxSamples, d.N)
 	case d.TTL < 0 || d.TTL > overlay.MaxTTL:
-		return adapters.BadInput("the TTL must be between 0 and %d steps, not %d", overlay.MaxTTL, d.TTL)
+		return badinput.Errorf("the TTL must be between 0 and %d steps, not %d", overlay.MaxTTL, d.TTL)
 	}
 	_, err := subjectsOf(d.Name)
 	return cmp.Or(err, checkIDs(d.Start))

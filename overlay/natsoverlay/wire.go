@@ -8,7 +8,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/overlay"
 )
 
@@ -28,7 +28,7 @@ func subjectsOf(name string) (subjects, error) {
 		name = DefaultName
 	}
 	if !validName.MatchString(name) {
-		return "", adapters.BadInput("an overlay's name has up to 64 letters, digits, - and _, which %q has not", name)
+		return "", badinput.Errorf("an overlay's name has up to 64 letters, digits, - and _, which %q has not", name)
 	}
 	return subjects("crawlsample.overlay." + name + "."), nil
 }
@@ -36,7 +36,7 @@ func subjectsOf(name string) (subjects, error) {
 func checkIDs(ids ...string) error {
 	for _, id := range ids {
 		if id == "" || len(id) > MaxID {
-			return adapters.BadInput("the id %.40q has %d bytes, but an overlay's ids have 1 to %d", id, len(id), MaxID)
+			return badinput.Errorf("the id %.40q has %d bytes, but an overlay's ids have 1 to %d", id, len(id), MaxID)
 		}
 	}
 	return nil

@@ -1,0 +1,153 @@
+// Package check spends a few requests on a site, to show what a crawl would
+// find there and what it would cost.
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+)
+
+// Findings is what a few pages showed of a site.
+type Findings struct {
+	Traits adapters.Traits
+	// Start is the profile that was read.
+	Start adapters.Profile
+	Lists []List
+	// Feed is the start's first page of posts; nil if there is none to read.
+	Feed   *adapters.Feed
+	Totals adapters.Totals
+	// Index is the first page of the site's own index; nil if it has none.
+	Index *adapters.Chunk
+	// IndexClosed says why an index that the site should have could not be read.
+	IndexClosed error
+}
+
+// List is how one of the start's lists is paged.
+type List struct {
+	Name string
+	// Declared is its length by the profile, and negative if that does not say.
+	Declared int
+	Wall     adapters.Wall
+	// First counts the entries of the first page. If More pages follow, New counts
+	// those of the second that the first did not have.
+	First, New int
+	More       bool
+}
+
+// Site reads one profile, up to two pages of each of its lists, a page of its
+// posts, the site's totals and a page of its index. With no start it takes the
+// site's default.
+func Site(ctx context.Context, site adapters.Site, starts []string) (*Findings, error) {
+	f := &Findings{Traits: site.Traits()}
+	if starter, ok := site.(adapters.Starter); ok && len(starts) == 0 {
+		starts = starter.DefaultStarts()
+	}
+	if len(starts) == 0 {
+		return nil, badinput.Errorf("name an account to look at with --start, or with start: in the site file")
+	}
+	profile, err := site.Read(ctx, adapters.Request{Kind: adapters.KindProfile, ID: starts[0]})
+	if err != nil {
+		return nil, err
+	}
+	if f.Start = profile.Profile; f.Start.Wall != adapters.NoWall {
+		return nil, badinput.Errorf("the start %q cannot be read (%s); check its spelling, or give another with --start", starts[0], f.Start.Wall)
+	}
+	for i := range f.Traits.Lists {
+		list, err := f.readList(ctx, site, i, profile.Chunks)
+		if err != nil {
+			return nil, err
+		}
+		f.Lists = append(f.Lists, list)
+	}
+	if err := f.readExtras(ctx, site); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *Findings) request(kind adapters.Kind) adapters.Request {
+	return adapters.Request{Kind: kind, ID: f.Start.ID, Ref: f.Start.Ref}
+}
+
+func (f *Findings) readList(ctx context.Context, site adapters.Site, number int, brought []adapters.Chunk) (List, error) {
+	list := List{Name: f.Traits.Lists[number].Name, Declared: -1}
+	if number < len(f.Start.Counts) {
+		list.Declared = f.Start.Counts[number]
+	}
+	req := f.request(adapters.KindList)
+	req.List = number
+	first, found := chunkOf(brought, number)
+	if !found {
+		page, err := site.Read(ctx, req)
+		if list.Wall = page.Profile.Wall; err != nil || list.Wall != adapters.NoWall {
+			return list, err
+		}
+		first, _ = chunkOf(page.Chunks, number)
+	}
+	list.First = len(first.Entries) + len(first.Numbers)
+	if list.More = first.Next != ""; f.Traits.RandomPages {
+		list.More, req.Page = list.Declared > f.Traits.PageSize, 1
+	} else {
+		req.Cursor = first.Next
+	}
+	if !list.More {
+		return list, nil
+	}
+	page, err := site.Read(ctx, req)
+	second, _ := chunkOf(page.Chunks, number)
+	list.New = len(second.Numbers) + countNew(first.Entries, second.Entries)
+	return list, err
+}
+
+func chunkOf(chunks []adapters.Chunk, list int) (adapters.Chunk, bool) {
+	if i := slices.IndexFunc(chunks, func(c adapters.Chunk) bool { return c.List == list }); i >= 0 {
+		return chunks[i], true
+	}
+	return adapters.Chunk{}, false
+}
+
+func countNew(before, after []adapters.Profile) int {
+	ids := map[string]bool{}
+	for _, entry := range before {
+		ids[entry.ID] = true
+	}
+	known := len(ids)
+	for _, entry := range after {
+		ids[entry.ID] = true
+	}
+	return len(ids) - known
+}
+
+func (f *Findings) readExtras(ctx context.Context, site adapters.Site) error {
+	if f.Traits.Posts {
+		page, err := site.Read(ctx, f.request(adapters.KindPosts))
+		if err != nil {
+			return err
+		}
+		if page.Profile.Wall == adapters.NoWall {
+			f.Feed = &page.Feed
+		}
+	}
+	if f.Traits.Totals {
+		page, err := site.Read(ctx, adapters.Request{Kind: adapters.KindTotals})
+		if err != nil {
+			return err
+		}
+		f.Totals = page.Totals
+	}
+	if f.Traits.Index.Kind != adapters.NoIndex {
+		// A walk does not need the index, so its failure is only a finding.
+		page, err := site.Read(ctx, adapters.Request{Kind: adapters.KindIndex})
+		if err == nil && len(page.Chunks) > 0 && len(page.Chunks[0].Entries) > 0 {
+			f.Index = &page.Chunks[0]
+		} else {
+			f.IndexClosed = cmp.Or(err, errors.New("it is empty or closed"))
+		}
+	}
+	return ctx.Err()
+}
