@@ -5,7 +5,11 @@
 // the rest of the expression settles it.
 package question
 
-import "github.com/crawlsample/crawlsample/adapters"
+import (
+	"time"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
 
 // UnknownDegree is the [Account.Degree] of an account that was only listed.
 const UnknownDegree = -1
@@ -18,6 +22,9 @@ type Account struct {
 	Fields adapters.Fields
 	// Posts is nil when they are missing, and empty when there are none.
 	Posts []adapters.Post
+	// Read is when the account's page was read, and the moment that age and now
+	// refer to. If it is zero, [Schema.Now] stands in.
+	Read time.Time
 }
 
 // Object returns the account as a JSON object, without its missing fields.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/checker"
@@ -64,7 +65,12 @@ func (e *Expr) compile(schema Schema) error {
 		}
 	}
 	config := conf.New(env)
-	addHelpers(config, schema.Now)
+	addHelpers(config, func() time.Time {
+		if e.account.Read.IsZero() {
+			return schema.Now
+		}
+		return e.account.Read
+	})
 	gives, err := checker.Check(tree, config)
 	if err != nil {
 		return err

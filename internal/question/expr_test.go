@@ -78,6 +78,17 @@ func TestAnswers(t *testing.T) {
 	}
 }
 
+func TestAgesCountFromWhenTheAccountWasRead(t *testing.T) {
+	later := ann
+	later.Read = snapshot.AddDate(0, 0, 30)
+	for _, source := range []string{`age(created)`, `(now() - created).Hours() / 24`, `age(posts[0].date) + 9`} {
+		e := compile(t, source, question.Quantity)
+		if then, atFirst := e.Number(later), e.Number(ann); then != 40 || atFirst != 10 {
+			t.Errorf("%s = %v, and %v without a time of reading; want 40 and 10", source, then, atFirst)
+		}
+	}
+}
+
 func TestUnreadPostsAndDegreesAreMissing(t *testing.T) {
 	for _, source := range []string{`len(posts) == 0`, `degree < 5`} {
 		if got := compile(t, source, question.Condition).Number(question.Account{Degree: question.UnknownDegree}); !math.IsNaN(got) {

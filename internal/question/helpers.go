@@ -43,10 +43,10 @@ var (
 	listTypes = []any{new(func([]adapters.Post) []string), new(func([]any) []string), new(func(string) []string)}
 )
 
-func addHelpers(config *conf.Config, now time.Time) {
+func addHelpers(config *conf.Config, now func() time.Time) {
 	for name, body := range map[string]func(...any) (any, error){
 		"has":      func(args ...any) (any, error) { return args[0] != nil, nil },
-		"age":      func(args ...any) (any, error) { return age(args[0], now) },
+		"age":      func(args ...any) (any, error) { return age(args[0], now()) },
 		"mentions": searching(mentions),
 		"tagged":   searching(tagged),
 		"words":    listing(words),
@@ -56,7 +56,11 @@ func addHelpers(config *conf.Config, now time.Time) {
 		expr.Function(name+helperMark, body, helperTypes[name]...)(config)
 	}
 	expr.Function(usableHelper, usable)(config)
+	expr.Function(nowHelper, func(...any) (any, error) { return now(), nil }, new(func() time.Time))(config)
 }
+
+// nowHelper takes the place of expr's now, which reads the clock.
+const nowHelper = "now" + helperMark
 
 // usableHelper is called only where [guard] puts it.
 const usableHelper = "usable" + helperMark

@@ -83,7 +83,7 @@ func rewrite(node *ast.Node, schema Schema) error {
 			n.Right = &ast.BuiltinNode{Name: "int", Arguments: []ast.Node{n.Right}}
 		}
 	case *ast.BuiltinNode:
-		return fixDate(node, n, schema)
+		return fixDate(node, n)
 	}
 	return nil
 }
@@ -102,10 +102,10 @@ func nameHelper(call *ast.CallNode) error {
 	return nil
 }
 
-// fixDate pins now() to the snapshot, and parses a literal date once.
-func fixDate(node *ast.Node, call *ast.BuiltinNode, schema Schema) error {
+// fixDate pins now() to when the account was read, and parses a literal date once.
+func fixDate(node *ast.Node, call *ast.BuiltinNode) error {
 	if call.Name == "now" {
-		ast.Patch(node, &ast.ConstantNode{Value: schema.Now})
+		ast.Patch(node, &ast.CallNode{Callee: &ast.IdentifierNode{Value: nowHelper}})
 	}
 	if (call.Name != "date" && call.Name != "duration") || len(call.Arguments) != 1 {
 		return nil

@@ -26,7 +26,7 @@ type Schema struct {
 	Posts bool
 	// Open admits any other name, as a field that a classifier will give.
 	Open bool
-	// Now is the date from which ages are measured.
+	// Now is the date from which ages are measured where [Account.Read] is zero.
 	Now time.Time
 }
 
