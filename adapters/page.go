@@ -37,9 +37,19 @@ type Request struct {
 	Cursor string
 	// Page counts from 0, for sites whose pages can be read at random.
 	Page int
+	// Keys asks for a window of a [KeyedIndex], or of a list on a site with
+	// [Traits.KeyedLists]. The reply holds no entry whose key lies outside it.
+	Keys Span
 	// IDs are the accounts of a [KindLookup].
 	IDs []string
 }
+
+// Span is the keys from From up to, but not including, To. No key is negative, and
+// a To of [math.MaxInt64] leaves the span open upwards.
+type Span struct{ From, To int64 }
+
+// Len is the number of keys in the span.
+func (s Span) Len() int64 { return max(0, s.To-s.From) }
 
 // Page is a parsed reply. Which parts are set depends on the request's kind.
 type Page struct {
@@ -66,6 +76,9 @@ type Chunk struct {
 	Numbers []int32
 	// Next is the cursor of the following page, and empty on the last one.
 	Next string
+	// Rest is the part of [Request.Keys] that the page does not cover: its upper or
+	// its lower end, whichever the site lists last. It is empty if nothing is left.
+	Rest Span
 	// Total is the length of the whole list where the page states it, else 0.
 	Total int
 }

@@ -65,6 +65,9 @@ type Traits struct {
 	// RandomPages is set when any page of a list can be asked for by
 	// [Request.Page]. It needs a PageSize and declared counts.
 	RandomPages bool
+	// KeyedLists is set when a list can also be read by [Request.Keys], each link
+	// having a key such as the serial number of the follow. It needs declared counts.
+	KeyedLists bool
 	// ListsInProfile is set when the profile page also holds the first page of
 	// one or more lists, so that asking for it is never wasted.
 	ListsInProfile bool
@@ -105,31 +108,45 @@ type List struct {
 	Inverse int
 }
 
-// IndexKind says how a site's list of all accounts is read with [KindIndex].
+// IndexKind says how a site's list of accounts is read with [KindIndex].
 type IndexKind uint8
 
-// The kinds of index.
+// The kinds of index. A page with a [Wall] says that the index is closed, or is
+// not of the kind that the site's traits declare.
 const (
 	// NoIndex means that the site cannot be listed.
 	NoIndex IndexKind = iota
 	// CursorIndex is read from its start to its end, by cursor.
 	CursorIndex
-	// PagedIndex gives any page by [Request.Page], each with [Chunk.Total].
+	// PagedIndex gives any page by [Request.Page]. Those past its end are empty.
 	PagedIndex
 	// NumericIndex has ids from 1 up, with gaps, and [KindProfile] takes them
 	// with [Index.Prefix] before the digits. Page p of the index is empty if and
 	// only if no id is above p × [Index.PageSize].
 	NumericIndex
+	// KeyedIndex gives the accounts whose keys lie in [Request.Keys]. A key is a
+	// lasting number such as a serial id, and keys may have gaps.
+	KeyedIndex
+	// ShuffledIndex is read as a [KeyedIndex], and its keys are uniform random
+	// numbers below [ShuffledKeys]. So any run of its rows is a random sample.
+	ShuffledIndex
 )
+
+// ShuffledKeys is the number of keys that a [ShuffledIndex] has room for.
+const ShuffledKeys = 1_000_000_000_000
 
 // Index describes a site's own list of accounts.
 type Index struct {
-	Kind     IndexKind
+	Kind IndexKind
+	// PageSize is the most accounts that a page holds.
 	PageSize int
 	// Prefix marks a number as an id, where it could also be a handle.
 	Prefix string
-	// Full is set when the entries are whole profiles, with fields and counts.
+	// Full is set when the entries are whole profiles, with all their fields.
 	Full bool
+	// Members is set for an index that holds only some accounts, such as an opt-in
+	// directory. It names the yes-or-no field that is true for just those.
+	Members string
 	// Covers says who is in the index and who is not.
 	Covers string
 }
