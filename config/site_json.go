@@ -147,8 +147,10 @@ type JSONPosts struct {
 	Paging *JSONPaging `yaml:"paging"`
 	Text   JSONField   `yaml:"text"`
 	Date   JSONField   `yaml:"date"`
-	Lang   JSONField   `yaml:"lang"`
-	Reply  JSONField   `yaml:"reply"`
+	// Received is when the site got the post, where Date is the author's claim.
+	Received JSONField `yaml:"received"`
+	Lang     JSONField `yaml:"lang"`
+	Reply    JSONField `yaml:"reply"`
 	// An item is a post if it passes all tests of Keep and none of Skip.
 	Keep []JSONTest `yaml:"keep"`
 	Skip []JSONTest `yaml:"skip"`

@@ -31,6 +31,7 @@ posts:
   items: $.feed
   text: $.post.record.text
   date: [$.reason.indexedAt, $.post.record.createdAt] # a repost stands at its own date
+  received: [$.reason.indexedAt, $.post.indexedAt]
   lang: $.post.record.langs[0]
   reply: $.post.record.reply
   skip: [{path: $.reason}]

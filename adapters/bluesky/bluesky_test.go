@@ -112,3 +112,15 @@ func Example() {
 	fmt.Println(site.Base(), site.Limits()[0].Rate, site.Traits().LookupSize)
 	// Output: https://public.api.bsky.app 3000/5m 25
 }
+
+func TestAPostIsNoNewerThanItsArrival(t *testing.T) {
+	const feed = `{"feed":[
+		{"post":{"record":{"text":"postdated","createdAt":"2099-01-01T00:00:00Z"},"indexedAt":"2024-05-06T00:00:00Z"}},
+		{"post":{"record":{"text":"no arrival","createdAt":"2999-01-01T00:00:00Z"}}},
+		{"post":{"record":{"text":"imported","createdAt":"2015-01-01T00:00:00Z"},"indexedAt":"2024-05-06T00:00:00Z"}}]}`
+	site := open(t, nil, standin.Serve(t, standin.Fixed(http.StatusOK, feed)))
+	posts := standin.Read(t, site, adapters.Request{Kind: adapters.KindPosts, ID: "did:plc:a"}).Feed.Posts
+	if len(posts) != 3 || posts[0].Date.Year() != 2024 || !posts[1].Date.IsZero() || posts[2].Date.Year() != 2015 {
+		t.Errorf("got %+v", posts)
+	}
+}

@@ -41,6 +41,9 @@ type Request struct {
 	Follow func(*url.URL) bool
 	// WantBody, if set, can decline a body by its headers.
 	WantBody func(http.Header) bool
+	// TimeoutErr, if set, is returned at the first 502 or 504, for a caller that
+	// would rather ask for less than repeat the request.
+	TimeoutErr error
 }
 
 // Response is a whole reply, after redirects.

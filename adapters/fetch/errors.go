@@ -51,6 +51,8 @@ type retryError struct {
 	wait time.Duration
 	// refusal is the wall that the failure means if it lasts.
 	refusal adapters.Wall
+	// wholeEndpoint says that the refusal is of every such request to the host.
+	wholeEndpoint bool
 }
 
 func (e *retryError) Error() string { return e.err.Error() }
@@ -71,6 +73,14 @@ func SlowDown(wait time.Duration, err error) error {
 // a bare 403. It becomes the given wall only if it lasts while other pages answer.
 func Refused(wall adapters.Wall, err error) error {
 	return &retryError{err: err, refusal: wall}
+}
+
+// NotServed marks a reply by which a host turns away every request of this
+// endpoint, as when it lacks the API or demands a login. After two such replies
+// the others get the wall without being sent. From an endpoint that has
+// answered before, it is only [Refused].
+func NotServed(wall adapters.Wall, err error) error {
+	return &retryError{err: err, refusal: wall, wholeEndpoint: true}
 }
 
 // Unexpected is the error for a status that the adapter has no rule for.

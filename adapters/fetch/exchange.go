@@ -73,6 +73,11 @@ func (c *Client) exchange(ctx context.Context, h *host, call *call, target *url.
 	var report Report
 	defer func() { permit.Done(report) }()
 
+	// The host may have been given up while this request waited for its turn.
+	if err := h.closure(call.Endpoint); err != nil {
+		return nil, err
+	}
+
 	began := time.Now()
 	trip := c.wire.begin(call, permit)
 	defer trip.end()
@@ -88,7 +93,7 @@ func (c *Client) exchange(ctx context.Context, h *host, call *call, target *url.
 	if moved := redirectOf(reply); moved != nil {
 		return moved, nil
 	}
-	if err = classify(reply); err == nil {
+	if err = classify(call, reply); err == nil {
 		err = call.parse(reply)
 	}
 	if failure, ok := errors.AsType[*retryError](err); ok {
@@ -105,8 +110,10 @@ func (c *Client) exchange(ctx context.Context, h *host, call *call, target *url.
 }
 
 // classify catches the statuses that mean the same on every site.
-func classify(r *Response) error {
+func classify(call *call, r *Response) error {
 	switch {
+	case call.TimeoutErr != nil && (r.Status == http.StatusBadGateway || r.Status == http.StatusGatewayTimeout):
+		return call.TimeoutErr
 	case r.Status == http.StatusTooManyRequests:
 		return SlowDown(0, statusError(r.Status))
 	case r.Status == http.StatusRequestTimeout, r.Status >= 500 && r.Status != http.StatusNotImplemented:

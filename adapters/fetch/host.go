@@ -27,6 +27,9 @@ type host struct {
 	outage bool
 	// givenUp counts each endpoint's pages that became walls.
 	givenUp map[string]int
+	// turnedAway counts each endpoint's replies of [NotServed], and closed holds the last.
+	turnedAway map[string]int
+	closed     map[string]error
 	// probed is when the last probe began.
 	probed time.Time
 	dead   error
@@ -49,7 +52,7 @@ func (c *Client) hostOf(u *url.URL) *host {
 	h := c.hosts[name]
 	if h == nil {
 		h = &host{name: name, own: name == HostName(c.base), good: map[string]success{}, looks: map[look]bool{}, robots: map[string]*robotsFile{}}
-		h.givenUp = map[string]int{}
+		h.givenUp, h.turnedAway, h.closed = map[string]int{}, map[string]int{}, map[string]error{}
 		h.claim = Claim{
 			Host:     name,
 			SignedIn: h.own && len(c.policy.Credentials) > 0,
@@ -130,9 +133,25 @@ func (h *host) mayProbe(since time.Time) bool {
 	return true
 }
 
-func (h *host) death() error {
+// turnAway gives the wall for a reply of [NotServed], or nil if the endpoint has answered before.
+func (h *host) turnAway(endpoint string, refusal *retryError) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if _, answered := h.good[endpoint]; answered {
+		return nil
+	}
+	h.turnedAway[endpoint]++
+	h.closed[endpoint] = wallf(refusal.refusal, "%s: %s", h.name, refusal.Error())
+	return h.closed[endpoint]
+}
+
+// closure gives the wall of a host that is down, or does not serve an endpoint.
+func (h *host) closure(endpoint string) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if _, answered := h.good[endpoint]; !answered && h.turnedAway[endpoint] >= firstPages {
+		return h.closed[endpoint]
+	}
 	return h.dead
 }
 

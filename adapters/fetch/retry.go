@@ -46,7 +46,7 @@ func (c *Client) retry(ctx context.Context, call *call) error {
 	}
 	t, began := trouble{}, time.Now()
 	for call.rest = c.options.FirstRetry; ; {
-		if err := h.death(); err != nil {
+		if err := h.closure(call.Endpoint); err != nil {
 			return err
 		}
 		call.missing = nil
@@ -63,6 +63,11 @@ func (c *Client) retry(ctx context.Context, call *call) error {
 		var mayPass bool
 		if t.last, mayPass = errors.AsType[*retryError](err); !mayPass {
 			return err
+		}
+		if t.last.wholeEndpoint {
+			if wall := h.turnAway(call.Endpoint, t.last); wall != nil {
+				return wall
+			}
 		}
 		failed := time.Now()
 		t.first = cmp.Or(t.first, failed)
@@ -176,6 +181,7 @@ func (c *Client) answers(ctx context.Context, h *host, endpoint string, since ti
 	if err != nil || !h.mayProbe(since) {
 		return false
 	}
+	good.request.TimeoutErr = nil
 	return c.follow(ctx, newProbe(good.request, target, good.recognize)) == nil
 }
 

@@ -88,7 +88,7 @@ func (c *Client) fetchRobots(ctx context.Context, h *host, target *url.URL) (rul
 		return nil
 	}})
 	// Redirects that lead nowhere leave the file "unavailable", as a 404 does.
-	if wall := WallOf(err); redirected && h.death() == nil && (wall == adapters.Unreachable || wall == adapters.OutOfScope) {
+	if wall := WallOf(err); redirected && h.closure("") == nil && (wall == adapters.Unreachable || wall == adapters.OutOfScope) {
 		return robotsRules{}, nil
 	}
 	return rules, err

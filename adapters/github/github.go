@@ -143,8 +143,8 @@ func login(name string) string {
 	return name
 }
 
-// inspect reads a 403, which stands for both kinds of rate limit and for a token
-// that may not do this. A 410 is about the API's version, never about a user.
+// inspect reads a 403, which stands for both kinds of rate limit, for a token
+// that may not do this, and for one user who is closed. A 410 is about the API's version, never about a user.
 func inspect(reply jsonapi.Reply, token jsonapi.Token) error {
 	if reply.Status == http.StatusNotFound && reply.JSON == nil {
 		return badinput.Errorf("%s has no GitHub API at %s; the base URL is %s, or ends in /api/v3", reply.URL.Host, reply.URL.Path, DefaultBaseURL)
@@ -159,8 +159,14 @@ func inspect(reply jsonapi.Reply, token jsonapi.Token) error {
 	if err := rateLimit(message); err != nil || message == "" {
 		return err
 	}
-	return token.Refusal(reply)
+	if aboutCaller.MatchString(message) {
+		return token.Refusal(reply)
+	}
+	return fetch.Refused(adapters.Hidden, fmt.Errorf("the server answered 403: %s", reply.Message()))
 }
+
+// aboutCaller finds the messages of a 403 that every other request would get too.
+var aboutCaller = regexp.MustCompile(`(?i)token|credentials|not accessible by|your account|login attempts|must authenticate`)
 
 // rateLimit finds either kind of limit in an error's words.
 func rateLimit(message string) error {

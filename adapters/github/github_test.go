@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"reflect"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -112,24 +114,43 @@ func TestEnterprisePaths(t *testing.T) {
 
 func TestHeavyQueriesAreSplit(t *testing.T) {
 	for name, refusal := range map[string]http.Handler{
-		"resource limit": standin.Fixed(http.StatusOK, `{"data":{"user":null},"errors":[{"type":"RESOURCE_LIMITS_EXCEEDED","path":["user","followers"]}]}`),
-		"timeout":        standin.Fixed(http.StatusBadGateway, ""),
+		"resource limit":   standin.Fixed(http.StatusOK, `{"data":{"user":null},"errors":[{"type":"RESOURCE_LIMITS_EXCEEDED","path":["user","followers"]}]}`),
+		"timeout":          standin.Fixed(http.StatusBadGateway, ""),
+		"timeout in words": standin.Fixed(http.StatusOK, `{"errors":[{"message":"Something went wrong. This may be the result of a timeout."}]}`),
 	} {
-		api := standin.GitHub(adaptertest.Small())
+		api, heavy := standin.GitHub(adaptertest.Small()), new(atomic.Int64)
 		site := open(t, standin.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
 			if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, []byte("first: 100")) {
+				heavy.Add(1)
 				refusal.ServeHTTP(w, r)
 			} else {
 				api.ServeHTTP(w, r)
 			}
 		})), standin.Token)
-		hub := standin.Read(t, site, adapters.Request{ID: "user0"}).Profile
-		page := standin.Read(t, site, adapters.Request{Kind: adapters.KindList, ID: "id:1", Ref: "user0"})
-		if hub.Ref != "user0" || len(page.Chunks) != 1 || len(page.Chunks[0].Entries) == 0 || page.Chunks[0].Next == "" {
-			t.Errorf("%s: got %+v and %+v", name, hub, page)
+		calm := open(t, standin.Serve(t, api), standin.Token)
+		for _, req := range []adapters.Request{{ID: "user0"}, {Kind: adapters.KindList, ID: "id:1", Ref: "user0"}} {
+			if got, want := standin.Read(t, site, req), standin.Read(t, calm, req); !reflect.DeepEqual(got, want) {
+				t.Errorf("%s: the parts of %+v give %+v, want %+v", name, req, got, want)
+			}
+			if sent := heavy.Swap(0); sent != 1 {
+				t.Errorf("%s: the heavy query was sent %d times", name, sent)
+			}
 		}
 	}
+}
+
+func TestOneForbiddenUserIsAWall(t *testing.T) {
+	mux := http.NewServeMux()
+	mux.Handle("/", standin.GitHub(adaptertest.Small()))
+	mux.Handle("/users/user7", standin.Fixed(http.StatusForbidden, `{"message":"Forbidden"}`))
+	mux.Handle("/users/user8", standin.Fixed(http.StatusForbidden, `{"message":"Sorry. Your account was suspended"}`))
+	site := open(t, standin.Serve(t, mux), "")
+	standin.Read(t, site, adapters.Request{ID: "user0"})
+	if got := standin.Read(t, site, adapters.Request{ID: "user7"}).Profile; got.Wall != adapters.Hidden {
+		t.Errorf("got %+v, want it hidden", got)
+	}
+	standin.Refuses(t, site, adapters.Request{ID: "user8"}, "suspended")
 }
 
 func TestListedUserWithoutCountsIsPrivate(t *testing.T) {

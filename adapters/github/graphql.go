@@ -31,7 +31,8 @@ const (
 
 // errTooHeavy is GitHub's refusal of a query that takes too much work. Such
 // queries, and those that time out, are asked again in smaller parts: as walls
-// they would remove the best connected users.
+// they would remove the best connected users, and each timeout costs extra points.
+// The parts make up the same page, so a passing 502 changes no result.
 var errTooHeavy = errors.New("the query exceeds GitHub's resource limits")
 
 func tooHeavy(page adapters.Page, err error) bool {
@@ -60,11 +61,29 @@ func (g *graph) profile(ctx context.Context, req adapters.Request) (adapters.Pag
 	}
 	if name != "" {
 		page, err := g.query(ctx, query{Query: profileQuery, Variables: variables{Login: name}}, id, g.parseProfile)
-		if !tooHeavy(page, err) && (err != nil || page.Profile.Wall != adapters.Gone) {
+		if tooHeavy(page, err) {
+			return g.profileInParts(ctx, req)
+		}
+		if err != nil || page.Profile.Wall != adapters.Gone {
 			return page, err
 		}
 	}
 	return g.rest.Read(ctx, adapters.Request{Kind: adapters.KindProfile, ID: req.ID})
+}
+
+func (g *graph) profileInParts(ctx context.Context, req adapters.Request) (adapters.Page, error) {
+	page, err := g.rest.Read(ctx, req)
+	if err != nil || page.Profile.Wall != adapters.NoWall {
+		return page, err
+	}
+	for list := range listNames {
+		first, err := g.listInParts(ctx, adapters.Request{ID: page.Profile.ID, List: list}, page.Profile.Ref)
+		if err != nil {
+			return adapters.Page{}, err
+		}
+		page.Chunks = append(page.Chunks, first.Chunks...)
+	}
+	return page, nil
 }
 
 func (g *graph) parseProfile(user *fastjson.Value) (page adapters.Page, err error) {
@@ -79,18 +98,35 @@ func (g *graph) parseProfile(user *fastjson.Value) (page adapters.Page, err erro
 }
 
 func (g *graph) list(ctx context.Context, req adapters.Request) (adapters.Page, error) {
-	read := func(name string, size int) (adapters.Page, error) {
-		q := query{fmt.Sprintf(listQuery, listNames[req.List], size), variables{name, req.Cursor}, size == smallPage}
-		return g.query(ctx, q, req.ID, func(user *fastjson.Value) (adapters.Page, error) {
-			chunk, err := g.parseChunk(user, req.List)
-			return adapters.Page{Chunks: []adapters.Chunk{chunk}}, err
-		})
-	}
 	return jsonapi.WithRef(ctx, g.rest, req, func(name string) (adapters.Page, error) {
-		if page, err := read(name, fullPage); !tooHeavy(page, err) {
+		if page, err := g.listPart(ctx, req, name, fullPage); !tooHeavy(page, err) {
 			return page, err
 		}
-		return read(name, smallPage)
+		return g.listInParts(ctx, req, name)
+	})
+}
+
+func (g *graph) listInParts(ctx context.Context, req adapters.Request, name string) (adapters.Page, error) {
+	whole := adapters.Chunk{List: req.List, Entries: []adapters.Profile{}}
+	for range fullPage / smallPage {
+		page, err := g.listPart(ctx, req, name, smallPage)
+		if err != nil || page.Profile.Wall != adapters.NoWall {
+			return page, err
+		}
+		part := page.Chunks[0]
+		whole.Entries, whole.Next, whole.Total = append(whole.Entries, part.Entries...), part.Next, part.Total
+		if req.Cursor = part.Next; req.Cursor == "" {
+			break
+		}
+	}
+	return adapters.Page{Chunks: []adapters.Chunk{whole}}, nil
+}
+
+func (g *graph) listPart(ctx context.Context, req adapters.Request, name string, size int) (adapters.Page, error) {
+	q := query{fmt.Sprintf(listQuery, listNames[req.List], size), variables{name, req.Cursor}, size == smallPage}
+	return g.query(ctx, q, req.ID, func(user *fastjson.Value) (adapters.Page, error) {
+		chunk, err := g.parseChunk(user, req.List)
+		return adapters.Page{Chunks: []adapters.Chunk{chunk}}, err
 	})
 }
 
@@ -135,6 +171,9 @@ func (g *graph) query(ctx context.Context, q query, id string, parse func(user *
 	}
 	var page adapters.Page
 	request := fetch.Request{URL: g.url, Body: body, Bucket: graphBucket, Endpoint: "graphql"}
+	if !q.smallest {
+		request.TimeoutErr = errTooHeavy
+	}
 	err = jsonapi.Fetch(ctx, g.rest.Client, request, func(reply jsonapi.Reply) error {
 		user, err := g.userIn(reply)
 		if q.smallest && errors.Is(err, errTooHeavy) {
@@ -173,7 +212,7 @@ func (g *graph) userIn(reply jsonapi.Reply) (*fastjson.Value, error) {
 			return nil, err
 		}
 		switch depth := len(problem.GetArray("path")); {
-		case kind == "RESOURCE_LIMITS_EXCEEDED":
+		case kind == "RESOURCE_LIMITS_EXCEEDED" || strings.Contains(message, "timeout"):
 			return nil, errTooHeavy
 		case kind == "INSUFFICIENT_SCOPES" || strings.HasPrefix(message, "Resource not accessible by"):
 			return nil, token.Refusal(jsonapi.Reply{Response: reply.Response, JSON: problem})

@@ -82,7 +82,9 @@ func (t *test) passes(found []*fastjson.Value) bool {
 type field struct {
 	adapters.FieldSpec
 	test
-	html     bool
+	html bool
+	// count is set for a number that cannot be negative. Sites write -1 for a hidden one.
+	count    bool
 	fallback adapters.Value
 }
 
@@ -127,6 +129,7 @@ func compileField(name string, spec config.JSONField) (f field, err error) {
 		kind = "bool"
 	}
 	f.FieldSpec, f.html = adapters.FieldSpec{Name: name, Type: fieldTypes[kind], ProfileOnly: spec.ProfileOnly}, kind == "html"
+	f.count = commonTypes[name] == "number"
 	switch {
 	case f.Type == adapters.Missing && kind != "":
 		return f, fmt.Errorf("type %q is none of text, html, number, bool, time and list", kind)
@@ -181,7 +184,7 @@ func (f *field) convert(v *fastjson.Value) adapters.Value {
 	case adapters.Time:
 		value.Time, ok = toTime(v)
 	}
-	if !ok {
+	if !ok || f.count && value.Number < 0 {
 		return adapters.Value{}
 	}
 	return value

@@ -1,7 +1,9 @@
 package jsonapi
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"github.com/valyala/fastjson"
 
@@ -11,8 +13,8 @@ import (
 
 // Posts turns the items of a site's feed into posts.
 type Posts struct {
-	text, date, lang, reply field
-	keep, skip              []test
+	text, date, received, lang, reply field
+	keep, skip                        []test
 }
 
 // NewPosts compiles the paths and tests of a description.
@@ -37,6 +39,8 @@ func (c *compiler) posts(spec config.JSONPosts) *Posts {
 		text: read("text", spec.Text, adapters.Text), date: read("date", spec.Date, adapters.Time),
 		lang: read("lang", spec.Lang, adapters.Text), reply: read("reply", spec.Reply, adapters.Bool),
 	}
+	spec.Received.Type = cmp.Or(spec.Received.Type, "time")
+	p.received = read("received", spec.Received, adapters.Time)
 	for _, keep := range spec.Keep {
 		p.keep = append(p.keep, c.test("posts: keep", keep))
 	}
@@ -50,7 +54,7 @@ func (c *compiler) posts(spec config.JSONPosts) *Posts {
 func (p *Posts) Feed(items []*fastjson.Value) adapters.Feed {
 	var feed adapters.Feed
 	for _, item := range items {
-		date := p.date.read(item).Time
+		date := p.dateOf(item)
 		if !date.IsZero() {
 			// The last item's date, since a pinned or backdated post may stand before it.
 			feed.Oldest = date
@@ -65,4 +69,20 @@ func (p *Posts) Feed(items []*fastjson.Value) adapters.Feed {
 		}
 	}
 	return feed
+}
+
+// clockSlack allows for a wrong clock, and for a local time written without its zone.
+const clockSlack = 24 * time.Hour
+
+// dateOf does not take an author's word for a date: no post was written after
+// the site received it, or after it was read. Such a date is unknown.
+func (p *Posts) dateOf(item *fastjson.Value) time.Time {
+	date, received := p.date.read(item).Time, p.received.read(item).Time
+	if !received.IsZero() && (date.IsZero() || date.After(received)) {
+		date = received
+	}
+	if time.Until(date) > clockSlack {
+		return time.Time{}
+	}
+	return date
 }

@@ -54,7 +54,9 @@ var parsers = sync.Pool{New: func() any { return new(fastjson.Parser) }}
 // Fetch is [fetch.Client.Do] for JSON. A 200 whose body is no JSON is fetched again.
 func Fetch(ctx context.Context, client *fetch.Client, req fetch.Request, read func(Reply) error) error {
 	return client.Do(ctx, req, func(response *fetch.Response) error {
-		body := bytes.TrimPrefix(response.Body, []byte("\uFEFF"))
+		// PHP passes on the byte-order mark of each file that it includes.
+		response.Body = bytes.Trim(response.Body, "\uFEFF \t\r\n")
+		body := response.Body
 		if len(body) > MaxValues && bytes.Count(body, []byte(","))+bytes.Count(body, []byte("["))+bytes.Count(body, []byte("{")) > MaxValues {
 			return &fetch.WallError{Wall: adapters.Unreachable, Err: fmt.Errorf("%s: the reply has more than %d values", response.URL, MaxValues)}
 		}

@@ -24,6 +24,8 @@ fields:
 walls:
   - {path: $.suspended, wall: gone}
   - {path: $.noindex, wall: opted_out}
+  # Pleroma and Akkoma mark the profile's page noindex unless this is set.
+  - {path: $.source.pleroma.discoverable, is: "false", wall: opted_out}
   - {path: $.note, matches: &tags '(?i)#(<[^>]*>)*no(bots?|index)\b', wall: opted_out}
   - {path: "$.fields[*]['name','value']", matches: *tags, wall: opted_out}
   - {path: $.hide_collections, wall: hidden}
@@ -34,4 +36,5 @@ posts:
   date: $.created_at
   lang: $.language
   reply: $.in_reply_to_id
-  skip: [{path: $.reblog}, {path: $.visibility, is: [private, direct]}]
+  keep: [{path: $.visibility, is: public}]
+  skip: [{path: $.reblog}]

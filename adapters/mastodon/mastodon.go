@@ -72,7 +72,10 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 		return nil, err
 	}
 	// A copy claims hidden lists also where its server merely failed to fetch them.
-	spec.Walls = slices.DeleteFunc(spec.Walls, func(rule config.JSONWall) bool { return rule.Wall == adapters.Hidden.String() })
+	// Pleroma's copy of a Mastodon account shows an opt-in that was never made as an opt-out.
+	spec.Walls = slices.DeleteFunc(spec.Walls, func(rule config.JSONWall) bool {
+		return rule.Wall == adapters.Hidden.String() || slices.Contains(rule.Path, "$.source.pleroma.discoverable")
+	})
 	if s.copies, err = jsonapi.NewAccounts(spec); err != nil {
 		return nil, err
 	}

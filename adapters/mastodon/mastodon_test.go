@@ -146,6 +146,8 @@ func TestClosedBaseServer(t *testing.T) {
 func TestOptOutsAndBios(t *testing.T) {
 	for account, want := range map[string]string{
 		`"note":"<p>No #<span>NoBots</span></p>"`:                                                         "opted_out",
+		`"source":{"pleroma":{"discoverable":false}}`:                                                     "opted_out",
+		`"note":"Hi","source":{"pleroma":{"discoverable":true}}`:                                          "Hi",
 		`"note":"#noindex"`:                                                                               "opted_out",
 		`"fields":[{"name":"Rules","value":"#<span>nobot</span>"}]`:                                       "opted_out",
 		`"pleroma":{"hide_followers":false,"hide_follows":true}`:                                          "hidden",
@@ -161,11 +163,49 @@ func TestOptOutsAndBios(t *testing.T) {
 }
 
 func TestOnlyTheHomeServerKnowsOfHiddenLists(t *testing.T) {
-	const list = `[{"id":"2","acct":"bo@other.test","note":"Hi","hide_collections":true},{"id":"3","acct":"cy@other.test","note":"#nobot"}]`
+	const list = `[{"id":"2","acct":"bo@other.test","note":"Hi","hide_collections":true,"source":{"pleroma":{"discoverable":false}}},{"id":"3","acct":"cy@other.test","note":"#nobot"}]`
 	site := open(t, standin.Serve(t, standin.Fixed(http.StatusOK, list)), "fediverse")
 	copies := standin.Read(t, site, adapters.Request{Kind: adapters.KindList, ID: "ann", Ref: "1"}).Chunks[0].Entries
 	if copies[0].Wall != adapters.NoWall || copies[0].Fields.Get("bio").Text != "Hi" || copies[1].Wall != adapters.OptedOut {
 		t.Errorf("got %+v, want an open copy and one that opted out", copies)
+	}
+}
+
+func TestHostThatTurnsEveryoneAwayIsAskedTwice(t *testing.T) {
+	base := standin.Serve(t, standin.Mastodon{Network: adaptertest.Small()}.Handler())
+	for want, server := range map[adapters.Wall]http.Handler{
+		adapters.Unreachable: standin.Fixed(http.StatusNotFound, `{"error":{"code":"UNKNOWN_API_ENDPOINT"}}`),
+		adapters.Hidden:      standin.Fixed(http.StatusUnauthorized, `{"error":"This API requires an authenticated user"}`),
+	} {
+		tooOften := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/robots.txt" {
+				t.Errorf("%v: the server was also asked for %s", want, r.URL)
+			}
+			http.NotFound(w, r)
+		})
+		host := strings.TrimPrefix(standin.Serve(t, standin.After(server, server, tooOften)), "http://")
+		site := open(t, base, "fediverse")
+		for i := range 20 {
+			if got := standin.Read(t, site, adapters.Request{ID: adaptertest.Handle(i) + "@" + host}).Profile; got.Wall != want || got.Host != host {
+				t.Errorf("got %+v, want %v on %s", got, want, host)
+			}
+		}
+	}
+}
+
+func TestHiddenCountIsMissing(t *testing.T) {
+	site := open(t, standin.Serve(t, standin.Fixed(http.StatusOK, `{"id":"1","acct":"ann","followers_count":-1,"following_count":3}`)), "")
+	fields := standin.Read(t, site, adapters.Request{ID: "ann"}).Profile.Fields
+	if fields.Get("followers").Type != adapters.Missing || fields.Get("following").Number != 3 {
+		t.Errorf("followers is %+v, and following %+v", fields.Get("followers"), fields.Get("following"))
+	}
+}
+
+func TestOnlyPublicPostsAreRead(t *testing.T) {
+	const feed = `[{"content":"a","visibility":"unlisted"},{"content":"b","visibility":"public"},{"content":"c","visibility":"local"}]`
+	site := open(t, standin.Serve(t, standin.Fixed(http.StatusOK, feed)), "")
+	if posts := standin.Read(t, site, adapters.Request{Kind: adapters.KindPosts, ID: "ann", Ref: "1"}).Feed.Posts; len(posts) != 1 || posts[0].Text != "b" {
+		t.Errorf("got %+v", posts)
 	}
 }
 

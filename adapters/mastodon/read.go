@@ -96,12 +96,12 @@ func (s *Site) refusal(server string, reply jsonapi.Reply) (adapters.Wall, error
 		if server == s.host {
 			return 0, badinput.Errorf("%s has no Mastodon API at %s; start from the account's profile URL, or give the server's own address as --base-url", server, reply.URL.Path)
 		}
-		return adapters.Unreachable, nil
+		return 0, fetch.NotServed(adapters.Unreachable, errors.New("the server has no Mastodon API"))
 	case http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity:
 		if closed := own || reply.Status == http.StatusUnauthorized; closed && server == s.host {
 			return 0, s.token.Refusal(reply)
 		} else if closed {
-			return adapters.Hidden, nil
+			return 0, fetch.NotServed(adapters.Hidden, errors.New("the server demands a login"))
 		}
 	}
 	return 0, reply.Unexpected()

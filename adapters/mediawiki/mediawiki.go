@@ -33,6 +33,10 @@ const lookupSize = 25
 var wikimediaHost = regexp.MustCompile(
 	`(^|\.)(wik(ipedia|tionary|ibooks|inews|iquote|isource|iversity|ivoyage|idata|imedia|ifunctions)|mediawiki)\.org\.?$`)
 
+// wikimediaContact finds what Wikimedia takes for a contact: an e-mail address, a
+// full URL or a user's page. Any other client gets 10 requests a minute, not 200.
+var wikimediaContact = regexp.MustCompile(`[^\s@]@[^\s@]+\.\pL|https?://\S+\.\S|\bUser:\S`)
+
 // Site is a wiki.
 type Site struct{ *fetch.Client }
 
@@ -49,8 +53,8 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	// Wikimedia's rules for robots, which are fair to any wiki.
 	policy := fetch.Policy{Serial: true, SlowPause: 5 * time.Second}
 	if wikimediaHost.MatchString(strings.ToLower(base.Hostname())) {
-		if site.Contact == "" {
-			return nil, badinput.Errorf("Wikimedia requires a way to reach you: give --contact, or contact in a site file, an e-mail address or a URL")
+		if !wikimediaContact.MatchString(site.Contact) {
+			return nil, badinput.Errorf("Wikimedia requires a way to reach you: give --contact, or contact in a site file, an e-mail address or a URL with its https://")
 		}
 		// Its robots.txt closes /w/ to crawlers of pages; its robot policy provides for the API.
 		base.Path, policy.SkipRobots = "/w/api.php", true

@@ -94,6 +94,27 @@ func TestAddressOfTheAPI(t *testing.T) {
 	}
 }
 
+func TestByteOrderMarksAroundAReply(t *testing.T) {
+	const body = `{"batchcomplete":true,"query":{"pages":[{"pageid":7,"title":"Owl"}]}}`
+	for _, marked := range []string{"\uFEFF" + body, body + "\uFEFF", "\uFEFF\n\uFEFF" + body} {
+		site := open(t, nil, standin.Serve(t, standin.Fixed(http.StatusOK, marked)))
+		if got := standin.Read(t, site, adapters.Request{ID: "Owl"}).Profile; got.ID != "id:7" {
+			t.Errorf("%q gives %+v", marked, got)
+		}
+	}
+}
+
+func TestContactsThatWikimediaTakes(t *testing.T) {
+	for contact, taken := range map[string]bool{
+		"Ann <ann@example.org>": true, "https://example.org/ann": true, "wikipedia:de; User:Ann": true,
+		"Ann Smith": false, "@ann": false, "example.org/ann": false,
+	} {
+		if _, err := mediawiki.New(config.Site{BaseURL: "https://de.wikipedia.org", Contact: contact}, fetch.Options{}); (err == nil) != taken {
+			t.Errorf("%q: got %v", contact, err)
+		}
+	}
+}
+
 func Example() {
 	site, err := mediawiki.New(config.Site{Start: config.List{"https://en.wikipedia.org/wiki/Owl"}, Contact: "you@example.org"}, fetch.Options{})
 	if err != nil {
