@@ -91,6 +91,11 @@ type Traits struct {
 	LookupSize int
 	// Posts is set when the site answers [KindPosts].
 	Posts bool
+	// PostCount may name a numeric field that is 0 only if the account's feed is empty.
+	PostCount string
+	// LastPost may name a date field, after which the account has not posted. Allow
+	// a day more, as some sites give no time of day. A missing date shows nothing.
+	LastPost string
 	// Totals is set when the site answers [KindTotals].
 	Totals bool
 	// ManyHosts is set when accounts live on many hosts, each with its own limit.
