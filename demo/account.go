@@ -1,9 +1,10 @@
 package demo
 
 import (
-	"math/rand/v2"
-	"strconv"
+	"math"
 	"time"
+
+	"github.com/crawlsample/crawlsample/adapters"
 )
 
 const (
@@ -15,55 +16,65 @@ const (
 type Account struct {
 	ID, Bio, Lang string
 	Bot           bool
-	// Hidden accounts are listed, but show neither their fields nor their lists.
-	Hidden            bool
+	// Wall is set for an account that is deleted, hidden or has opted out.
+	Wall adapters.Wall
+	// InDirectory is set for those that the [Mastodon] view's directory lists.
+	InDirectory bool
+	// Followers and Following are the declared counts, which include deleted accounts.
+	Followers, Following int
+	// LastPost is zero for an account that has never posted.
 	Created, LastPost time.Time
 	PostCount         int
-	// Favours is the common opinion, held by about 30%. Exactly these accounts
-	// have a post with [CommonTag] on the first page of their feed.
+	// Favours is the common opinion. Exactly these accounts have a post with
+	// [CommonTag], and it is among their three newest.
 	Favours bool
-	// Rare is the rare opinion, held by about 2%, and marked by [RareTag].
+	// Rare is an opinion that about 2% of those who post hold, marked by [RareTag].
 	Rare bool
 
-	number    int
-	community int
-	lists     [2][]int32
+	number, language int
+	// remote counts each list's entries on other servers, which only a [View] adds.
+	remote [2]int
 }
 
 // Handle is the name under which the account posts.
 func (a *Account) Handle() string { return handlePrefix + a.ID }
 
 // Degree counts followers and followed accounts, so a mutual counts twice.
-func (a *Account) Degree() int { return len(a.lists[followers]) + len(a.lists[following]) }
+func (a *Account) Degree() int { return a.Followers + a.Following }
 
-var (
-	trades  = []string{"Teacher", "Nurse", "Student", "Developer", "Retired", "Journalist", "Cook", "Engineer"}
-	hobbies = []string{"cycling", "gardening", "old films", "chess", "birds", "baking", "trains", "jazz"}
-)
-
-// describe gives an account its fields, once its links are known.
-func (a *Account) describe(number int, now time.Time, rng *rand.Rand) {
-	chance := func(p float64) bool { return rng.Float64() < p }
-	// reach runs from 0 for an isolated account towards 1 for a hub.
-	reach := float64(a.Degree()) / float64(a.Degree()+12)
-	remote := 1 - reach
-	home := communities[a.community]
-
-	a.number, a.ID, a.Lang = number, strconv.Itoa(number+1), home.lang
-	a.Hidden = chance(0.07 * remote)
-	a.Bot = chance(0.32 * remote * remote * remote)
-	a.Favours = chance(home.favour * (0.03 + 0.74*reach))
-	a.Rare = chance(0.032 * remote)
-
-	a.Bio = pick(trades, rng) + ", into " + pick(hobbies, rng) + "."
-	if chance(0.25 * reach) {
-		a.Bio = "PhD. " + a.Bio
+func (n *Network) account(number int) *Account {
+	c, s, w := n.core(number), n.stream(forProfile, number), n.waveOf(number)
+	home, counts := n.communities[c.community], c.counts()
+	a := &Account{
+		ID: idOf(number), Lang: languages[home.language].code, Wall: c.wall,
+		Followers: counts[followers], Following: counts[following],
+		Created: w.began.Add(time.Duration(number-w.first) * w.pace).Truncate(time.Second),
+		number:  number, language: home.language,
 	}
-	a.PostCount = opinionPosts + int(rng.ExpFloat64()*40*reach)
-	a.LastPost = now.Add(-days(rng.ExpFloat64() * 120 * remote * remote))
-	a.Created = a.LastPost.Add(-time.Duration(a.PostCount)*postGap - days(1500*rng.Float64()))
-}
-
-func days(count float64) time.Duration {
-	return time.Duration(count * float64(day)).Truncate(time.Second)
+	idle := 1 - c.engagement
+	a.Bot = s.chance(n.shape.Bots*3*idle*idle) || c.farmed
+	// care has the mean 1: how much an account has done to present itself.
+	care := 0.4
+	if !c.dormant {
+		care = (1 - 0.4*n.shape.Dormant) / (1 - n.shape.Dormant) * (0.7 + 0.6*c.engagement)
+		a.Favours = s.chance(n.shape.Opinion * home.lean * (0.2 + 1.6*c.engagement))
+		a.Rare = s.chance(0.045 * idle)
+	}
+	zeal := 1.0
+	if a.Favours {
+		zeal += n.shape.Zeal
+	}
+	if !c.dormant {
+		a.PostCount = 1 + int(min(zeal*math.Exp(2.4+1.2*probit(c.engagement)+s.normal()), 200_000))
+		silence := -math.Log(s.uniform()) * (1 + 400*idle*idle) * float64(day) / zeal
+		a.LastPost = n.now.Add(-time.Duration(math.Mod(silence, float64(n.now.Sub(a.Created)-time.Hour)))).Truncate(time.Second)
+	}
+	a.InDirectory = s.chance(n.shape.Directory*care) && c.wall != adapters.Gone
+	outside := n.shape.Remote * zeal * math.Exp(0.6*s.normal()-0.18)
+	a.remote[followers] = s.round(outside * float64(c.stubs[inward]+c.stubs[mutual]))
+	a.remote[following] = s.round(outside * float64(c.stubs[outward]+c.stubs[mutual]))
+	if !c.farmed && s.chance((1-n.shape.NoBio)*care) {
+		a.Bio = bio(&languages[home.language], &c, &s)
+	}
+	return a
 }

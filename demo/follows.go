@@ -2,91 +2,137 @@ package demo
 
 import (
 	"math"
-	"math/rand/v2"
+	"math/bits"
 	"slices"
+
+	"github.com/crawlsample/crawlsample/adapters"
 )
 
-// community is a group whose members mostly follow each other.
-type community struct {
-	share float64
-	lang  string
-	// favour scales its members' chance of holding the common opinion.
-	favour float64
-}
-
-var communities = []community{
-	{0.20, "en", 1.35}, {0.15, "en", 0.75}, {0.10, "en", 1.1},
-	{0.12, "de", 0.55}, {0.08, "de", 0.7},
-	{0.11, "fr", 1.5}, {0.06, "fr", 1.25},
-	{0.10, "es", 0.85}, {0.08, "ja", 0.65},
-}
-
+// An account's lists.
 const (
-	followsPerAccount = 5
-	// withinCommunity is the share of follows aimed at the follower's community.
-	withinCommunity = 0.75
-	followBack      = 0.35
-	// Prominence is Pareto with this exponent, which gives degrees a power law.
-	prominenceTail = 1.35
-	// maxProminence keeps the longest list under the default of --max-list.
-	maxProminence = 1200
+	followers = iota
+	following
 )
 
-// assignCommunities places each account, and returns each community's members.
-func assignCommunities(accounts []Account, rng *rand.Rand) [][]int32 {
-	members := make([][]int32, len(communities))
-	for i := range accounts {
-		c := 0
-		for u := rng.Float64(); c < len(communities)-1 && u >= communities[c].share; c++ {
-			u -= communities[c].share
-		}
-		accounts[i].community = c
-		members[c] = append(members[c], int32(i))
-	}
-	return members
+var listNames = [...]string{followers: "followers", following: "following"}
+
+// withinCommunity is the share of a small account's links, of those within its
+// language, that stay in its community.
+const withinCommunity = 0.75
+
+// links holds every follow at both of its ends. A list has room for its declared
+// count. What stays empty stands for accounts that were deleted long ago.
+type links struct {
+	lists [2]adjacency
+	walls []adapters.Wall
 }
 
-// link draws follows between accounts in proportion to their prominence, as in
-// the model of Chung and Lu, mostly within communities.
-func link(accounts []Account, members [][]int32, rng *rand.Rand) {
-	// An urn holds an account once per ticket, so that a weighted draw is one look-up.
-	var sources, anyone []int32
-	neighbors := make([][]int32, len(members))
-	for c := range members {
-		for _, i := range members[c] {
-			prominence := min(math.Pow(1-rng.Float64(), -1/prominenceTail), maxProminence)
-			sources = append(sources, slices.Repeat([]int32{i}, int(3*math.Pow(prominence, 0.85)-1))...)
-			neighbors[c] = append(neighbors[c], slices.Repeat([]int32{i}, int(3*prominence-2))...)
-		}
-		anyone = append(anyone, neighbors[c]...)
-	}
-	for range followsPerAccount * len(accounts) {
-		from, urn := pick(sources, rng), anyone
-		if rng.Float64() < withinCommunity {
-			urn = neighbors[accounts[from].community]
-		}
-		to := pick(urn, rng)
-		if to == from {
-			continue
-		}
-		accounts[from].lists[following] = append(accounts[from].lists[following], to)
-		if rng.Float64() < followBack {
-			accounts[to].lists[following] = append(accounts[to].lists[following], from)
-		}
-	}
-	listFollowers(accounts)
+type adjacency struct {
+	// Account i has the room from begin[i] to begin[i+1], and has used it up to end[i].
+	begin, end []int
+	entries    []int32
 }
 
-// listFollowers drops repeated follows and fills in the other end of each.
-func listFollowers(accounts []Account) {
-	for i := range accounts {
-		followed := &accounts[i].lists[following]
-		slices.Sort(*followed)
-		*followed = slices.Compact(*followed)
-		for _, to := range *followed {
-			accounts[to].lists[followers] = append(accounts[to].lists[followers], int32(i))
+func (a *adjacency) of(number int) []int32 { return a.entries[a.begin[number]:a.end[number]] }
+
+func (a *adjacency) full(number int32) bool { return a.end[number] == a.begin[number+1] }
+
+func (a *adjacency) add(number, entry int32) {
+	a.entries[a.end[number]] = entry
+	a.end[number]++
+}
+
+// pool holds stubs that will be joined to each other, as their accounts' numbers.
+type pool [stubKinds][]int32
+
+// link builds a configuration model: the stubs of each community, then of each
+// language, and then of the site are joined at random. So the counts, which an
+// account knows alone, agree with the lists.
+func (n *Network) link() *links {
+	l := &links{walls: make([]adapters.Wall, n.size)}
+	for list := range l.lists {
+		l.lists[list].begin = make([]int, n.size+1)
+	}
+	s := n.stream(forLinks)
+	var site pool
+	byCommunity, byLanguage := make([]pool, len(n.communities)), make([]pool, len(languages))
+	starsFollowed := make([]uint64, n.size)
+	for number := range n.size {
+		c := n.core(number)
+		l.walls[number], starsFollowed[number] = c.wall, c.follows
+		for list, count := range c.counts() {
+			l.lists[list].begin[number+1] = l.lists[list].begin[number] + count
+		}
+		for kind, count := range c.stubs {
+			// A large account outgrows its community.
+			near := n.shape.Across + (1-n.shape.Across)*withinCommunity*math.Sqrt(min(1, 50/float64(count)))
+			for range count {
+				p := &byLanguage[n.communities[c.community].language]
+				if u := s.uniform(); u < n.shape.Across {
+					p = &site
+				} else if u < near {
+					p = &byCommunity[c.community]
+				}
+				p[kind] = append(p[kind], int32(number))
+			}
+		}
+	}
+	for list := range l.lists {
+		a := &l.lists[list]
+		a.end, a.entries = slices.Clone(a.begin[:n.size]), make([]int32, a.begin[n.size])
+	}
+	out := &l.lists[following]
+	for number, stars := range starsFollowed {
+		for ; stars != 0; stars &= stars - 1 {
+			out.add(int32(number), int32(n.stars[bits.TrailingZeros64(stars)].number))
+		}
+	}
+	for c, home := range n.communities {
+		for kind, left := range byCommunity[c].join(out, &s) {
+			byLanguage[home.language][kind] = append(byLanguage[home.language][kind], left...)
+		}
+	}
+	for _, p := range append(byLanguage, site) {
+		p.join(out, &s)
+	}
+	l.listFollowers()
+	return l
+}
+
+// join pairs the pool's stubs at random, and returns those that are left over.
+func (p pool) join(following *adjacency, s *stream) pool {
+	pairs := min(len(p[outward]), len(p[inward]))
+	// One side in order is as random, and kinder to the processor's cache.
+	if len(p[outward]) > pairs {
+		shuffle(p[outward], s)
+	} else {
+		shuffle(p[inward], s)
+	}
+	for i := range pairs {
+		following.add(p[outward][i], p[inward][i])
+	}
+	shuffle(p[mutual], s)
+	rest := p[mutual]
+	for ; len(rest) >= 2; rest = rest[2:] {
+		following.add(rest[0], rest[1])
+		following.add(rest[1], rest[0])
+	}
+	return pool{outward: p[outward][pairs:], inward: p[inward][pairs:], mutual: rest}
+}
+
+// listFollowers drops loops and repeated follows, and fills in the other end of
+// each. Both lists then have the oldest accounts first.
+func (l *links) listFollowers() {
+	in, out := &l.lists[followers], &l.lists[following]
+	for number := range l.walls {
+		followed := out.of(number)
+		slices.Sort(followed)
+		out.end[number] = out.begin[number]
+		for _, to := range slices.Compact(followed) {
+			if int(to) != number && !in.full(to) {
+				out.add(int32(number), to)
+				in.add(to, int32(number))
+			}
 		}
 	}
 }
-
-func pick[T any](items []T, rng *rand.Rand) T { return items[rng.IntN(len(items))] }

@@ -1,102 +1,112 @@
-// Package demo is a made-up social site whose every figure is known. It has
-// communities, hubs, hidden accounts, languages, bots and posts with opinions,
-// and it answers over HTTP ([Network.Handler]) or in memory ([Network.Site]).
+// Package demo generates social sites whose every figure is known, in the
+// proportions that a [Shape] gives. A site answers over HTTP ([Network.Handler])
+// or in memory ([Network.Site], [Network.View]).
 //
-// As on real sites, opinions and activity depend on an account's community and
-// on how well connected it is, so a crawl that ignores either is biased.
+// As on real sites, opinions and activity depend on an account's community, on
+// when it signed up and on how well connected it is, so a crawl that ignores
+// any of these is biased.
+//
+// An account's fields, counts and posts are a function of the seed and its
+// number, and are not stored. Links are built when a list is first read.
 package demo
 
 import (
 	"cmp"
-	"math"
-	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
 // DefaultAccounts is the size of the site that the demo command polls.
 const DefaultAccounts = 120_000
 
-// Options shape a [Network]. The zero value gives the demo command's.
+// Options describe a [Network]. The zero value gives the demo command's.
 type Options struct {
-	// Accounts counts all accounts, hidden and isolated ones too.
+	// Accounts counts all accounts, closed and isolated ones too.
 	Accounts int
 	Seed     uint64
 	// Now is the date up to which accounts have posted; by default, today's start.
 	Now time.Time
+	// Shape is [Sociable] by default.
+	Shape *Shape
 }
 
 // Network is a generated site. It is safe for use by several goroutines.
 type Network struct {
-	accounts []Account
-	seed     uint64
-	now      time.Time
-	start    int32
-	// population lists the accounts that the start reaches past no hidden one.
-	population []int32
+	size  int
+	seed  uint64
+	now   time.Time
+	shape Shape
+
+	communities []community
+	waves       []wave
+	stars       []star
+	// perWeight turns an account's weights into its numbers of links.
+	perWeight [stubKinds]float64
+	links     func() *links
 }
 
-// An account's lists.
-const (
-	followers = iota
-	following
-)
-
-var listNames = [...]string{followers: "followers", following: "following"}
-
-// pageSize is the number of entries on a page of a list.
-const pageSize = 80
-
-// Generate builds a network. Equal options give equal networks.
+// Generate makes a network, in a time that does not grow with its size. Equal
+// options give equal networks.
 func Generate(o Options) *Network {
 	n := &Network{
-		accounts: make([]Account, cmp.Or(o.Accounts, DefaultAccounts)),
-		seed:     o.Seed,
-		now:      cmp.Or(o.Now, time.Now().UTC().Truncate(day)),
+		size:  cmp.Or(o.Accounts, DefaultAccounts),
+		seed:  o.Seed,
+		now:   cmp.Or(o.Now, time.Now().UTC().Truncate(day)),
+		shape: *cmp.Or(o.Shape, Sociable()),
 	}
-	rng := rand.New(rand.NewPCG(o.Seed, 0))
-	members := assignCommunities(n.accounts, rng)
-	link(n.accounts, members, rng)
-	for i := range n.accounts {
-		n.accounts[i].describe(i, n.now, rng)
-	}
-	n.start = n.ordinaryAccount()
-	n.population = n.spread(math.MaxInt)
+	layout := n.stream(forLayout)
+	n.layOutCommunities(&layout)
+	n.layOutWaves(&layout)
+	n.layOutStars(&layout)
+	n.calibrate()
+	n.links = sync.OnceValue(n.link)
 	return n
 }
-
-// Start is the id of an ordinary account to start from.
-func (n *Network) Start() string { return n.accounts[n.start].ID }
 
 // Now is the date up to which accounts have posted.
 func (n *Network) Now() time.Time { return n.now }
 
-// Len counts all accounts, hidden and isolated ones too.
-func (n *Network) Len() int { return len(n.accounts) }
+// Len counts all accounts, closed and isolated ones too.
+func (n *Network) Len() int { return n.size }
 
 // Account finds an account by its id or handle. It returns nil if there is none.
 func (n *Network) Account(name string) *Account {
-	number, err := strconv.Atoi(strings.TrimPrefix(name, handlePrefix))
-	if err != nil || number < 1 || number > len(n.accounts) {
+	number, ok := n.number(name)
+	if !ok {
 		return nil
 	}
-	return &n.accounts[number-1]
+	return n.account(number)
 }
 
-// ordinaryAccount finds the first open account with a few dozen links.
-func (n *Network) ordinaryAccount() int32 {
-	for i := range n.accounts {
-		if a := &n.accounts[i]; !a.Hidden && a.Degree() >= 20 && a.Degree() <= 100 {
-			return int32(i)
+func (n *Network) number(name string) (int, bool) {
+	id, err := strconv.Atoi(strings.TrimPrefix(name, handlePrefix))
+	return id - 1, err == nil && id >= 1 && id <= n.size
+}
+
+func idOf(number int) string { return strconv.Itoa(number + 1) }
+
+// Start is the id of an ordinary account to start from.
+func (n *Network) Start() string { return n.Starts(1)[0] }
+
+// Starts are the ids of so many open accounts with a few dozen links each, as a
+// user would pick them. A network with too few of those gives others, or fewer.
+func (n *Network) Starts(count int) []string {
+	var ordinary, others []string
+	for number := 0; number < n.size && len(ordinary) < count; number++ {
+		c := n.core(number)
+		switch degree := c.stubs[inward] + c.stubs[outward] + 2*c.stubs[mutual]; {
+		case c.wall == open && degree >= 20 && degree <= 100:
+			ordinary = append(ordinary, idOf(number))
+		case c.wall == open && len(others) < count:
+			others = append(others, idOf(number))
 		}
 	}
-	return 0
-}
-
-// listPage returns one page of a list, counted from 0, and whether more follow.
-func listPage(list []int32, page int) (entries []int32, more bool) {
-	from := min(min(page, len(list))*pageSize, len(list))
-	to := min(from+pageSize, len(list))
-	return list[from:to], to < len(list)
+	all := slices.Concat(ordinary, others)
+	if len(all) == 0 {
+		return []string{idOf(0)}
+	}
+	return all[:min(count, len(all))]
 }

@@ -1,7 +1,7 @@
 package demo
 
 import (
-	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -13,12 +13,8 @@ const (
 	RareTag   = "#BanCars"
 )
 
-const (
-	feedSize = 20
-	// opinionPosts is the number of newest posts among which opinions stand.
-	opinionPosts = 3
-	postGap      = 50 * time.Hour
-)
+// opinionPosts is the number of newest posts among which an opinion is sure to stand.
+const opinionPosts = 3
 
 var (
 	inFavour = []string{
@@ -29,38 +25,38 @@ var (
 		"Nuclear waste is a problem that nobody has solved.", "I oppose any new reactor.",
 		"We should build wind farms, not nuclear plants.", "Nuclear power costs too much.",
 	}
-	smallTalk = []string{
-		"Rain again.", "The bread came out well today.", "Does anyone know a good dentist?",
-		"Ten kilometres before breakfast.", "The train is late, so I am reading.",
-		"Look at this sunset.", "The cat has opinions about the new sofa.", "Back at work.",
-	}
 )
 
 // Posts returns all of an account's posts, newest first.
-func (n *Network) Posts(a *Account) []adapters.Post {
-	rng := rand.New(rand.NewPCG(n.seed, uint64(a.number)+1))
-	posts := make([]adapters.Post, a.PostCount)
+func (n *Network) Posts(a *Account) []adapters.Post { return n.Feed(a, 0, a.PostCount) }
+
+// Feed returns up to limit of an account's posts, newest first, after skipping some.
+func (n *Network) Feed(a *Account, skip, limit int) []adapters.Post {
+	s, remarks, interests := n.stream(forPosts, a.number), languages[a.language].remarks, languages[a.language].interests
+	newest := max(1, min(opinionPosts, a.PostCount))
+	common, rare, opposed := s.below(newest), s.below(newest), s.chance(0.25)
+	gap := float64(a.LastPost.Sub(a.Created)) / float64(max(1, a.PostCount))
+
+	posts := make([]adapters.Post, max(0, min(limit, a.PostCount-skip)))
 	for i := range posts {
-		posts[i] = adapters.Post{
-			Text: pick(smallTalk, rng), Date: a.LastPost.Add(-time.Duration(i) * postGap),
-			Lang: a.Lang, Reply: rng.IntN(5) == 0,
+		k := skip + i
+		s := n.stream(forPosts, a.number, k)
+		post := adapters.Post{Text: pick(remarks, &s), Date: a.LastPost, Lang: a.Lang, Reply: s.chance(0.3)}
+		if k > 0 {
+			post.Date = a.LastPost.Add(-time.Duration((float64(k) + s.uniform() - 0.5) * gap)).Truncate(time.Second)
 		}
-	}
-	places := rng.Perm(opinionPosts)
-	if a.Favours {
-		posts[places[0]].Text = pick(inFavour, rng) + " " + CommonTag
-	} else if rng.IntN(4) == 0 {
-		posts[places[0]].Text = pick(against, rng)
-	}
-	if a.Rare {
-		posts[places[1]].Text = "Streets are for people. " + RareTag
+		switch onTopic := k == common || k >= newest && s.chance(0.02); {
+		case onTopic && a.Favours:
+			post.Text, post.Lang = pick(inFavour, &s)+" "+CommonTag, "en"
+		case onTopic && opposed:
+			post.Text, post.Lang = pick(against, &s), "en"
+		case strings.HasSuffix(post.Text, ":"):
+			post.Text += " " + pick(interests, &s)
+		}
+		if k == rare && a.Rare {
+			post.Text += " " + RareTag
+		}
+		posts[i] = post
 	}
 	return posts
-}
-
-// feedPage returns one page of posts, counted from 0, and whether more follow.
-func (n *Network) feedPage(a *Account, page int) (posts []adapters.Post, more bool) {
-	from := min(min(page, a.PostCount)*feedSize, a.PostCount)
-	to := min(from+feedSize, a.PostCount)
-	return n.Posts(a)[from:to], to < a.PostCount
 }

@@ -1,24 +1,35 @@
 package demo
 
-// question is an expression, with the rule that gives its true answer.
-type question struct {
-	expr       string
-	holds      func(*Account) bool
-	readsPosts bool
+import "strings"
+
+// Question is an expression, with the rule that gives its true answer.
+type Question struct {
+	Name, Expr string
+	Holds      func(*Account) bool
 }
 
-var questions = []question{
-	{`tagged(posts, "` + CommonTag + `")`, func(a *Account) bool { return a.Favours }, true},
-	{`tagged(posts, "` + RareTag + `")`, func(a *Account) bool { return a.Rare }, true},
-	{`bot`, func(a *Account) bool { return a.Bot }, false},
-	{`lang == "de"`, func(a *Account) bool { return a.Lang == "de" }, false},
+var (
+	holdsCommon = Question{"holds", `tagged(posts, "` + CommonTag + `")`, func(a *Account) bool { return a.Favours }}
+	holdsRare   = Question{"rare", `tagged(posts, "` + RareTag + `")`, func(a *Account) bool { return a.Rare }}
+	isBot       = Question{"bot", `bot`, func(a *Account) bool { return a.Bot }}
+	inGerman    = Question{"lang", `lang == "de"`, func(a *Account) bool { return a.Lang == "de" }}
+)
+
+func inBio(name, text string) Question {
+	return Question{name, `bio contains "` + text + `"`, func(a *Account) bool { return strings.Contains(a.Bio, text) }}
 }
+
+// Questions can be asked of every view. "phd" goes with engagement and
+// community, "german" with one language, and "holds" and "rare" are about posts.
+var Questions = []Question{inBio("phd", "PhD"), inBio("german", germanSaying), holdsCommon, holdsRare, isBot}
+
+var demoQuestions = []Question{holdsCommon, holdsRare, isBot, inGerman}
 
 // Fractions are the expressions that the demo command asks about.
 func Fractions() []string {
-	exprs := make([]string, len(questions))
-	for i, q := range questions {
-		exprs[i] = q.expr
+	exprs := make([]string, len(demoQuestions))
+	for i, q := range demoQuestions {
+		exprs[i] = q.Expr
 	}
 	return exprs
 }
@@ -27,12 +38,12 @@ func Fractions() []string {
 // counted over the census. Only the first feeds accounts have their posts read.
 func (c Census) Answers(feeds int) []float64 {
 	var answers []float64
-	for _, q := range questions {
+	for _, q := range demoQuestions {
 		asked := c
-		if q.readsPosts {
+		if strings.Contains(q.Expr, "posts") {
 			asked = c[:min(feeds, len(c))]
 		}
-		answers = append(answers, asked.Share(q.holds))
+		answers = append(answers, asked.Share(q.Holds))
 	}
 	return append(answers, float64(len(c)), c.AvgDegree())
 }

@@ -18,7 +18,7 @@ func Example() {
 	network := demo.Generate(demo.Options{Accounts: 20_000})
 	bots := network.Population().Share(func(a *demo.Account) bool { return a.Bot })
 	fmt.Printf("%.0f%% of the reachable accounts are bots\n", 100*bots)
-	// Output: 10% of the reachable accounts are bots
+	// Output: 9% of the reachable accounts are bots
 }
 
 func serve(t *testing.T, network *demo.Network) *demo.Server {

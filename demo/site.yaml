@@ -16,7 +16,9 @@ fields:
   created: $.created
   last_post: $.last_post
 walls:
-  - {path: $.hidden, wall: hidden}
+  - {path: $.closed, is: gone, wall: gone}
+  - {path: $.closed, is: hidden, wall: hidden}
+  - {path: $.closed, is: opted_out, wall: opted_out}
 
 lists:
   followers: {url: "/accounts/{id}/followers", count: $.followers}

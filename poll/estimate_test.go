@@ -135,7 +135,7 @@ func TestPostsAreReadOnlyWhenNamed(t *testing.T) {
 }
 
 func TestPostsSinceGivesEveryAccountTheSameWindow(t *testing.T) {
-	site, since := cached(demoSite()), network().Now().AddDate(0, 0, -100)
+	site, since := cached(demoSite()), network().Now().AddDate(0, 0, -20)
 	r := estimate(t, site, poll.Options{Budget: 1000, PostsBudget: 500, PostsSince: since, Means: []string{"len(posts)"}})
 	posts, some := 0, population()[:0:0]
 	for i := 0; i < len(population()); i += 10 {

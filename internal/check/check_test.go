@@ -33,7 +33,7 @@ func (s firstPageOnly) Read(ctx context.Context, req adapters.Request) (adapters
 
 func TestPagingThatRepeatsIsNoticed(t *testing.T) {
 	network := demo.Generate(demo.Options{Accounts: 5000})
-	hub := network.Population().Where(func(a *demo.Account) bool { return a.Degree() > 400 })[0]
+	hub := network.Population().Where(func(a *demo.Account) bool { return a.Followers > 160 })[0]
 	for want, site := range map[int]adapters.Site{80: network.Site(), 0: firstPageOnly{network.Site()}} {
 		found, err := check.Site(t.Context(), site, []string{hub.Handle()})
 		if err != nil {
