@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
 // maxField is the most text that one field takes from a page.
@@ -81,7 +81,7 @@ func extract(fields []field, root *html.Node) (adapters.Fields, error) {
 				texts = append(texts, strings.Join(strings.Fields(text), " "))
 			}
 		}
-		w.Set(f.Name, f.value(texts))
+		w.Set(f.Name, f.value(texts, root))
 	}
 	return w.Fields(), nil
 }
@@ -125,54 +125,46 @@ func writeText(text *strings.Builder, n *html.Node) {
 
 // value is missing where the page has no such element, or its text is not of
 // the field's type.
-func (f field) value(texts []string) adapters.Value {
+func (f field) value(texts []string, root *html.Node) adapters.Value {
 	switch {
 	case f.Type == adapters.TextList:
 		return adapters.Value{Type: f.Type, List: texts}
+	case f.Type == adapters.Bool && len(texts) > 0:
+		yes, isWord := textvalue.Bool(texts[0])
+		return adapters.Value{Type: f.Type, Bool: yes || !isWord && texts[0] != "0"}
 	case f.Type == adapters.Bool:
-		return adapters.Value{Type: f.Type, Bool: len(texts) > 0 && !slices.Contains([]string{"false", "no", "0"}, strings.ToLower(texts[0]))}
+		return adapters.Value{Type: f.Type}
 	case len(texts) == 0:
 		return adapters.Value{}
 	case f.Type == adapters.Time:
-		return adapters.ParseTime(texts[0], dateLayouts)
-	case f.Type == adapters.Number:
-		return firstNumber(texts[0])
-	case f.Type == adapters.Missing && plainNumber.MatchString(texts[0]):
-		return firstNumber(texts[0])
+		return textvalue.Notation{}.Parse(texts[0], f.Type)
+	case f.Type == adapters.Number,
+		f.Type == adapters.Missing && (textvalue.Notation{Mark: textvalue.Point}).TypeOf(texts[0]) == adapters.Number:
+		if number, ok := textvalue.Count(texts[0], f.decimalMark(texts[0], root)); ok {
+			return adapters.Value{Type: adapters.Number, Number: number}
+		}
+		return adapters.Value{}
 	}
 	return adapters.Value{Type: adapters.Text, Text: texts[0]}
 }
 
-const numberPattern = `(0|[1-9]\d{0,14}|[1-9]\d{0,2}([, ]\d{3}){1,4})(\.\d+)?`
-
-var (
-	// plainNumber leaves a postal code such as 01234, or a long id, as text.
-	plainNumber = regexp.MustCompile(`^[-+−]?` + numberPattern + `$`)
-	digitRun    = regexp.MustCompile(`(?:(?:^|\s)([-−]))?(\.?\d+(?:[.,]\d+| \d{3}\b)*)(?:([kKM])\b)?`)
-	readable    = regexp.MustCompile(`^(\d*|\d{1,3}([, ]\d{3})+)(\.\d+)?$`)
-)
-
-// firstNumber reads "1,234 posts" and "1.2k". What could be a decimal comma, as
-// in "1,5", is missing rather than wrong.
-func firstNumber(text string) adapters.Value {
-	found := digitRun.FindStringSubmatch(text)
-	if found == nil || !readable.MatchString(found[2]) {
-		return adapters.Value{}
+// decimalMark settles 1.234 by the page's language. Pages seldom show three
+// decimals, so 1,234 is a whole number unless the language says otherwise.
+func (f field) decimalMark(text string, root *html.Node) textvalue.Mark {
+	declared := ""
+	for n := range root.ChildNodes() {
+		declared = cmp.Or(declared, attribute(n, "lang"))
 	}
-	exponent := map[string]string{"k": "e3", "K": "e3", "M": "e6"}[found[3]]
-	number, err := strconv.ParseFloat(strings.ReplaceAll(strings.ReplaceAll(found[2], ",", ""), " ", "")+exponent, 64)
-	if err != nil {
-		return adapters.Value{}
+	tag, err := language.Parse(declared)
+	switch hasComma := strings.Contains(text, ","); {
+	case err != nil && (hasComma || f.attribute != ""):
+		return textvalue.Point
+	case err != nil:
+		return textvalue.UnknownMark
+	case !strings.Contains(message.NewPrinter(tag).Sprint(0.5), ","):
+		return textvalue.Point
+	case hasComma, f.attribute != "": // The template may ignore the language.
+		return textvalue.UnknownMark
 	}
-	if found[1] != "" {
-		number = -number
-	}
-	return adapters.Value{Type: adapters.Number, Number: number}
-}
-
-// dateLayouts leave out 01/02/2006, which is another day in each half of the world.
-var dateLayouts = []string{
-	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04",
-	time.DateTime, "2006-01-02 15:04", time.DateOnly, time.RFC1123, time.RFC1123Z,
-	"January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006",
+	return textvalue.Comma
 }

@@ -2,7 +2,6 @@ package jsonapi
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -10,7 +9,7 @@ import (
 	"github.com/valyala/fastjson"
 	"golang.org/x/net/html"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
 // Text gives a string, or a number or bool as it was written. It is empty for
@@ -41,10 +40,10 @@ func toNumber(v *fastjson.Value) (float64, bool) {
 	if v == nil {
 		return 0, false
 	}
-	number, err := v.Float64()
 	if v.Type() == fastjson.TypeString {
-		number, err = strconv.ParseFloat(string(v.GetStringBytes()), 64)
+		return textvalue.Number(string(v.GetStringBytes()), textvalue.Plain)
 	}
+	number, err := v.Float64()
 	return number, err == nil && !math.IsNaN(number) && !math.IsInf(number, 0)
 }
 
@@ -58,21 +57,19 @@ func toCount(v *fastjson.Value) int {
 
 func truthy(v *fastjson.Value) bool {
 	if text, ok := scalar(v); ok {
+		if yes, isWord := textvalue.Bool(text); isWord {
+			return yes
+		}
 		number, isNumber := toNumber(v)
-		return text != "" && !strings.EqualFold(text, "false") && (!isNumber || number != 0)
+		return text != "" && (!isNumber || number != 0)
 	}
 	return len(children(v)) > 0
 }
 
-var timeLayouts = []string{
-	time.RFC3339, time.DateOnly, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04:05Z0700",
-	time.RFC1123Z, time.RFC1123, time.RubyDate,
-}
-
 // toTime reads a date, or Unix time in seconds or milliseconds.
 func toTime(v *fastjson.Value) (time.Time, bool) {
-	if date := adapters.ParseTime(Text(v), timeLayouts); date.Type == adapters.Time {
-		return date.Time, !date.Time.IsZero() // servers in Go write the year 1 for no date
+	if date, ok := textvalue.Date(Text(v), textvalue.UnknownOrder); ok {
+		return date, !date.IsZero() // servers in Go write the year 1 for no date
 	}
 	const latestSecond = 1e11 // the year 5138, or 1973 in milliseconds
 	number, ok := toNumber(v)
