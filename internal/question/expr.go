@@ -1,6 +1,7 @@
 package question
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -72,7 +73,7 @@ func (e *Expr) compile(schema Schema) error {
 		return e.account.Read
 	})
 	gives, err := checker.Check(tree, config)
-	if err != nil {
+	if err = cmp.Or(checkAggregates(tree.Node), err); err != nil {
 		return err
 	}
 	if !e.want.accepts(gives) {
@@ -84,7 +85,8 @@ func (e *Expr) compile(schema Schema) error {
 	return b.err
 }
 
-var typeWords = strings.NewReplacer(`Operator("=")`, "=; compare with ==", "time.Time and string", `date and string; write date("2024-01-31")`,
+var typeWords = strings.NewReplacer("invalid char escape", "invalid escape; put a pattern between backticks, as in bio matches `\\d+`",
+	`Operator("=")`, "=; compare with ==", "time.Time and string", `date and string; write date("2024-01-31")`,
 	"float64", "number", "time.Time", "date", "[]adapters.Post", "posts", "adapters.Post", "post", helperMark+" ", "")
 
 // plainly gives one of expr's errors as a single line in the manual's words.

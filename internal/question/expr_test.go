@@ -55,13 +55,14 @@ func TestAnswers(t *testing.T) {
 			`"fan" in words(bio)`, `age(created) == 10 && age == 40`, `count(posts, age(.date) <= 30)`,
 			`language(posts) == "en"`, `language("pt_BR") == "pt"`, `created > date("2026-06-01")`, `now() - created == duration("240h")`,
 			`$env["home town"] == "Oslo"`, `let n = followers; n > 1 && n < 20`, `"go" in topics`, `Type == "User"`,
+			`max(followers, 2) == 11`, `median([1, followers, 20]) == 11`, `sum(map(posts, 1)) == 3`,
 		},
 		"0": {
 			`bot && followers > 50`, `has(lang) && lang == "en"`, `bot ?? false`, `mentions(bio, "Ph")`,
 			`mentions(posts, "nuclear power")`, `mentions(posts[2].text, "nuclear")`, `mentions(bio, "")`, `tagged(bio, "top")`,
 		},
 		"NaN": {
-			`bot`, `!bot`, `lang == "en"`, `lang != "en"`, `lang not in ["en"]`, `following > 1`, `bot || followers > 50`, `bot && followers > 5`,
+			`bot`, `!bot`, `bot == "yes"`, `lang == "en"`, `lang != "en"`, `lang not in ["en"]`, `following > 1`, `bot || followers > 50`, `bot && followers > 5`,
 			`bot ? 1 : 0`, `followers / 0`, `followers / 0 > 1`, `age(last_post) < 30`, `language("") == "en"`, `(bot || false) == false`,
 			`let n = following; n > 1`, `any(posts, .lang == lang)`, `mean(map(filter(posts, false), len(.text)))`, `followers > 50 ? 1 : nil`,
 		},
@@ -130,6 +131,10 @@ func TestBadExpressions(t *testing.T) {
 		`has()`:                    "not enough arguments",
 		`lang == null`:             "write nil",
 		`created > date("Monday")`: "invalid date",
+		`median(followers) > 1`:    "--quantiles",
+		`sum(degree * 2) > 1`:      "--quantiles",
+		`bio matches "\w"`:         "between backticks",
+		`mentions(bio, "*power")`:  "can only end",
 		`len($env) > 1`:            "in quotes",
 		strings.Repeat("(", 1<<20): "limit",
 	} {

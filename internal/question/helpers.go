@@ -4,16 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/conf"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/crawlsample/crawlsample/adapters"
 )
@@ -56,6 +51,8 @@ func addHelpers(config *conf.Config, now func() time.Time) {
 		expr.Function(name+helperMark, body, helperTypes[name]...)(config)
 	}
 	expr.Function(usableHelper, usable)(config)
+	expr.Function(listHelper, severalValues)(config)
+	expr.Function(matchesHelper, matching(), new(func(string, string) bool))(config)
 	expr.Function(nowHelper, func(...any) (any, error) { return now(), nil }, new(func() time.Time))(config)
 }
 
@@ -72,114 +69,17 @@ func usable(args ...any) (any, error) {
 	return args[0], nil
 }
 
-// searching makes a helper that is true when any of its terms is found.
-func searching(found func(text, term string) bool) func(...any) (any, error) {
-	return func(args ...any) (any, error) {
-		text, err := foldedText(args[0])
-		return slices.ContainsFunc(args[1:], func(term any) bool { return found(text, fold(fmt.Sprint(term))) }), err
+// listHelper is put by [guard] around the one argument of an aggregate.
+const listHelper = "list" + helperMark
+
+var errSingleValue = errors.New("an expression sees one account at a time, so mean, median, min, max and sum of its single value would be that value; " +
+	"for the population write --mean followers, or --quantiles followers for the median")
+
+func severalValues(args ...any) (any, error) {
+	if args[0] != nil && reflect.TypeOf(args[0]).Kind() != reflect.Slice {
+		return nil, errSingleValue
 	}
-}
-
-func listing(list func(text string) []string) func(...any) (any, error) {
-	return func(args ...any) (any, error) {
-		text, err := foldedText(args[0])
-		return list(text), err
-	}
-}
-
-// textBreak keeps a phrase from running on into the next post.
-const textBreak = " | "
-
-func foldedText(source any) (string, error) {
-	switch source := source.(type) {
-	case string:
-		return fold(source), nil
-	case []string:
-		return fold(strings.Join(source, textBreak)), nil
-	case adapters.Post:
-		return fold(source.Text), nil
-	case []adapters.Post:
-		return foldedList(source)
-	case []any: // what filter and map give
-		return foldedList(source)
-	}
-	return "", fmt.Errorf("%T is neither text nor posts", source)
-}
-
-func foldedList[T any](items []T) (string, error) {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		var err error
-		if texts[i], err = foldedText(item); err != nil {
-			return "", err
-		}
-	}
-	return strings.Join(texts, textBreak), nil
-}
-
-// fold removes differences of case, of Unicode form and of white space.
-func fold(text string) string {
-	if strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) < 0 {
-		text = strings.ToLower(text)
-	} else {
-		text = strings.ReplaceAll(cases.Fold().String(norm.NFKC.String(text)), "’", "'")
-	}
-	if strings.ContainsAny(text, "\n\r\t") || strings.Contains(text, "  ") {
-		return strings.Join(strings.Fields(text), " ")
-	}
-	return text
-}
-
-func inWord(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) }
-
-// spaced reports whether r is part of a word in a script that sets words apart.
-func spaced(r rune) bool {
-	return inWord(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
-		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
-}
-
-// mentions finds a whole word or phrase.
-func mentions(text, term string) bool {
-	first, width := utf8.DecodeRuneInString(term)
-	last, _ := utf8.DecodeLastRuneInString(term)
-	for from := 0; term != ""; from += width {
-		at := strings.Index(text[from:], term)
-		if at < 0 {
-			break
-		}
-		from += at
-		before, _ := utf8.DecodeLastRuneInString(text[:from])
-		after, _ := utf8.DecodeRuneInString(text[from+len(term):])
-		if runsOn := spaced(before) && spaced(first) || spaced(last) && spaced(after); !runsOn {
-			return true
-		}
-	}
-	return false
-}
-
-func words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !inWord(r) })
-}
-
-func hashtags(text string) []string {
-	tags := []string{}
-	for rest := text; ; {
-		before, after, found := strings.Cut(rest, "#")
-		if !found {
-			return tags
-		}
-		rest = strings.TrimLeftFunc(after, func(r rune) bool { return inWord(r) || r == '_' })
-		tag := after[:len(after)-len(rest)]
-		// A # after a word or a slash is part of an address, and #1 is a number.
-		last, _ := utf8.DecodeLastRuneInString(before)
-		if !spaced(last) && last != '/' && strings.ContainsFunc(tag, unicode.IsLetter) {
-			tags = append(tags, tag)
-		}
-	}
-}
-
-func tagged(text, tag string) bool {
-	return slices.Contains(hashtags(text), strings.TrimPrefix(tag, "#"))
+	return usable(args...)
 }
 
 func age(date any, now time.Time) (any, error) {

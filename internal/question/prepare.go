@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -75,8 +76,12 @@ func rewrite(node *ast.Node, schema Schema) error {
 			ast.Patch(node, &ast.IdentifierNode{Value: name.Value})
 		}
 	case *ast.CallNode:
-		return nameHelper(n)
+		return cmp.Or(checkTerms(n), nameHelper(n))
 	case *ast.BinaryNode:
+		if n.Operator == "matches" {
+			return rewriteMatches(node, n)
+		}
+		compareWithWords(n, schema)
 		compareLoosely(n, schema)
 		if n.Operator == "%" { // Numeric fields are floats, which expr's % refuses.
 			n.Left = &ast.BuiltinNode{Name: "int", Arguments: []ast.Node{n.Left}}
@@ -139,19 +144,36 @@ func freeNames(node ast.Node) []string {
 // after the check of types, which it keeps.
 func guard(node *ast.Node) {
 	var operand *ast.Node
+	helper := usableHelper
 	switch n := (*node).(type) {
 	case *ast.BinaryNode:
 		if n.Operator == "/" {
 			operand = node
 		}
 	case *ast.BuiltinNode:
-		if len(n.Arguments) == 1 && slices.Contains([]string{"mean", "median", "min", "max"}, n.Name) {
-			operand = &n.Arguments[0]
+		if isAggregate(n) && n.Name != "sum" {
+			operand, helper = &n.Arguments[0], listHelper
 		}
 	}
 	if operand != nil {
-		call := &ast.CallNode{Callee: &ast.IdentifierNode{Value: usableHelper}, Arguments: []ast.Node{*operand}}
+		call := &ast.CallNode{Callee: &ast.IdentifierNode{Value: helper}, Arguments: []ast.Node{*operand}}
 		call.SetNature(*(*operand).Nature())
 		ast.Patch(operand, call)
 	}
+}
+
+func isAggregate(n *ast.BuiltinNode) bool {
+	return len(n.Arguments) == 1 && slices.Contains([]string{"mean", "median", "min", "max", "sum"}, n.Name)
+}
+
+// checkAggregates refuses median(followers), in a tree whose types are known.
+func checkAggregates(root ast.Node) (err error) {
+	ast.Walk(&root, visitor(func(node *ast.Node) {
+		if n, ok := (*node).(*ast.BuiltinNode); ok && isAggregate(n) {
+			if kind := n.Arguments[0].Type().Kind(); kind != reflect.Slice && kind != reflect.Interface {
+				err = errSingleValue
+			}
+		}
+	}))
+	return err
 }

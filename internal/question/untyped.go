@@ -7,6 +7,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
 // compareLoosely lets a field without a declared type equal a literal in either
@@ -51,4 +52,30 @@ func withOtherSpellings(nodes ...ast.Node) []ast.Node {
 		}
 	}
 	return all
+}
+
+// compareWithWords lets a field that was read as true or false be compared with
+// the word that its table shows, as in member == "yes".
+func compareWithWords(n *ast.BinaryNode, schema Schema) {
+	if n.Operator != "==" && n.Operator != "!=" && n.Operator != "in" {
+		return
+	}
+	for _, sides := range [][2]*ast.Node{{&n.Left, &n.Right}, {&n.Right, &n.Left}} {
+		if name, ok := (*sides[0]).(*ast.IdentifierNode); !ok || schema.Fields[name.Value] != adapters.Bool {
+			continue
+		}
+		literals := []*ast.Node{sides[1]}
+		if list, ok := (*sides[1]).(*ast.ArrayNode); ok {
+			for i := range list.Nodes {
+				literals = append(literals, &list.Nodes[i])
+			}
+		}
+		for _, literal := range literals {
+			if word, ok := (*literal).(*ast.StringNode); ok {
+				if value, ok := textvalue.Bool(word.Value); ok {
+					ast.Patch(literal, &ast.BoolNode{Value: value})
+				}
+			}
+		}
+	}
 }
