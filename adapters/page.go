@@ -42,6 +42,9 @@ type Request struct {
 	Keys Span
 	// IDs are the accounts of a [KindLookup].
 	IDs []string
+	// Refs are the [Request.Ref] of each of the IDs, or nil. A site that finds
+	// accounts by name may have to read those without one singly.
+	Refs []string
 }
 
 // Span is the keys from From up to, but not including, To. No key is negative, and

@@ -13,6 +13,9 @@ import (
 // never be read as an empty list.
 const pageHeader = 0xC1
 
+// cutHeader takes its place where the page ends with each chunk's Rest.
+const cutHeader = 0xC2
+
 // ErrDamaged says that a record is not a whole page.
 var ErrDamaged = errors.New("damaged record")
 
@@ -20,13 +23,16 @@ var ErrDamaged = errors.New("damaged record")
 // of the page's fields. [adapters.Chunk.Numbers] is left out: it has a meaning
 // only beside a graph in memory.
 func AppendPage(buf []byte, page *adapters.Page) []byte {
-	counts := len(page.Profile.Counts)
+	header, counts := byte(pageHeader), len(page.Profile.Counts)
 	for _, chunk := range page.Chunks {
+		if chunk.Rest != (adapters.Span{}) {
+			header = cutHeader
+		}
 		for i := range chunk.Entries {
 			counts += len(chunk.Entries[i].Counts)
 		}
 	}
-	e := encoder(append(buf, pageHeader))
+	e := encoder(append(buf, header))
 	e.number(counts)
 	e.time(page.Fetched)
 	e.profile(&page.Profile)
@@ -43,6 +49,9 @@ func AppendPage(buf []byte, page *adapters.Page) []byte {
 	e.feed(&page.Feed)
 	e.number(page.Totals.Accounts)
 	e.number(page.Totals.ActiveMonth)
+	for i := 0; header == cutHeader && i < len(page.Chunks); i++ {
+		e.span(page.Chunks[i].Rest)
+	}
 	return e
 }
 
@@ -51,6 +60,8 @@ type encoder []byte
 func (e *encoder) long(n int64)  { *e = protowire.AppendVarint(*e, protowire.EncodeZigZag(n)) }
 func (e *encoder) number(n int)  { e.long(int64(n)) }
 func (e *encoder) text(s string) { e.number(len(s)); *e = append(*e, s...) }
+
+func (e *encoder) span(s adapters.Span) { e.long(s.From); e.long(s.To) }
 
 func (e *encoder) time(t time.Time) {
 	e.long(t.Unix())
@@ -84,7 +95,7 @@ func (e *encoder) feed(feed *adapters.Feed) {
 // DecodePage reverses [AppendPage], with times in UTC. All the page's texts are
 // parts of one copy of data, so whoever keeps one for long should clone it.
 func DecodePage(data []byte) (page adapters.Page, err error) {
-	if len(data) == 0 || data[0] != pageHeader {
+	if len(data) == 0 || data[0] != pageHeader && data[0] != cutHeader {
 		return page, ErrDamaged
 	}
 	d := decoder{data: data, texts: string(data), at: 1}
@@ -102,6 +113,9 @@ func DecodePage(data []byte) (page adapters.Page, err error) {
 	}
 	d.feed(&page.Feed)
 	page.Totals = adapters.Totals{Accounts: d.number(), ActiveMonth: d.number()}
+	for i := 0; data[0] == cutHeader && i < len(page.Chunks); i++ {
+		page.Chunks[i].Rest = d.span()
+	}
 	if d.broken || d.at != len(data) {
 		return adapters.Page{}, ErrDamaged
 	}
@@ -159,6 +173,8 @@ func (d *decoder) text() string {
 	d.at += n
 	return d.texts[d.at-n : d.at]
 }
+
+func (d *decoder) span() adapters.Span { return adapters.Span{From: d.long(), To: d.long()} }
 
 func (d *decoder) time() time.Time { return time.Unix(d.long(), int64(d.length(1e9-1))).UTC() }
 

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"errors"
+	"math"
 	"reflect"
 	"testing"
 	"time"
@@ -23,7 +24,9 @@ func fullPage() adapters.Page {
 }
 
 func TestCodecKeepsEverything(t *testing.T) {
-	for _, page := range []adapters.Page{{}, fullPage()} {
+	window := fullPage()
+	window.Chunks[1].Rest = adapters.Span{From: 5, To: math.MaxInt64}
+	for _, page := range []adapters.Page{{}, fullPage(), window} {
 		data := AppendPage(nil, &page)
 		if got, err := DecodePage(data); err != nil || !reflect.DeepEqual(got, page) {
 			t.Errorf("got %+v, %v\nwant %+v", got, err, page)
@@ -36,12 +39,12 @@ func TestCodecKeepsEverything(t *testing.T) {
 	}
 }
 
-// A field added to a page needs a place in the codec, and a new Format.
+// A field added to a page needs a place in the codec that leaves older records as they are.
 func TestCodecKnowsEveryField(t *testing.T) {
 	for kind, fields := range map[reflect.Type]int{
-		reflect.TypeFor[adapters.Page](): 5, reflect.TypeFor[adapters.Chunk](): 5, reflect.TypeFor[adapters.Profile](): 6,
+		reflect.TypeFor[adapters.Page](): 5, reflect.TypeFor[adapters.Chunk](): 6, reflect.TypeFor[adapters.Profile](): 6,
 		reflect.TypeFor[adapters.Feed](): 3, reflect.TypeFor[adapters.Post](): 4, reflect.TypeFor[adapters.Totals](): 2,
-		reflect.TypeFor[adapters.Request](): 7,
+		reflect.TypeFor[adapters.Request](): 9,
 	} {
 		if kind.NumField() != fields {
 			t.Errorf("%v has changed", kind)

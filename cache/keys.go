@@ -40,6 +40,9 @@ func pageKey(req *adapters.Request) []byte {
 	e.number(req.List)
 	e.number(req.Page)
 	e.text(shortened(req.Cursor))
+	if req.Keys != (adapters.Span{}) {
+		e.span(req.Keys)
+	}
 	if len(req.IDs) == 0 {
 		return e
 	}
@@ -55,7 +58,11 @@ func pageKey(req *adapters.Request) []byte {
 // begins with an account, it gives the ID.
 func requestOf(key []byte) adapters.Request {
 	d := decoder{data: key, texts: string(key), at: 1}
-	return adapters.Request{ID: d.text(), Kind: adapters.Kind(d.length(255)), List: d.number(), Page: d.number(), Cursor: d.text()}
+	req := adapters.Request{ID: d.text(), Kind: adapters.Kind(d.length(255)), List: d.number(), Page: d.number(), Cursor: d.text()}
+	if req.Kind != adapters.KindLookup {
+		req.Keys = d.span()
+	}
+	return req
 }
 
 func answerKey(id, key string) []byte {

@@ -62,7 +62,8 @@ func (g *linkSet) add(req adapters.Request, page adapters.Page) error {
 	if asked := g.number(req.ID); owned && asked != owner {
 		g.alias[asked] = owner
 	}
-	if owned && page.Profile.Wall != adapters.NoWall {
+	// A window's wall may only say that the list has no windows.
+	if owned && page.Profile.Wall != adapters.NoWall && req.Keys.Len() == 0 {
 		g.closed[owner] = true
 	}
 	for _, chunk := range page.Chunks {
