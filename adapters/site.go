@@ -149,6 +149,9 @@ type Index struct {
 	Prefix string
 	// Full is set when the entries are whole profiles, with all their fields.
 	Full bool
+	// Shows names the fields that the entries have although they are not Full. A
+	// question about just those needs no profiles.
+	Shows []string
 	// Members is set for an index that holds only some accounts, such as an opt-in
 	// directory. It names the yes-or-no field that is true for just those.
 	Members string

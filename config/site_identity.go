@@ -39,6 +39,10 @@ func (s Site) Identity() Identity {
 		s.HTML.LoggedIn = ""
 		rules = s.HTML
 	case "json":
+		if s.JSON.Posts != nil {
+			s.JSON.Posts = new(*s.JSON.Posts)
+			s.JSON.Posts.Count, s.JSON.Posts.Latest = "", ""
+		}
 		rules = s.JSON
 	default:
 		return id

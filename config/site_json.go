@@ -154,6 +154,10 @@ type JSONPosts struct {
 	// An item is a post if it passes all tests of Keep and none of Skip.
 	Keep []JSONTest `yaml:"keep"`
 	Skip []JSONTest `yaml:"skip"`
+	// Count and Latest name the account's fields that hold the number of its posts
+	// and the date of its last. A feed that they show to be empty is not read.
+	Count  string `yaml:"count"`
+	Latest string `yaml:"latest"`
 }
 
 // JSONIndex reads the site's list of all accounts.

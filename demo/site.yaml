@@ -34,3 +34,5 @@ posts:
   date: $.date
   lang: $.lang
   reply: $.reply
+  count: post_count
+  latest: last_post

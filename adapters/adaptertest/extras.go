@@ -14,6 +14,7 @@ func (s *suite) checkPosts(t *testing.T) {
 	if feed := s.read(t, s.request(adapters.KindPosts, Hub)).Feed; len(feed.Posts) > 0 || feed.Next != "" {
 		t.Errorf("an account without posts has %+v", feed)
 	}
+	s.checkPostFields(t)
 	var got, want []adapters.Post
 	for _, post := range s.network.Accounts[Author].Posts {
 		if !post.Repost {
@@ -39,6 +40,19 @@ func (s *suite) checkPosts(t *testing.T) {
 		if !post.Date.Equal(want[k].Date) || !same && !s.Activity {
 			t.Fatalf("post %d is %+v, want %+v", k, post, want[k])
 		}
+	}
+}
+
+// checkPostFields checks the fields by which a poll skips feeds.
+func (s *suite) checkPostFields(t *testing.T) {
+	author, silent := s.pages[Author].Profile.Fields, s.pages[Hub].Profile.Fields
+	if name := s.traits.PostCount; name != "" {
+		if some, none := author.Get(name), silent.Get(name); some.Number < 1 || none.Type != adapters.Number || none.Number != 0 {
+			t.Errorf("%s is %+v with posts, and %+v without", name, some, none)
+		}
+	}
+	if name, newest := s.traits.LastPost, s.network.Accounts[Author].Posts[0].Date; name != "" && author.Get(name).Time.AddDate(0, 0, 1).Before(newest) {
+		t.Errorf("%s is %+v, but there is a post of %v", name, author.Get(name), newest)
 	}
 }
 

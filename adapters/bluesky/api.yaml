@@ -35,6 +35,7 @@ posts:
   lang: $.post.record.langs[0]
   reply: $.post.record.reply
   skip: [{path: $.reason}]
+  count: post_count
 
 index:
   url: /xrpc/com.atproto.sync.listRepos

@@ -49,6 +49,16 @@ func (c *compiler) field(key, name string, spec config.JSONField) field {
 	return f
 }
 
+// fieldOf checks that a key names one of the site's fields, if it is given.
+func (c *compiler) fieldOf(s *Site, key, name string, kind adapters.Type) string {
+	fits := func(f adapters.FieldSpec) bool { return f.Name == name && f.Type == kind }
+	if name != "" && !slices.ContainsFunc(s.traits.Fields, fits) {
+		typeName := map[adapters.Type]string{adapters.Number: "number", adapters.Time: "time", adapters.Bool: "bool"}[kind]
+		c.failf(key, "%q is not among the fields, with type: %s", name, typeName)
+	}
+	return name
+}
+
 // endpoint is one kind of request.
 type endpoint struct {
 	name   string
@@ -87,6 +97,8 @@ func (c *compiler) site(spec config.JSON) *Site {
 	if posts := spec.Posts; posts != nil {
 		s.feed, s.posts = c.endpoint("posts", posts.URL, posts.Items, account...), c.posts(*posts)
 		s.feed.paging, s.traits.Posts = c.paging("posts", cmp.Or(posts.Paging, spec.Paging)), true
+		s.traits.PostCount = c.fieldOf(s, "posts: count", posts.Count, adapters.Number)
+		s.traits.LastPost = c.fieldOf(s, "posts: latest", posts.Latest, adapters.Time)
 	}
 	if spec.Lookup != nil {
 		c.lookup(s, *spec.Lookup)

@@ -33,6 +33,7 @@ paging: {style: cursor, param: cursor, next: $.next_cursor}
 fields:
   bio: $.description
   created: $.created_at
+  post_count: $.posts_count
   age: $.age                                  # keeps the type that it has in the JSON
   seen: {path: $.seen_at, type: time}         # text, html, number, bool, time or list
   admin: {path: "$.roles[*]", is: [admin]}
@@ -59,3 +60,4 @@ fields:
 #   text: {path: $.body, type: html}
 #   date: $.created_at
 #   skip: [{path: $.repost_of}]
+#   count: post_count                         # the field that is 0 if there is no feed to read

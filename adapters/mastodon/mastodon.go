@@ -110,6 +110,7 @@ func (s *Site) Traits() adapters.Traits {
 		Fields:   append([]adapters.FieldSpec{{Name: "handle", Type: adapters.Text}, {Name: "host", Type: adapters.Text}}, s.accounts.Fields()...),
 		Lists:    []adapters.List{{Name: listNames[0], Inverse: 1}, {Name: listNames[1], Inverse: 0}},
 		PageSize: listPageSize, EntryFields: true, Posts: true, Totals: true, ManyHosts: s.fediverse,
+		PostCount: "post_count", LastPost: "last_post",
 	}
 	if !s.fediverse {
 		t.Scope, t.EntryCounts, t.EntryWalls = "on this server only", true, true
