@@ -28,14 +28,14 @@ linters:
     depguard:
       rules:
         estimators:
-          files: ["**/estimators/*.go", "!$test"]
+          files: ["**/estimators/**", "!$test"]
           deny:
-            - pkg: github.com/crawlsample/crawlsample
-              desc: estimators imports no other package of the project
+            - { pkg: github.com/crawlsample/crawlsample/adapters/, desc: a method knows sites by their traits alone }
+            - { pkg: github.com/crawlsample/crawlsample/crawler, desc: a method states its needs and reads no page }
+            - { pkg: github.com/crawlsample/crawlsample/internal/question, desc: the sample does not depend on the question }
             - { pkg: os, desc: estimators does no I/O }
             - { pkg: io, desc: estimators does no I/O }
             - { pkg: net, desc: estimators does no I/O }
-            - { pkg: time, desc: estimators has no clock }
         one-http-client:
           files: ["$all", "!**/adapters/fetch/**", "!$test"]
           deny:

@@ -19,12 +19,9 @@ const Format = 1
 
 // A crawl folder's own entries. Nothing else in it is ever touched.
 const (
-	infoName = "crawlsample.json"
-	lockName = "crawlsample.lock"
-	// LastRunName is a file in which the caller may keep the last run's result.
-	// Every purge deletes it, since it speaks of accounts.
-	LastRunName = "last-run.json"
-	storeName   = "pages"
+	infoName  = "crawlsample.json"
+	lockName  = "crawlsample.lock"
+	storeName = "pages"
 	// A purge builds newStoreName, and moves the old store aside to swap them.
 	newStoreName = "pages.new"
 	oldStoreName = "pages.old"

@@ -21,7 +21,7 @@ func Purge(dir string) error {
 		return err
 	}
 	// The description goes last, so that a purge that was cut short can be repeated.
-	for _, name := range []string{newStoreName, oldStoreName, storeName, LastRunName, infoName} {
+	for _, name := range []string{newStoreName, oldStoreName, storeName, studiesName, lastRunName, infoName} {
 		if err := os.RemoveAll(f.path(name)); err != nil {
 			f.release()
 			return unwritable(dir, err)
@@ -56,7 +56,7 @@ func PurgeAccount(dir, account string) (pages int, err error) {
 		ids[id] = true
 	}
 	f := c.folder
-	if err := os.RemoveAll(f.path(LastRunName)); err != nil {
+	if err := f.dropStudies(); err != nil {
 		return 0, unwritable(dir, err)
 	}
 	fresh, err := openStore(f.path(newStoreName))

@@ -21,7 +21,7 @@ func TestPurgeDeletesOnlyACrawl(t *testing.T) {
 
 	dir := filled(t, 2)
 	must(t, os.WriteFile(filepath.Join(dir, "thesis.tex"), nil, 0o600))
-	must(t, os.WriteFile(filepath.Join(dir, LastRunName), nil, 0o600))
+	must(t, os.WriteFile(filepath.Join(dir, lastRunName), nil, 0o600))
 	must(t, Purge(dir))
 	if left, _ := os.ReadDir(dir); len(left) != 1 || left[0].Name() != "thesis.tex" {
 		t.Errorf("left: %v", left)

@@ -33,8 +33,8 @@ type Settings struct {
 
 	Fractions       []string      `mapstructure:"fraction"`
 	Means           []string      `mapstructure:"mean"`
-	Where           string        `mapstructure:"where"`
-	By              string        `mapstructure:"by"`
+	Where           []string      `mapstructure:"where"`
+	By              []string      `mapstructure:"by"`
 	PostsSince      string        `mapstructure:"posts-since"`
 	Classifier      string        `mapstructure:"classifier"`
 	ClassifyBudget  int           `mapstructure:"classify-budget"`
@@ -131,6 +131,14 @@ func (s Settings) checkRanges(given func(name string) bool) error {
 		}
 	}
 	return nil
+}
+
+// Condition joins the expressions of Where into one, which holds when all do.
+func (s Settings) Condition() string {
+	if len(s.Where) < 2 {
+		return strings.Join(s.Where, "")
+	}
+	return "(" + strings.Join(s.Where, ") && (") + ")"
 }
 
 // Since reads PostsSince: a date, taken in UTC, or a date with a time and a zone.

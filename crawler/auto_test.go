@@ -15,6 +15,8 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/graph"
 )
 
@@ -68,10 +70,10 @@ func TestAutoSurvivesWhatEntriesDoNotShow(t *testing.T) {
 		want := s.population(maxList)
 		var shares, sizes, visited []float64
 		for seed := range uint64(seeds) {
-			c, _ := crawl(t, s, crawler.Options{Seed: seed, Starts: []string{"101"}, Budget: 1500, MaxList: maxList}, crawler.Limit{})
-			a := c.Analyze(estimators.SizeAuto)
+			c, _ := crawl(t, s, crawler.Options{Budget: 1500, MaxList: maxList, Plan: estimators.Plan{Seed: seed, Starts: []string{"101"}}}, crawler.Limit{})
+			a := c.Analyze()
 			shares, sizes = append(shares, s.share(c, a).Value/s.trueShare(want)), append(sizes, a.Size.Value/float64(len(want)))
-			a.Weights = a.Visited
+			a.Sample = a.Visited
 			visited = append(visited, s.share(c, a).Value/s.trueShare(want))
 		}
 		wantUnbiased(t, kind+": the share", shares)
@@ -85,26 +87,26 @@ var accesses = []edgelist.Access{edgelist.Plain, edgelist.Batched, edgelist.Rich
 // reading is what one crawl of an edge list says of a label.
 type reading struct {
 	*estimators.Analysis
-	share    estimators.Estimate
+	share    weights.Estimate
 	findings []estimators.Finding
 }
 
 func read(c *crawler.Crawl, label func(node int) bool) reading {
-	a := c.Analyze(estimators.SizeAuto)
-	values := make([]float64, len(a.Weights.Nodes))
-	for i, v := range a.Weights.Nodes {
+	a := c.Analyze()
+	values := make([]float64, len(a.Sample.Nodes))
+	for i, v := range a.Sample.Nodes {
 		if label(number(c, v)) {
 			values[i] = 1
 		}
 	}
-	return reading{a, a.Tuned(values).Share(values), slices.Concat(a.Findings, a.Check(values))}
+	return reading{a, a.Tuned(values).Share(values), slices.Concat(a.Findings, a.Check(a.Sample, values))}
 }
 
 func (r reading) unreliable() bool {
 	return slices.ContainsFunc(r.findings, func(f estimators.Finding) bool { return f.Unreliable })
 }
 
-func holds(e estimators.Estimate, truth float64) bool { return e.Low <= truth && truth <= e.High }
+func holds(e weights.Estimate, truth float64) bool { return e.Low <= truth && truth <= e.High }
 
 func TestIntervalsHoldForRareAndAbsentLabels(t *testing.T) {
 	const nodes, seeds = 40_000, 30
@@ -120,7 +122,7 @@ func TestIntervalsHoldForRareAndAbsentLabels(t *testing.T) {
 	for _, access := range accesses {
 		site := edgelist.New(social.Graph, access)
 		for seed := range uint64(seeds) {
-			c, _ := crawl(t, site, crawler.Options{Seed: seed, Budget: 600}, crawler.Limit{})
+			c, _ := crawl(t, site, crawler.Options{Budget: 600, Plan: estimators.Plan{Seed: seed}}, crawler.Limit{})
 			if !holds(read(c, rare).share, truth) {
 				misses++
 			}
@@ -140,8 +142,8 @@ func TestNoOverlapGivesOnlyALowerBound(t *testing.T) {
 	for _, access := range accesses {
 		bounds := 0
 		for seed := range uint64(10) {
-			c, _ := crawl(t, edgelist.New(g, access), crawler.Options{Seed: seed, Budget: 300}, crawler.Limit{})
-			size := c.Analyze(estimators.SizeAuto).Size
+			c, _ := crawl(t, edgelist.New(g, access), crawler.Options{Budget: 300, Plan: estimators.Plan{Seed: seed}}, crawler.Limit{})
+			size := c.Analyze().Size
 			if math.IsNaN(size.Value) && math.IsNaN(size.High) && size.Low > 1000 && size.Low < nodes {
 				bounds++
 			}
@@ -160,12 +162,12 @@ func TestTwoCommunitiesAreNeverMissedInSilence(t *testing.T) {
 		for _, budget := range []int{500, 3000} {
 			flagged, silent := 0, 0
 			for seed := range uint64(seeds) {
-				options := crawler.Options{Seed: seed, Budget: budget, Starts: []string{"7", strconv.Itoa(half + 7)}}
+				options := crawler.Options{Budget: budget, Plan: estimators.Plan{Seed: seed, Starts: []string{"7", strconv.Itoa(half + 7)}}}
 				c, _ := crawl(t, edgelist.New(g, access), options, crawler.Limit{})
 				switch r := read(c, second); {
 				case r.unreliable():
 					flagged++
-					if !slices.ContainsFunc(r.findings, func(f estimators.Finding) bool { return strings.Contains(f.Do, "--budget") }) {
+					if !slices.ContainsFunc(r.findings, func(f estimators.Finding) bool { return f.Pages > budget }) {
 						t.Errorf("no budget is advised in %+v", r.findings)
 					}
 				case !holds(r.share, 0.5):
@@ -185,7 +187,7 @@ func TestACommunityFoundLateIsNoticed(t *testing.T) {
 	for _, access := range accesses {
 		entered, silent := 0, 0
 		for seed := range uint64(seeds) {
-			c, _ := crawl(t, edgelist.New(g, access), crawler.Options{Seed: seed, Budget: 3000, Starts: []string{"7"}}, crawler.Limit{})
+			c, _ := crawl(t, edgelist.New(g, access), crawler.Options{Budget: 3000, Plan: estimators.Plan{Seed: seed, Starts: []string{"7"}}}, crawler.Limit{})
 			r := read(c, func(node int) bool { return node >= half })
 			// Nothing can tell of a community in which no walker has been.
 			if r.share.Value < 0.005 {
@@ -205,8 +207,8 @@ func TestAnOptOutFoundLateLeavesOnlyVisitedAccounts(t *testing.T) {
 	s := randomFake(3000)
 	s.traits.EntryCounts, s.traits.LookupSize = true, 0
 	c, _ := crawl(t, optingOut{s}, crawler.Options{Budget: 800}, crawler.Limit{})
-	nodes := c.Analyze(estimators.SizeAuto).Weights.Nodes
-	if len(nodes) < 100 || slices.ContainsFunc(nodes, func(v estimators.Node) bool { return number(c, v)%10 == 9 }) {
+	nodes := c.Analyze().Sample.Nodes
+	if len(nodes) < 100 || slices.ContainsFunc(nodes, func(v known.Node) bool { return number(c, v)%10 == 9 }) {
 		t.Errorf("%d accounts have a weight, and none that opts out may", len(nodes))
 	}
 }

@@ -32,7 +32,7 @@ func BenchmarkAutoWithIntervals(b *testing.B) {
 	for name, access := range map[string]edgelist.Access{"plain": edgelist.Plain, "batched": edgelist.Batched, "rich": edgelist.Rich} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				runOnce(b, site.As(access), crawler.Options{Budget: 3000}, crawler.Limit{}).Analyze(estimators.SizeAuto)
+				runOnce(b, site.As(access), crawler.Options{Budget: 3000}, crawler.Limit{}).Analyze()
 			}
 		})
 	}
@@ -41,8 +41,8 @@ func BenchmarkAutoWithIntervals(b *testing.B) {
 func BenchmarkLongWalk(b *testing.B) {
 	site := socialSite(1_000_000)
 	for b.Loop() {
-		o := crawler.Options{Method: estimators.Rejection, Sampling: true, MixingTime: 100}
+		o := crawler.Options{Method: estimators.Rejection, Plan: estimators.Plan{Sampling: true, MixingTime: 100}}
 		c := runOnce(b, site, o, crawler.Limit{Samples: 7500})
-		b.ReportMetric(float64(c.Analyze(estimators.SizeAuto).Steps), "steps")
+		b.ReportMetric(float64(c.Analyze().Steps), "steps")
 	}
 }

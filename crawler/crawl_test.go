@@ -17,11 +17,12 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 func TestSmallSiteIsCountedExactly(t *testing.T) {
 	for kind, set := range kindsOfSite {
-		for _, method := range allMethods {
+		for _, method := range estimators.Methods {
 			s := randomFake(300)
 			s.traits.PageSize = 7
 			set(&s.traits)
@@ -29,7 +30,7 @@ func TestSmallSiteIsCountedExactly(t *testing.T) {
 				s.gone[v], s.hidden[v+1], s.inflate[v+2] = true, true, 9
 			}
 			c, stop := crawl(t, s, crawler.Options{Method: method, Budget: 3000, MaxList: 30}, crawler.Limit{})
-			a, want := c.Analyze(estimators.SizeAuto), s.population(30)
+			a, want := c.Analyze(), s.population(30)
 			share := s.share(c, a)
 			if stop != crawler.StopExhausted || a.Size.Low != float64(len(want)) || a.Size.High != a.Size.Low ||
 				math.Abs(share.Value-s.trueShare(want)) > 1e-12 || share.Low != share.High {
@@ -62,13 +63,14 @@ func TestEstimatesAreRightOnAverage(t *testing.T) {
 		for _, method := range []estimators.Method{estimators.Auto, estimators.Reweighted} {
 			ratios := map[string][]float64{}
 			for seed := range uint64(seeds) {
-				c, _ := crawl(t, s, crawler.Options{Method: method, Seed: seed, Budget: 3000}, crawler.Limit{})
-				a := c.Analyze(estimators.SizeAuto)
+				c, _ := crawl(t, s, crawler.Options{Method: method, Budget: 3000, Plan: estimators.Plan{Seed: seed}}, crawler.Limit{})
+				a := c.Analyze()
+				byCollisions, _ := crawl(t, s, crawler.Options{Method: method, Budget: 3000, Plan: estimators.Plan{Seed: seed, Collisions: true}}, crawler.Limit{})
 				for name, ratio := range map[string]float64{
 					"share":      s.share(c, a).Value / s.trueShare(want),
 					"size":       a.Size.Value / float64(len(want)),
-					"collisions": c.Analyze(estimators.SizeKatzir).Size.Value / float64(len(want)),
-					"degree":     a.AvgDegree.Value * float64(len(want)) / float64(slots),
+					"collisions": byCollisions.Analyze().Size.Value / float64(len(want)),
+					"degree":     a.AvgDegree().Value * float64(len(want)) / float64(slots),
 				} {
 					ratios[name] = append(ratios[name], ratio)
 				}
@@ -85,8 +87,8 @@ func TestEstimatesAreRightOnAverage(t *testing.T) {
 
 // outcome is everything that a result is made from.
 func outcome(s *fakeSite, c *crawler.Crawl) string {
-	a := c.Analyze(estimators.SizeAuto)
-	return fmt.Sprint(a.Size, a.AvgDegree, s.share(c, a), a.Steps, a.MixingTime, c.Pages(), c.Downloaded())
+	a := c.Analyze()
+	return fmt.Sprint(a.Size, a.AvgDegree(), s.share(c, a), a.Steps, a.MixingTime, c.Pages(), c.Graph().Tally().Downloaded)
 }
 
 func TestResultDependsOnNeitherTimingNorBudget(t *testing.T) {
@@ -96,9 +98,9 @@ func TestResultDependsOnNeitherTimingNorBudget(t *testing.T) {
 			set(&calm.traits)
 			set(&slow.traits)
 			slow.delay = func(adapters.Request) time.Duration { return rand.N(time.Second) }
-			want, _ := crawl(t, calm, crawler.Options{Seed: 3, Budget: 600}, crawler.Limit{})
-			got, _ := crawl(t, slow, crawler.Options{Seed: 3, Budget: 5000}, crawler.Limit{Pages: 250})
-			got.Analyze(estimators.SizeAuto)
+			want, _ := crawl(t, calm, crawler.Options{Budget: 600, Plan: estimators.Plan{Seed: 3}}, crawler.Limit{})
+			got, _ := crawl(t, slow, crawler.Options{Budget: 5000, Plan: estimators.Plan{Seed: 3}}, crawler.Limit{Pages: 250})
+			got.Analyze()
 			if _, err := got.Run(t.Context(), crawler.Limit{Pages: 600}); err != nil {
 				t.Fatal(err)
 			}
@@ -161,7 +163,7 @@ func TestInterruptionKeepsTheWork(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		stop, err := c.Run(ctx, crawler.Limit{})
-		if share := s.share(c, c.Analyze(estimators.SizeAuto)); stop != crawler.StopInterrupted || err != nil || !(share.Low < share.High) {
+		if share := s.share(c, c.Analyze()); stop != crawler.StopInterrupted || err != nil || !(share.Low < share.High) {
 			t.Errorf("stopped as %q with %v and the share %v", stop, err, share)
 		}
 	})
@@ -201,7 +203,7 @@ func TestBadStartsAreNamed(t *testing.T) {
 	s := smallFake()
 	s.lists, s.label = append(s.lists, [2][]int{}), append(s.label, false)
 	for start, want := range map[string]string{"nobody": "not found", "10": "not found", "11": "private", "12": "no neighbor"} {
-		err := runError(t, s, crawler.Options{Starts: []string{start}})
+		err := runError(t, s, crawler.Options{Plan: estimators.Plan{Starts: []string{start}}})
 		if !adapters.IsBadInput(err) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), start) {
 			t.Errorf("start %s: got %v, want %q", start, err, want)
 		}
@@ -216,9 +218,9 @@ func TestCelebrityStartIsReplaced(t *testing.T) {
 	}
 	s.inflate[200] = 5_000_000
 	var notes []string
-	c, _ := crawl(t, s, crawler.Options{Starts: []string{"@200"}, Note: func(note string) { notes = append(notes, note) }}, crawler.Limit{})
-	a := c.Analyze(estimators.SizeAuto)
-	if a.Size.Value != 200 || len(notes) != 1 || a.Walls[estimators.Wall(adapters.LongList)] == 0 {
+	c, _ := crawl(t, s, crawler.Options{Plan: estimators.Plan{Starts: []string{"@200"}, Note: func(note string) { notes = append(notes, note) }}}, crawler.Limit{})
+	a := c.Analyze()
+	if a.Size.Value != 200 || len(notes) != 1 || a.Walls[adapters.LongList] == 0 {
 		t.Errorf("size %v, notes %q, walls %v", a.Size, notes, a.Walls)
 	}
 }
@@ -251,7 +253,7 @@ func TestUntidyListsEnd(t *testing.T) {
 		s.inflate[3] = -2 // A count below the list's length.
 		s.edit = func(req adapters.Request, chunk *adapters.Chunk) { edit(s, req, chunk) }
 		c, stop := crawl(t, s, crawler.Options{Budget: 500}, crawler.Limit{})
-		if size := c.Analyze(estimators.SizeAuto).Size.Value; stop != crawler.StopExhausted || size != 10 {
+		if size := c.Analyze().Size.Value; stop != crawler.StopExhausted || size != 10 {
 			t.Errorf("%s: %s with size %v, want 10", name, stop, size)
 		}
 	}
@@ -259,15 +261,16 @@ func TestUntidyListsEnd(t *testing.T) {
 
 func TestProfilesAreReadAgain(t *testing.T) {
 	s := randomFake(500)
-	observed := map[estimators.Node]adapters.Fields{}
-	c, _ := crawl(t, s, crawler.Options{Budget: 200, Observe: func(v estimators.Node, p *adapters.Profile) { observed[v] = p.Fields }}, crawler.Limit{})
-	nodes, got := c.Analyze(estimators.SizeAuto).Weights.Nodes, 0
-	err := c.Profiles(t.Context(), slices.Concat(nodes, nodes), func(v estimators.Node, p *adapters.Profile) {
-		if got++; p.ID != c.ID(v) || p.Fields != observed[v] {
-			t.Errorf("node %s came back as %+v", c.ID(v), p)
+	observed := map[known.Node]adapters.Fields{}
+	c, _ := crawl(t, s, crawler.Options{Budget: 200, Observe: func(v known.Node, p *adapters.Profile) { observed[v] = p.Fields }}, crawler.Limit{})
+	nodes := slices.Repeat(c.Analyze().Sample.Nodes, 2)
+	accounts, err := c.Accounts(t.Context(), nodes)
+	if err != nil || len(accounts) != len(nodes) || len(nodes) == 0 {
+		t.Fatalf("%d of %d accounts, with %v", len(accounts), len(nodes), err)
+	}
+	for i, v := range nodes {
+		if a := accounts[i]; a.ID != c.Graph().ID(v) || a.Fields != observed[v] {
+			t.Errorf("node %s came back as %+v", c.Graph().ID(v), a)
 		}
-	})
-	if err != nil || got != len(nodes) || got == 0 {
-		t.Errorf("%d of %d profiles, with %v", got, len(nodes), err)
 	}
 }

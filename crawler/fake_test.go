@@ -14,6 +14,8 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
 // fakeSite is a social site in memory, with followers (list 0) and following (list 1).
@@ -227,15 +229,15 @@ func crawl(t testing.TB, site adapters.Site, o crawler.Options, limit crawler.Li
 	return c, stop
 }
 
-func number(c *crawler.Crawl, v estimators.Node) int {
-	n, _ := strconv.Atoi(c.ID(v))
+func number(c *crawler.Crawl, v known.Node) int {
+	n, _ := strconv.Atoi(c.Graph().ID(v))
 	return n
 }
 
 // share estimates the share of the label.
-func (s *fakeSite) share(c *crawler.Crawl, a *estimators.Analysis) estimators.Estimate {
-	values := make([]float64, len(a.Weights.Nodes))
-	for i, v := range a.Weights.Nodes {
+func (s *fakeSite) share(c *crawler.Crawl, a *estimators.Analysis) weights.Estimate {
+	values := make([]float64, len(a.Sample.Nodes))
+	for i, v := range a.Sample.Nodes {
 		if s.label[number(c, v)] {
 			values[i] = 1
 		}
@@ -251,10 +253,6 @@ func (s *fakeSite) trueShare(accounts []int) float64 {
 		}
 	}
 	return hits / float64(len(accounts))
-}
-
-var allMethods = []estimators.Method{
-	estimators.Auto, estimators.Reweighted, estimators.Rejection, estimators.MaxDegree, estimators.Metropolis,
 }
 
 // kindsOfSite set a fake's traits to each way in which sites show their lists.

@@ -3,13 +3,17 @@ package crawler
 import (
 	"context"
 	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 // pending is a page that has been asked for and not yet committed.
 type pending struct {
-	ask     ask
+	ask     known.Ask
 	request adapters.Request
 	waiting []*task
 
@@ -92,4 +96,84 @@ func (r *reader) work(j job) {
 func (r *reader) close() {
 	r.cancel()
 	r.running.Wait()
+}
+
+// read waits for a page. It gives one that is at hand even after ctx is done, so
+// that an interrupted run still uses what an earlier one paid for.
+func (r *reader) read(ctx context.Context, request adapters.Request) (adapters.Page, error) {
+	if r.instant != nil {
+		if page, ok, err := r.instant.ReadNow(request); ok || err != nil {
+			return page, err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return adapters.Page{}, err
+	}
+	return r.site.Read(ctx, request)
+}
+
+// inFlight is the most requests that are under way for a second stage.
+const inFlight = 32
+
+// inParallel starts the jobs in order, and no more of them once one has failed.
+func inParallel(ctx context.Context, jobs int, job func(context.Context, int) error) error {
+	var failed atomic.Bool
+	var group errgroup.Group
+	group.SetLimit(inFlight)
+	for i := 0; i < jobs && !failed.Load(); i++ {
+		group.Go(func() error {
+			err := job(ctx, i)
+			if err != nil {
+				failed.Store(true)
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// shortestBatch is the fewest cached pages that are worth waking another core for.
+const shortestBatch = 12
+
+// batch is some queued pages that are looked up in the cache while earlier ones
+// are committed. Closing done publishes them.
+type batch struct {
+	done  chan struct{}
+	pages []adapters.Page
+	found []bool
+}
+
+// lookAhead starts a batch for the end of the queue, once enough of that is in none.
+func (r *reader) lookAhead(queue []*pending) {
+	from := len(queue)
+	for from > 1 && queue[from-1].batch == nil && queue[from-1].done == nil {
+		from--
+	}
+	count := len(queue) - from
+	if count < shortestBatch {
+		return
+	}
+	b := &batch{done: make(chan struct{}), pages: make([]adapters.Page, count), found: make([]bool, count)}
+	requests := make([]*adapters.Request, count)
+	for i, p := range queue[from:] {
+		p.batch, p.place, requests[i] = b, i, &p.request
+	}
+	r.running.Go(func() {
+		defer close(b.done)
+		for i, request := range requests {
+			page, found, err := r.instant.ReadNow(*request)
+			// An error is met again when the page's turn comes.
+			b.pages[i], b.found[i] = page, found && err == nil
+		}
+	})
+}
+
+// takeFromBatch reports whether a batch has found the page.
+func (p *pending) takeFromBatch() bool {
+	if p.batch == nil {
+		return false
+	}
+	<-p.batch.done
+	p.page = p.batch.pages[p.place]
+	return p.batch.found[p.place]
 }

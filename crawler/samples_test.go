@@ -12,11 +12,12 @@ import (
 
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 // fit is the p-value of a chi-square test that the nodes were drawn from the
 // accounts 0 to n-1 in proportion to weight.
-func fit(c *crawler.Crawl, nodes []estimators.Node, n int, weight func(int) float64) float64 {
+func fit(c *crawler.Crawl, nodes []known.Node, n int, weight func(int) float64) float64 {
 	counts, total := make([]float64, n), 0.0
 	for _, v := range nodes {
 		counts[number(c, v)]++
@@ -48,9 +49,9 @@ func TestSamplersAreUniform(t *testing.T) {
 	samplers := []crawler.Options{
 		{Method: estimators.Auto},
 		{Method: estimators.Rejection},
-		{Method: estimators.Rejection, MixingTime: 60},
+		{Method: estimators.Rejection, Plan: estimators.Plan{MixingTime: 60}},
 		{Method: estimators.MaxDegree},
-		{Method: estimators.MaxDegree, MaxDegree: 2, MixingTime: 60},
+		{Method: estimators.MaxDegree, Plan: estimators.Plan{MaxDegree: 2, MixingTime: 60}},
 		{Method: estimators.Metropolis},
 	}
 	for name, site := range map[string]func() *fakeSite{"walls": smallFake, "tree": tree, "ring": ring} {
@@ -68,29 +69,10 @@ func TestSamplersAreUniform(t *testing.T) {
 	}
 }
 
-// thinned takes every 51st step of a sampler's walks, which are then as good as independent.
-func thinned(c *crawler.Crawl) (nodes []estimators.Node) {
-	for _, walk := range c.Walks().Walks {
-		for chunk := range slices.Chunk(walk.Nodes, 51) {
-			nodes = append(nodes, chunk[0])
-		}
-	}
-	return nodes
-}
-
-func TestPlainWalkFollowsTheDegreeAndFailsTheTest(t *testing.T) {
-	s := smallFake()
-	c, _ := crawl(t, s, crawler.Options{Method: estimators.Rejection, Sampling: true}, crawler.Limit{Samples: 2000})
-	byDegree := fit(c, thinned(c), 10, func(v int) float64 { return float64(s.degree(v)) })
-	if uniform := fit(c, thinned(c), 10, equally); byDegree < 0.001 || uniform > 1e-9 {
-		t.Errorf("p = %.2g against the degrees and %.2g against uniform", byDegree, uniform)
-	}
-}
-
 func TestDistinctEndsWithThePopulation(t *testing.T) {
 	for _, method := range []estimators.Method{estimators.Auto, estimators.Rejection, estimators.MaxDegree, estimators.Metropolis} {
 		for wanted, want := range map[int]string{6: "samples 6", 50: "exhausted 10"} {
-			c, stop := crawl(t, smallFake(), crawler.Options{Method: method, Sampling: true, Distinct: true}, crawler.Limit{Samples: wanted})
+			c, stop := crawl(t, smallFake(), crawler.Options{Method: method, Plan: estimators.Plan{Sampling: true, Distinct: true}}, crawler.Limit{Samples: wanted})
 			distinct := slices.Compact(slices.Sorted(slices.Values(c.Samples())))
 			if got := fmt.Sprint(stop, " ", len(distinct)); got != want || len(distinct) != len(c.Samples()) {
 				t.Errorf("%s: %s from %v, want %s", method, got, c.Samples(), want)
@@ -104,7 +86,7 @@ func TestPowerDrawsInProportionToTheDegree(t *testing.T) {
 	for _, method := range []estimators.Method{estimators.Auto, estimators.Rejection, estimators.MaxDegree, estimators.Metropolis} {
 		for _, power := range []float64{-1.5, 0.5, 1, 2} {
 			for _, s := range []*fakeSite{smallFake(), tree()} {
-				c, _ := crawl(t, s, crawler.Options{Method: method, Sampling: true, Power: power, Seed: 1}, crawler.Limit{Samples: 4000})
+				c, _ := crawl(t, s, crawler.Options{Method: method, Plan: estimators.Plan{Sampling: true, Power: power, Seed: 1}}, crawler.Limit{Samples: 4000})
 				if p := fit(c, c.Samples(), 10, func(v int) float64 { return math.Pow(float64(s.degree(v)), power) }); p < 1e-4 {
 					t.Errorf("%s to the power %v: p = %.2g", method, power, p)
 				}
@@ -130,11 +112,11 @@ func TestAutoIsUniformFromTheFirstSample(t *testing.T) {
 		}
 		size := 0.0
 		for seed := range uint64(12) {
-			c, _ := crawl(t, s, crawler.Options{Sampling: true, Seed: seed, MaxList: 200}, crawler.Limit{Samples: 200})
+			c, _ := crawl(t, s, crawler.Options{MaxList: 200, Plan: estimators.Plan{Sampling: true, Seed: seed}}, crawler.Limit{Samples: 200})
 			for _, v := range c.Samples() {
 				got[number(c, v)*bins/accounts]++
 			}
-			size += c.Analyze(estimators.SizeAuto).Size.Value / 12
+			size += c.Analyze().Size.Value / 12
 			// Independent draws would repeat about one account.
 			if distinct := len(slices.Compact(slices.Sorted(slices.Values(c.Samples())))); distinct < 192 {
 				t.Errorf("%s, seed %d: only %d of 200 samples are distinct", kind, seed, distinct)
@@ -150,8 +132,8 @@ func TestAutoIsUniformFromTheFirstSample(t *testing.T) {
 
 func TestSamplerThatHasReadEverythingCountsIt(t *testing.T) {
 	for _, method := range []estimators.Method{estimators.Auto, estimators.Rejection} {
-		c, _ := crawl(t, smallFake(), crawler.Options{Method: method, Sampling: true}, crawler.Limit{Samples: 20})
-		if a := c.Analyze(estimators.SizeAuto); a.Size.Low != 10 || a.Size.High != 10 || len(a.Findings) > 0 {
+		c, _ := crawl(t, smallFake(), crawler.Options{Method: method, Plan: estimators.Plan{Sampling: true}}, crawler.Limit{Samples: 20})
+		if a := c.Analyze(); a.Size.Low != 10 || a.Size.High != 10 || len(a.Findings) > 0 {
 			t.Errorf("%s: size %v with %v, want exactly 10", method, a.Size, a.Findings)
 		}
 	}

@@ -36,7 +36,7 @@ func (w web) Read(_ context.Context, req adapters.Request) (adapters.Page, error
 
 func Example() {
 	site := web{"home": {"a", "b", "dead"}, "a": {"home", "b"}, "b": {"home", "c"}, "c": {}}
-	c, err := crawler.New(site, crawler.Options{Starts: []string{"home"}, Budget: 100})
+	c, err := crawler.New(site, crawler.Options{Budget: 100, Plan: estimators.Plan{Starts: []string{"home"}}})
 	if err != nil {
 		panic(err)
 	}
@@ -45,16 +45,16 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(stop, "after", c.Pages(), "pages; size", c.Analyze(estimators.SizeAuto).Size.Value)
+	fmt.Println(stop, "after", c.Pages(), "pages; size", c.Analyze().Size.Value)
 	// Output: exhausted after 5 pages; size 3
 }
 
 func TestPageUnderSeveralAddressesIsOneNode(t *testing.T) {
 	site := web{"a": {"b?1", "b", "a?self", "c"}, "b": {"a?2", "a?3", "d?"}, "c": {"a?4"}, "d": {"b?5"}}
 	for seed := range uint64(20) {
-		c, _ := crawl(t, site, crawler.Options{Starts: []string{"a?start"}, Seed: seed}, crawler.Limit{})
-		if a := c.Analyze(estimators.SizeAuto); a.Size.Value != 4 || math.Abs(a.AvgDegree.Value-1.5) > 1e-9 {
-			t.Errorf("seed %d: size %v and degree %v, want 4 and 1.5", seed, a.Size.Value, a.AvgDegree.Value)
+		c, _ := crawl(t, site, crawler.Options{Plan: estimators.Plan{Starts: []string{"a?start"}, Seed: seed}}, crawler.Limit{})
+		if a := c.Analyze(); a.Size.Value != 4 || math.Abs(a.AvgDegree().Value-1.5) > 1e-9 {
+			t.Errorf("seed %d: size %v and degree %v, want 4 and 1.5", seed, a.Size.Value, a.AvgDegree().Value)
 		}
 	}
 }
@@ -71,8 +71,8 @@ func TestLinksThatAreNotReturnedBiasNothing(t *testing.T) {
 	}
 	size := 0.0
 	for seed := range uint64(seeds) {
-		c, _ := crawl(t, site, crawler.Options{Starts: []string{"5"}, Seed: seed, Budget: 1200}, crawler.Limit{})
-		size += c.Analyze(estimators.SizeAuto).Size.Value / seeds
+		c, _ := crawl(t, site, crawler.Options{Budget: 1200, Plan: estimators.Plan{Starts: []string{"5"}, Seed: seed}}, crawler.Limit{})
+		size += c.Analyze().Size.Value / seeds
 	}
 	if !(math.Abs(size/pages-1) < 0.04) {
 		t.Errorf("mean size %.0f, want %d", size, pages)

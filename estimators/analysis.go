@@ -5,171 +5,116 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
-// SizeMethod names an estimator of the population's size.
-type SizeMethod string
-
-// The size methods.
-const (
-	SizeAuto   SizeMethod = "auto"
-	SizeKatzir SizeMethod = "katzir"
-)
-
-// Finding is a diagnostic: what was found, what follows from it and what to do.
+// Finding is a diagnostic: what was found, and what follows from it.
 type Finding struct {
-	Found, Means, Do string
+	Found, Means string
+	// Pages is a budget that would probably mend it.
+	Pages int
 	// Unreliable is set when the intervals cannot be trusted.
 	Unreliable bool
 }
 
 // Analysis is all that a run tells without a question.
 type Analysis struct {
-	// Weights cover nodes whose fields are known.
-	Weights *Weights
-	// Visited covers opened nodes only, whose degree and whole profile are known.
-	Visited         *Weights
-	Size, AvgDegree Estimate
-	MixingTime      int
-	Steps           int
-	// EffectiveN is the number of independent uniform draws that the run is worth.
-	EffectiveN float64
-	// PiNorm is ‖π‖₂ for the simple walk's stationary distribution π.
-	PiNorm float64
+	// Sample covers nodes whose fields are known.
+	Sample *weights.Sample
+	// Visited covers only nodes whose degree and whole profile are known. It may be Sample.
+	Visited *weights.Sample
+	// Size is the sum of the weights, with bounds from what was counted.
+	Size              weights.Estimate
+	MixingTime, Steps int
 	// Walls is the share of the population's slots behind each kind of wall.
-	Walls    map[Wall]float64
+	Walls    map[known.Wall]float64
 	Findings []Finding
 
-	run *Run
-	// strata is set where the weights can be tuned to a question.
-	strata *strata
+	graph *known.Graph
+	// walks is nil for a run without any.
+	walks *walks
+	// tune is set where the weights can be sharpened for a question.
+	tune func(values []float64) *weights.Sample
 	// counted is the number of members that the weights count exactly. One that
 	// is listed without its fields counts half.
 	counted float64
 }
 
-// Analyze estimates what it can from the run so far. It changes nothing, so the
-// walk does not depend on when or how often it is called.
-func (r *Run) Analyze(sizeMethod SizeMethod) *Analysis {
-	a := &Analysis{
-		Weights: &Weights{}, Size: Unknown(), AvgDegree: Unknown(), Steps: r.Steps(),
-		EffectiveN: math.NaN(), PiNorm: math.NaN(), Walls: map[Wall]float64{}, run: r,
-	}
-	if a.Steps > 0 {
-		a.MixingTime = r.mixingTime()
-	}
-	population := r.Population
-	if population == nil && r.plan.Sampling {
-		population = r.readWhole()
-	}
-	switch {
-	case population != nil:
-		a.census(population)
-	case r.Frame != nil:
-		a.weighDraws()
-	case a.Steps < 2*blockCount:
-		a.Findings = append(a.Findings, tooFewSteps(a.Steps, "to estimate anything"))
-	case r.SamplesByRounds():
-		a.reweight(sizeMethod)
-		a.weighRounds(sizeMethod)
-	case r.survey != nil && r.survey.view != viewCandidates:
-		a.weighSurvey(sizeMethod)
-	default:
-		a.reweight(sizeMethod)
-	}
-	if a.Visited == nil {
-		a.Visited = a.Weights
-	}
-	return a
+func newAnalysis(g *known.Graph) *Analysis {
+	empty := &weights.Sample{}
+	return &Analysis{Sample: empty, Visited: empty, Size: weights.Unknown(), Walls: map[known.Wall]float64{}, graph: g}
 }
 
-// Tuned returns weights for the same nodes as [Analysis.Weights] that may be
+// use makes one sample serve all questions.
+func (a *Analysis) use(s *weights.Sample) { a.Sample, a.Visited = s, s }
+
+// Tuned returns weights for the same nodes as [Analysis.Sample] that may be
 // sharper for one question's values.
-func (a *Analysis) Tuned(values []float64) *Weights {
-	if a.strata == nil {
-		return a.Weights
+func (a *Analysis) Tuned(values []float64) *weights.Sample {
+	if a.tune == nil {
+		return a.Sample
 	}
-	return a.strata.tune(a.Weights, values)
-}
-
-// Walkers returns plain 1/W weights from each of the first walks alone, on opened
-// nodes, for setting the walkers side by side.
-func (a *Analysis) Walkers() []*Weights {
-	var all []*Weights
-	for _, walk := range a.run.firstWalks() {
-		if len(walk.Nodes) > 2*blockCount {
-			alone := &Run{Known: a.run.Known, Walks: []*Walk{walk}, plan: a.run.plan, survey: a.run.survey}
-			all = append(all, alone.countVisits(alone.blocks(a.MixingTime)).jackknife())
-		}
-	}
-	return all
-}
-
-// readWhole returns the population if the walks happen to have read all of it, as a
-// sampler's do on a small graph, and else nil.
-func (r *Run) readWhole() (nodes []Node) {
-	reached := make([]bool, r.Known.Len())
-	reach := func(v Node) {
-		if !reached[v] {
-			reached[v], nodes = true, append(nodes, v)
-		}
-	}
-	for _, walk := range r.Walks {
-		reach(walk.Nodes[0])
-	}
-	for read := 0; read < len(nodes); {
-		slots := r.Known.Slots(nodes[read])
-		if read++; slots == nil {
-			return nil
-		}
-		for slot, u := range slots.To {
-			if state := slots.State(slot); state == Open {
-				reach(u)
-			} else if !IsWall(state) {
-				return nil
-			}
-		}
-	}
-	return nodes
+	return a.tune(values)
 }
 
 // census counts a population that has been read whole.
-func (a *Analysis) census(nodes []Node) {
-	known := a.run.Known
-	a.Weights = &Weights{Nodes: nodes, Full: slices.Repeat([]float64{1}, len(nodes)), Sized: true, Exact: true}
-	a.Size, a.EffectiveN = exactly(float64(len(nodes))), float64(len(nodes))
-	a.describeDegrees(a.Weights)
-	slots := 0.0
+func (a *Analysis) census(nodes []known.Node) {
+	a.use(weights.Census(nodes))
+	a.Size = a.Sample.Size()
 	for _, v := range nodes {
-		slots += float64(known.Degree(v))
-		for _, state := range known.Slots(v).States {
-			if IsWall(state) {
+		for _, state := range a.graph.Slots(v).States {
+			if known.IsWall(state) {
 				a.Walls[state]++
 			}
 		}
 	}
+	a.divideWalls(floats.Sum(a.Slots(a.Sample)))
+}
+
+func (a *Analysis) divideWalls(slots float64) {
 	for wall := range a.Walls {
 		a.Walls[wall] /= slots
 	}
 }
 
-// describeDegrees sets the average degree, and ‖π‖₂ = √(Σd²)/Σd.
-func (a *Analysis) describeDegrees(w *Weights) {
-	degrees := a.degrees(w)
-	if slices.ContainsFunc(degrees, func(degree float64) bool { return degree < 0 }) {
-		return
-	}
-	a.AvgDegree = w.positive(w.replicate(w.means(degrees)))
-	// What a walk has missed is poorly linked.
-	a.AvgDegree.Low *= math.Exp(-w.Unseen / 2)
-	floats.Mul(degrees, degrees)
-	a.PiNorm = math.Sqrt(weightedMean(w.Full, degrees)/a.Size.Value) / a.AvgDegree.Value
-}
-
-func (a *Analysis) degrees(w *Weights) []float64 {
-	degrees := make([]float64, len(w.Nodes))
-	for i, v := range w.Nodes {
-		degrees[i] = float64(a.run.Known.Degree(v))
+// Slots returns the number of slots of each node, or NaN where no page has shown it.
+func (a *Analysis) Slots(s *weights.Sample) []float64 {
+	degrees := make([]float64, len(s.Nodes))
+	for i, v := range s.Nodes {
+		if degrees[i] = float64(a.graph.Degree(v)); degrees[i] < 0 {
+			degrees[i] = math.NaN()
+		}
 	}
 	return degrees
+}
+
+// WithDegrees returns the largest sample in which every degree is known.
+func (a *Analysis) WithDegrees() *weights.Sample {
+	if slices.ContainsFunc(a.Sample.Nodes, func(v known.Node) bool { return a.graph.Degree(v) < 0 }) {
+		return a.Visited
+	}
+	return a.Sample
+}
+
+// Degrees returns the values whose mean is the average degree. A second address
+// of a neighbor holds a slot but is no neighbor, so their share is taken off.
+func (a *Analysis) Degrees(s *weights.Sample) []float64 {
+	degrees := a.Slots(s)
+	if a.walks != nil {
+		floats.Scale(1-a.Walls[adapters.Duplicate], degrees)
+	}
+	return degrees
+}
+
+// AvgDegree estimates the average degree. It is unknown where profiles have no counts.
+func (a *Analysis) AvgDegree() weights.Estimate {
+	s := a.WithDegrees()
+	degrees := a.Degrees(s)
+	if len(degrees) == 0 || floats.HasNaN(degrees) {
+		return weights.Unknown()
+	}
+	return s.Mean(degrees)
 }

@@ -1,6 +1,10 @@
 package estimators
 
-import "math"
+import (
+	"math"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+)
 
 // bareLists is what the walkers have noted of lists that hold ids only.
 type bareLists struct {
@@ -29,12 +33,12 @@ func (l *listing) listersAt(visited int32) int {
 }
 
 // visit adds v to the visited set, and credits it to its entries.
-func (s *survey) visit(v Node) {
+func (s *survey) visit(v known.Node) {
 	if s.visited.rankOf(v) > 0 {
 		return
 	}
 	s.join(&s.visited, v)
-	s.bare.listings = reach(s.bare.listings, Node(s.paid.Len()-1))
+	s.bare.listings = known.GrowTo(s.bare.listings, known.Node(s.paid.Len()-1))
 	for _, u := range s.paid.Slots(v).To {
 		l := &s.bare.listings[u]
 		if l.count++; l.count <= mostListers {
@@ -43,7 +47,7 @@ func (s *survey) visit(v Node) {
 	}
 }
 
-func (s *survey) isUnlisted(v Node, m epoch) bool {
+func (s *survey) isUnlisted(v known.Node, m epoch) bool {
 	return s.bare.listings[v].listersAt(m.visited) == 0 && !s.visited.had(v, m.visited)
 }
 
@@ -59,7 +63,7 @@ func (b *bareLists) boost() float64 {
 func (r *roamer) readBareList() {
 	v, t := r.at, r.newTick()
 	r.visit(v)
-	to := r.known.Slots(v).To
+	to := r.graph.Slots(v).To
 	degree, boost := float64(len(to)), r.bare.boost()
 	hits, unlisted := r.bare.listings[v].count, r.leaves[:0]
 	if r.mark != r.now() || !r.visited.had(v, r.mark.visited) {
@@ -99,7 +103,7 @@ func (r *roamer) visitLeaves() bool {
 			return false
 		}
 		r.visit(t.node)
-		t.own /= float32(r.known.Degree(t.node))
+		t.own /= float32(r.graph.Degree(t.node))
 		r.log(t)
 	}
 	return true
@@ -120,7 +124,7 @@ func (r *roamer) visitListed() bool {
 	if r.coins.Float64()*sumOfFirst(r.visited.volume, t.mark.visited) >= extra*float64(len(r.bare.listings)) {
 		return true
 	}
-	t.node = Node(r.coins.IntN(len(r.bare.listings)))
+	t.node = known.Node(r.coins.IntN(len(r.bare.listings)))
 	if r.visited.rankOf(t.node) > 0 || r.isUnlisted(t.node, t.mark) {
 		return true
 	}
@@ -128,7 +132,7 @@ func (r *roamer) visitListed() bool {
 		return false
 	}
 	r.visit(t.node)
-	t.own = float32(1 / (float64(r.known.Degree(t.node)) + extra))
+	t.own = float32(1 / (float64(r.graph.Degree(t.node)) + extra))
 	r.log(t)
 	return true
 }

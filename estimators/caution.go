@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 // A jackknife sees only the parts of the network that the walks have entered.
@@ -23,20 +25,20 @@ const (
 // widen allows for communities that the walks have not entered. unknown is the
 // share of the population that no list has shown.
 func (a *Analysis) widen(unknown float64) {
-	w := a.Weights
+	w := a.Sample
 	volume := math.Inf(1)
 	if w.Sized {
-		volume, _ = weightedSum(w.Full, a.degrees(w))
+		volume = floats.Dot(w.Full, a.Slots(w))
 	}
 	const noise = 0.002
-	doubt := unknown * math.Sqrt(max(0, a.run.trapping(volume)-noise))
+	doubt := unknown * math.Sqrt(max(0, a.walks.trapping(volume)-noise))
 	w.Scale *= square(tailFactor + trapFactor*doubt)
 	w.Unseen = unseenFactor * doubt / math.Sqrt(float64(a.Steps))
 	if excess := w.Unseen / mostUnseen; excess > 1 {
 		a.Findings = append(a.Findings, Finding{
 			Found:      "The walks keep circling within small communities, and have passed through few of them.",
 			Means:      "Whole parts of the network may be unseen, so the size may be far too low and other intervals may miss.",
-			Do:         a.run.goOn(2 * square(excess)),
+			Pages:      a.walks.goOn(2 * square(excess)),
 			Unreliable: true,
 		})
 	}
@@ -45,18 +47,18 @@ func (a *Analysis) widen(unknown float64) {
 // giveSize sets the size from weights that sum to it. No end of it is below the
 // number of members seen.
 func (a *Analysis) giveSize(seen float64) {
-	w := a.Weights
-	e := w.total(w.replicate(w.sizes()))
+	w := a.Sample
+	e := w.Size()
 	if e.High < seen {
-		a.Findings = append(a.Findings, a.run.foundLate(fmt.Sprintf("The crawl has seen %.0f members, where its steps suggest %.0f.", seen, e.Value)))
+		a.Findings = append(a.Findings, a.walks.foundLate(fmt.Sprintf("The crawl has seen %.0f members, where its steps suggest %.0f.", seen, e.Value)))
 	}
 	if e.Value < seen {
 		e.Value, e.High = seen, e.High*seen/e.Value
 	}
 	// Only a full count can rule out one member more.
 	e.Low, e.High = max(e.Low, seen), max(e.High, seen+1)
-	if known := a.run.Known; known.Access.OneWay {
-		e.High = max(e.High, known.likelyPages())
+	if a.graph.Traits.OneWay {
+		e.High = max(e.High, likelyPages(a.graph))
 	}
 	a.Size = e
 }
@@ -64,14 +66,14 @@ func (a *Analysis) giveSize(seen float64) {
 // likelyPages is how many of the nodes seen can be opened, going by those tried. A
 // web site is mostly long chains, whose far ends a short walk gives too little
 // weight, so any page that a link has shown may still be a member.
-func (k *Known) likelyPages() float64 {
-	tried := len(k.opened)
-	for v := range k.nodes {
-		if k.nodes[v].wall != Open {
+func likelyPages(g *known.Graph) float64 {
+	tried := len(g.Opened())
+	for v := range known.Node(g.Len()) {
+		if g.WallOf(v) != known.NoWall {
 			tried++
 		}
 	}
-	return float64(len(k.nodes)) * float64(len(k.opened)) / float64(tried)
+	return float64(g.Len()) * float64(len(g.Opened())) / float64(tried)
 }
 
 // The lags, in moves, over which a walk's returns show a community and not just triangles.
@@ -83,26 +85,26 @@ const (
 // trapping is the chance that a step leads back onto the walker's own trail of 8
 // to 32 moves before, beyond what chance gives in a network of this volume. It is
 // about 0.001 where walks mix fast, and 0.02 among small, tight communities.
-func (r *Run) trapping(volume float64) float64 {
+func (r *walks) trapping(volume float64) float64 {
 	const (
 		mostSteps = 20_000
 		// A long list is no trap, and takes long to scan.
 		longestList = 200
 	)
-	onTrail := make([]uint8, r.Known.Len())
+	onTrail := make([]uint8, r.graph.Len())
 	var excess, steps float64
-	for _, walk := range r.Walks {
-		moves, trail := movesOf(walk.Nodes, mostSteps/len(r.Walks)+4*farthestTrail), 0.0
+	for _, walk := range r.paths {
+		moves, trail := movesOf(walk.nodes, mostSteps/len(r.paths)+4*farthestTrail), 0.0
 		for t, v := range moves {
 			if t >= nearestTrail {
 				onTrail[moves[t-nearestTrail]]++
-				trail += float64(r.Known.Degree(moves[t-nearestTrail]))
+				trail += float64(r.graph.Degree(moves[t-nearestTrail]))
 			}
 			if t >= farthestTrail {
 				onTrail[moves[t-farthestTrail]]--
-				trail -= float64(r.Known.Degree(moves[t-farthestTrail]))
+				trail -= float64(r.graph.Degree(moves[t-farthestTrail]))
 			}
-			if slots := r.Known.Slots(v); slots != nil && len(slots.To) <= longestList {
+			if slots := r.graph.Slots(v); slots != nil && len(slots.To) <= longestList {
 				excess += shareOnTrail(slots, onTrail) - trail/volume
 			}
 		}
@@ -115,7 +117,7 @@ func (r *Run) trapping(volume float64) float64 {
 }
 
 // movesOf returns a path's last nodes, without the steps that stayed.
-func movesOf(path []Node, most int) (moves []Node) {
+func movesOf(path []known.Node, most int) (moves []known.Node) {
 	for _, v := range path[max(0, len(path)-most):] {
 		if len(moves) == 0 || moves[len(moves)-1] != v {
 			moves = append(moves, v)
@@ -124,10 +126,10 @@ func movesOf(path []Node, most int) (moves []Node) {
 	return moves
 }
 
-func shareOnTrail(slots *Slots, onTrail []uint8) float64 {
+func shareOnTrail(slots *known.Slots, onTrail []uint8) float64 {
 	hits := 0
 	for i, u := range slots.To {
-		if state := slots.State(i); state == Open {
+		if state := slots.State(i); state == known.NoWall {
 			hits += int(onTrail[u])
 		}
 	}
@@ -151,25 +153,36 @@ func (a *Analysis) checkLateGround(o *overlap) {
 		early := (volume - lateVolume) / floats.Sum(o.hitsByTime[:cut])
 		share := lateVolume / volume
 		if jump := math.Log(late / early); jump > leastJump && jump > leastDeviations*deviation/math.Sqrt(share*(1-share)) && !math.IsInf(jump, 0) {
-			a.Findings = append(a.Findings, a.run.foundLate(fmt.Sprintf("The latest steps find the network %.1f times as large as the earlier ones did.", late/early)))
+			a.Findings = append(a.Findings, a.walks.foundLate(fmt.Sprintf("The latest steps find the network %.1f times as large as the earlier ones did.", late/early)))
 			return
 		}
 	}
 }
 
-func (r *Run) foundLate(found string) Finding {
+func (r *walks) foundLate(found string) Finding {
 	return Finding{
 		Found:      found,
 		Means:      "The walkers have only just entered a loosely linked part of the network, which the estimates give too little weight.",
-		Do:         r.goOn(3),
+		Pages:      r.goOn(3),
 		Unreliable: true,
 	}
 }
 
 // goOn advises a budget that is some times the pages read.
-func (r *Run) goOn(times float64) string {
-	return fmt.Sprintf("Run again with --budget %.0f or more, or with starts in other parts of the network.",
-		math.Ceil(min(max(times, 2), 100))*float64(r.Known.Pages))
+func (r *walks) goOn(times float64) int {
+	return int(math.Ceil(min(max(times, 2), 100))) * r.graph.Pages()
 }
 
-func square(x float64) float64 { return x * x }
+// finish draws the intervals and diagnostics from a walk's weights. seen is the
+// number of certain members, and unknown as in [Analysis.widen].
+func (r *walks) finish(a *Analysis, seen, unknown float64) {
+	if a.widen(unknown); a.Sample.Sized {
+		a.giveSize(seen)
+	}
+	if a.Steps < fewestTrusted {
+		a.Findings = append(a.Findings, r.tooFewSteps("for the intervals to be trusted"))
+	}
+	a.Findings = append(a.Findings, r.checkChains("their degrees", func(v known.Node) float64 {
+		return math.Log(float64(r.graph.Degree(v)))
+	})...)
+}

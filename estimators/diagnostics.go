@@ -5,6 +5,9 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
 const (
@@ -15,27 +18,27 @@ const (
 )
 
 // Check reports whether the walkers agree on one question's values, which are
-// parallel to the nodes of [Analysis.Weights].
-func (a *Analysis) Check(values []float64) []Finding {
-	if a.Weights.Exact || len(a.run.Walks) == 0 || len(values) == 0 {
+// parallel to the nodes of a sample.
+func (a *Analysis) Check(s *weights.Sample, values []float64) []Finding {
+	if a.Sample.Exact || a.walks == nil || len(values) == 0 {
 		return nil
 	}
-	byNode := make([]float64, a.run.Known.Len())
-	mean := weightedMean(a.Weights.Full, values)
-	for i, v := range a.Weights.Nodes {
+	byNode := make([]float64, a.walks.graph.Len())
+	mean := weights.Average(s.Full, values)
+	for i, v := range s.Nodes {
 		if !math.IsNaN(values[i]) {
 			byNode[v] = values[i] - mean
 		}
 	}
-	return a.run.checkChains("the answer", func(v Node) float64 { return byNode[v] })
+	return a.walks.checkChains("the answer", func(v known.Node) float64 { return byNode[v] })
 }
 
 // checkChains compares the halves of the first walks on one quantity.
-func (r *Run) checkChains(what string, value func(Node) float64) []Finding {
+func (r *walks) checkChains(what string, value func(known.Node) float64) []Finding {
 	var chains [][]float64
-	for _, walk := range r.firstWalks() {
-		series := make([]float64, len(walk.Nodes))
-		for t, v := range walk.Nodes {
+	for _, walk := range r.firstPaths() {
+		series := make([]float64, len(walk.nodes))
+		for t, v := range walk.nodes {
 			series[t] = value(v)
 		}
 		if half := len(series) / 2; half >= 2 {
@@ -50,7 +53,7 @@ func (r *Run) checkChains(what string, value func(Node) float64) []Finding {
 	return []Finding{{
 		Found:      fmt.Sprintf("The walkers disagree on %s (R-hat %.2f, %.0f effective steps).", what, rHat, effective),
 		Means:      "They have seen different parts of the network, so the intervals may miss.",
-		Do:         r.goOn(factor),
+		Pages:      r.goOn(factor),
 		Unreliable: true,
 	}}
 }
@@ -78,19 +81,20 @@ func RHat(chains [][]float64) (rHat, effective float64) {
 	return math.Sqrt(pooled / within), count * min(length, pooled/between)
 }
 
-func tooFewSteps(steps int, forWhat string) Finding {
+func (r *walks) tooFewSteps(forWhat string) Finding {
 	return Finding{
-		Found:      fmt.Sprintf("The walkers took only %d steps.", steps),
+		Found:      fmt.Sprintf("The walkers took only %d steps.", r.steps()),
 		Means:      "That is too few " + forWhat + ".",
-		Do:         "Run again with a larger --budget; the pages read so far are reused.",
+		Pages:      r.goOn(4),
 		Unreliable: true,
 	}
 }
 
-func noOverlap(met int) Finding {
+func (r *walks) noOverlap(met int) Finding {
 	return Finding{
 		Found: fmt.Sprintf("Separate parts of the walk share only %d nodes.", met),
 		Means: "The network is much larger than the crawl, and its size has only a lower bound.",
-		Do:    "Run again with at least four times the --budget: the overlap grows with its square.",
+		// The overlap grows with the square of the pages.
+		Pages: r.goOn(4),
 	}
 }

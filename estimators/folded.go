@@ -2,8 +2,10 @@ package estimators
 
 import (
 	"cmp"
-	"math"
 	"slices"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
 // folded holds a survey's replicate weights in about 8 bytes a node, where rows
@@ -13,7 +15,7 @@ import (
 type folded struct {
 	credits [blockCount][]credit
 	scales  replicated
-	known   knownShares
+	shares  knownShares
 }
 
 type credit struct {
@@ -36,9 +38,9 @@ func (f *folded) credit(at int32, block uint8, weight float64) {
 }
 
 // weights gives the weights of the nodes that the credits' positions refer to.
-func (f *folded) weights(nodes []Node, scales *replicated, known knownShares) *Weights {
-	f.scales, f.known = *scales, known
-	return &Weights{Nodes: nodes, Full: f.unfold(make([]float64, len(nodes)), 0), Scale: jackknifeScale, folded: f}
+func (f *folded) weights(nodes []known.Node, scales *replicated, shares knownShares) *weights.Sample {
+	f.scales, f.shares = *scales, shares
+	return weights.Jackknife(nodes, blockCount, func(leftOut int) []float64 { return f.unfold(make([]float64, len(nodes)), 1+leftOut) })
 }
 
 // unfold writes the r-th weights, in the order of [replicated], into row.
@@ -51,48 +53,8 @@ func (f *folded) unfold(row []float64, r int) []float64 {
 			}
 		}
 	}
-	f.known.addTo(row, r)
+	f.shares.addTo(row, r)
 	return row
-}
-
-// sums is [weightedSum] under all the weights, in one pass.
-func (f *folded) sums(values []float64) (sums, weights replicated) {
-	var credited, creditWeight, known, knownWeight byBlock
-	for block, credits := range f.credits {
-		for _, c := range credits {
-			if x := values[c.at]; !math.IsNaN(x) {
-				credited[block] += float64(c.weight) * x
-				creditWeight[block] += float64(c.weight)
-			}
-		}
-	}
-	var sum, count float64
-	from := int32(0)
-	for _, m := range f.known.marks {
-		for _, x := range values[from:m.length] {
-			if !math.IsNaN(x) {
-				sum, count = sum+x, count+1
-			}
-		}
-		from = m.length
-		known[m.block] += m.weight * sum
-		knownWeight[m.block] += m.weight * count
-	}
-	return f.join(&credited, &known), f.join(&creditWeight, &knownWeight)
-}
-
-func (f *folded) join(credited, known *byBlock) replicated {
-	sums, counted := credited.replicate(), known.replicate()
-	for r := range sums {
-		sums[r] = f.scales[r]*sums[r] + counted[r]/f.known.steps[r]
-	}
-	return sums
-}
-
-// multiply changes the r-th weights, in the order of [replicated].
-func (f *folded) multiply(r int, factor float64) {
-	f.scales[r] *= factor
-	f.known.steps[r] /= factor
 }
 
 // knownShares gives each node of a growing set the share of the steps whose mark

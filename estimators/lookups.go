@@ -1,6 +1,10 @@
 package estimators
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+)
 
 // queueState is how far a node's lookup has come.
 type queueState uint8
@@ -12,20 +16,20 @@ const (
 	lookedUp
 )
 
-func (s *survey) hasProfile(v Node) bool { return s.paid.Degree(v) >= 0 && s.paid.HasFields(v) }
+func (s *survey) hasProfile(v known.Node) bool { return s.paid.Degree(v) >= 0 && s.paid.HasFields(v) }
 
 // sampleStrangers queues entries for a lookup. Of many it takes a uniform sample,
 // so that a step's lookups cost no more than its list did.
-func (r *roamer) sampleStrangers(slots *Slots, strangers []int32, weight float64) {
+func (r *roamer) sampleStrangers(slots *known.Slots, strangers []int32, weight float64) {
 	st := &r.stars
-	pages := 1 + (len(slots.To)-int(slots.Unread))/max(r.known.Access.PageSize, 4*st.lookupSize, 1)
+	pages := 1 + (len(slots.To)-int(slots.Unread))/max(r.graph.Traits.PageSize, 4*st.lookupSize, 1)
 	taken := min(len(strangers), pages*st.lookupSize)
 	for j := range taken {
 		other := j + r.coins.IntN(len(strangers)-j)
 		strangers[j], strangers[other] = strangers[other], strangers[j]
 		r.sight(slots, int(strangers[j]), weight*float64(len(strangers))/float64(taken))
 		entry := st.sightings[len(st.sightings)-1]
-		if st.queued = reach(st.queued, entry.node); st.queued[entry.node] == neverQueued {
+		if st.queued = known.GrowTo(st.queued, entry.node); st.queued[entry.node] == neverQueued {
 			st.queued[entry.node], st.queue = inQueue, append(st.queue, entry)
 		}
 	}
@@ -48,11 +52,11 @@ func (r *roamer) lookUp(batch []sighting) bool {
 	st := &r.stars
 	taken := min(len(st.queue), st.lookupSize-len(batch))
 	batch, st.queue = append(batch, st.queue[:taken]...), st.queue[taken:]
-	nodes := make([]Node, len(batch))
+	nodes := make([]known.Node, len(batch))
 	for i, entry := range batch {
 		nodes[i], st.queued[entry.node] = entry.node, inFlight
 	}
-	if !r.wait(Need{Kind: NeedLookup, Nodes: nodes}) {
+	if !r.wait(known.Need{Kind: known.NeedLookup, Nodes: nodes}) {
 		return false
 	}
 	for _, v := range nodes {
@@ -65,7 +69,7 @@ func (r *roamer) lookUp(batch []sighting) bool {
 		return true
 	}
 	for _, entry := range uncounted {
-		if !r.wait(Need{Kind: NeedOpen, Node: entry.node}) {
+		if !r.wait(known.Need{Kind: known.NeedOpen, Node: entry.node}) {
 			return false
 		}
 	}
@@ -78,38 +82,38 @@ func (r *roamer) lookUp(batch []sighting) bool {
 func (s *survey) admit(entries []sighting) []sighting {
 	return slices.DeleteFunc(entries, func(entry sighting) bool {
 		state := s.judge(entry)
-		if state == Open {
+		if state == known.NoWall {
 			s.join(&s.profiled, entry.node)
 		}
-		return state != Unchecked
+		return state != known.Unchecked
 	})
 }
 
 // judge tells from its node's profile alone whether a sighting's slot is open.
 // The answer never changes once it is not [Unchecked]: a wall that only the
 // node's lists show is taken back by [roamer.foundWall].
-func (s *survey) judge(entry sighting) Wall {
+func (s *survey) judge(entry sighting) known.Wall {
 	switch profiled := s.hasProfile(entry.node); {
 	case entry.back == selfLoop:
-		return Open
-	case !profiled && s.paid.Closed(entry.node) == Open:
-		return Unchecked
-	case !profiled || s.paid.Degree(entry.node) == 0 || s.paid.isBarred(entry.node, entry.back):
+		return known.NoWall
+	case !profiled && s.paid.WallOf(entry.node) == known.NoWall:
+		return known.Unchecked
+	case !profiled || s.paid.Degree(entry.node) == 0 || s.paid.TooLong(entry.node, int(entry.back)):
 		return anyWall
 	}
-	return Open
+	return known.NoWall
 }
 
 // learnDegree gets the profile behind slot i for one request, which also serves
 // the walk or the queue.
-func (r *roamer) learnDegree(slots *Slots, i int) bool {
-	st, entry := &r.stars, sighting{node: slots.To[i], back: r.known.backList(slots, i)}
-	if st.lookupSize == 0 || r.known.Access.ListsInProfile {
-		return r.wait(Need{Kind: NeedOpen, Node: entry.node})
+func (r *roamer) learnDegree(slots *known.Slots, i int) bool {
+	st, entry := &r.stars, sighting{node: slots.To[i], back: uint8(r.graph.BackList(slots, i))}
+	if st.lookupSize == 0 || r.graph.Traits.ListsInProfile {
+		return r.wait(known.Need{Kind: known.NeedOpen, Node: entry.node})
 	}
-	st.queued = reach(st.queued, entry.node)
+	st.queued = known.GrowTo(st.queued, entry.node)
 	for st.queued[entry.node] == inFlight {
-		if !r.wait(Need{Kind: Rest}) {
+		if !r.wait(known.Need{Kind: known.Rest}) {
 			return false
 		}
 	}
@@ -119,5 +123,5 @@ func (r *roamer) learnDegree(slots *Slots, i int) bool {
 			return false
 		}
 	}
-	return r.judge(entry) != Unchecked || r.wait(Need{Kind: NeedOpen, Node: entry.node})
+	return r.judge(entry) != known.Unchecked || r.wait(known.Need{Kind: known.NeedOpen, Node: entry.node})
 }

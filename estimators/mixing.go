@@ -3,6 +3,8 @@ package estimators
 import (
 	"math"
 	"slices"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 const (
@@ -22,19 +24,19 @@ type mixingClock struct {
 }
 
 // mixingKnown reports whether the walks are long enough to sample.
-func (r *Run) mixingKnown() bool {
+func (r *walks) mixingKnown() bool {
 	r.currentMixingTime()
 	return r.plan.MixingTime > 0 || r.mixing.trusted
 }
 
-func (r *Run) currentMixingTime() int {
+func (r *walks) currentMixingTime() int {
 	if r.plan.MixingTime > 0 {
 		return r.plan.MixingTime
 	}
 	clock := &r.mixing
 	clock.due = max(clock.due, firstPilot)
-	behind := func(walk *Walk) bool { return len(walk.Nodes) <= clock.due }
-	if clock.due <= mixingWindow && !slices.ContainsFunc(r.firstWalks(), behind) {
+	behind := func(walk *path) bool { return len(walk.nodes) <= clock.due }
+	if clock.due <= mixingWindow && !slices.ContainsFunc(r.firstPaths(), behind) {
 		clock.steps = r.estimateMixingTime()
 		clock.trusted = clock.trusted || clock.steps*walksPerMixingTime <= clock.due || clock.due == mixingWindow
 		clock.due *= 2
@@ -42,10 +44,8 @@ func (r *Run) currentMixingTime() int {
 	return clock.steps
 }
 
-func (r *Run) firstWalks() []*Walk { return r.Walks[:min(len(r.Walks), FirstWalkers)] }
-
 // mixingTime returns the T that was given or used, or else estimates it.
-func (r *Run) mixingTime() int {
+func (r *walks) mixingTime() int {
 	switch {
 	case r.plan.MixingTime > 0:
 		return r.plan.MixingTime
@@ -63,14 +63,14 @@ func (r *Run) mixingTime() int {
 // chapter 12). T is the end of the first octave of lags in which the excess is
 // not clearly above 1. It is at least the depth of a tree that holds as many
 // nodes as the walks can tell apart, since a large graph shows few returns.
-func (r *Run) estimateMixingTime() int {
-	var paths [][]Node
+func (r *walks) estimateMixingTime() int {
+	var paths [][]known.Node
 	longest := 0
-	for _, walk := range r.firstWalks() {
-		path := walk.Nodes[:min(len(walk.Nodes), mixingWindow)]
+	for _, walk := range r.firstPaths() {
+		path := walk.nodes[:min(len(walk.nodes), mixingWindow)]
 		paths, longest = append(paths, path), max(longest, len(path))
 	}
-	counts := make([]int32, r.Known.Len())
+	counts := make([]int32, r.graph.Len())
 	apart := r.meetingRate(paths, counts)
 	lag := 2
 	for ; 2*lag < longest; lag *= 2 {
@@ -83,11 +83,11 @@ func (r *Run) estimateMixingTime() int {
 }
 
 // meetingRate is the mean of [x = y]/W(x) over steps x and y of different walks.
-func (r *Run) meetingRate(paths [][]Node, counts []int32) float64 {
+func (r *walks) meetingRate(paths [][]known.Node, counts []int32) float64 {
 	var hits, pairs, earlier float64
 	for _, path := range paths {
 		for _, v := range path {
-			hits += float64(counts[v]) / r.stationary(v)
+			hits += float64(counts[v]) / r.weightOf(v)
 		}
 		for _, v := range path {
 			counts[v]++
@@ -101,14 +101,14 @@ func (r *Run) meetingRate(paths [][]Node, counts []int32) float64 {
 
 // returns sums [x = y]/W(x), and its square, over the pairs of steps of one walk
 // whose distance is in [lag, 2·lag).
-func (r *Run) returns(paths [][]Node, lag int, window []int32) (hits, squares, pairs float64) {
+func (r *walks) returns(paths [][]known.Node, lag int, window []int32) (hits, squares, pairs float64) {
 	for _, path := range paths {
 		for t := lag; t < len(path); t++ {
 			window[path[t-lag]]++
 			if t >= 2*lag {
 				window[path[t-2*lag]]--
 			}
-			hit := float64(window[path[t]]) / r.stationary(path[t])
+			hit := float64(window[path[t]]) / r.weightOf(path[t])
 			hits, squares, pairs = hits+hit, squares+hit*hit, pairs+float64(min(lag, t-lag+1))
 		}
 		for _, v := range path {
@@ -120,13 +120,13 @@ func (r *Run) returns(paths [][]Node, lag int, window []int32) (hits, squares, p
 
 // treeDepth is 2·ln(m²)/ln(b), for m opened nodes and the walks' geometric mean
 // degree b: m nodes that do not meet suggest a graph of m².
-func (r *Run) treeDepth(paths [][]Node) int {
+func (r *walks) treeDepth(paths [][]known.Node) int {
 	var logs, steps float64
 	for _, path := range paths {
 		for _, v := range path[:min(len(path), 16*firstPilot)] {
-			logs, steps = logs+math.Log(float64(r.Known.Degree(v))), steps+1
+			logs, steps = logs+math.Log(float64(r.graph.Degree(v))), steps+1
 		}
 	}
 	branching := max(logs/max(steps, 1), math.Ln2)
-	return int(math.Ceil(4 * math.Log(float64(len(r.Known.Opened())+1)) / branching))
+	return int(math.Ceil(4 * math.Log(float64(len(r.graph.Opened())+1)) / branching))
 }

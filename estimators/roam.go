@@ -1,6 +1,10 @@
 package estimators
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+)
 
 // shortestLag is the fewest steps after which a walker takes its own trail for
 // known ground. Sooner, it would be sent home for the triangles around it.
@@ -28,18 +32,18 @@ type roamer struct {
 	// paidTick is the first tick after its last wait for a page.
 	paidTick int
 	// leavesDue of the leaves are to be read beside the walk, and logged as leafTick.
-	leaves    []Node
+	leaves    []known.Node
 	leavesDue int
 	leafTick  tick
 }
 
 // enlist makes a roamer. One that branches off goes on with its parent's tour.
 func (s *survey) enlist(w *walker) *roamer {
-	r := &roamer{walker: w, survey: s, chance: 1, number: int32(slices.Index(w.run.Walks, w.walk))}
-	if parent := int(r.number) % FirstWalkers; parent < len(s.roamers) && s.roamers[parent] != nil {
+	r := &roamer{walker: w, survey: s, chance: 1, number: int32(slices.Index(w.run.paths, w.path))}
+	if parent := int(r.number) % w.run.first; parent < len(s.roamers) && s.roamers[parent] != nil {
 		r.mark, r.tour = s.roamers[parent].mark, slices.Clone(s.roamers[parent].tour)
 	}
-	s.roamers = reach(s.roamers, Node(r.number))
+	s.roamers = known.GrowTo(s.roamers, known.Node(r.number))
 	s.roamers[r.number] = r
 	return r
 }
@@ -47,7 +51,7 @@ func (s *survey) enlist(w *walker) *roamer {
 func (r *roamer) roam() {
 	alive := r.arrive()
 	// Walkers from different starts keep apart at first, so that each start has its say.
-	if r.number < FirstWalkers && !slices.ContainsFunc(r.run.Walks, func(w *Walk) bool { return w.Nodes[0] != r.at }) {
+	if r.number < fewestWalkers && !slices.ContainsFunc(r.run.paths, func(w *path) bool { return w.nodes[0] != r.at }) {
 		r.mark = r.now()
 	}
 	for alive && r.visitLeaves() && r.leave() && r.lookUpBatches() {
@@ -59,14 +63,14 @@ func (r *roamer) roam() {
 // age moves the mark along, halfway back into the tour.
 func (r *roamer) age() {
 	r.tour = append(r.tour, r.now())
-	lag := max(shortestLag, r.known.Pages/pagesPerLag)
+	lag := max(shortestLag, r.graph.Pages()/pagesPerLag)
 	if back := len(r.tour) - 1 - max(lag, len(r.tour)/2); back >= 0 {
 		r.mark = r.tour[back]
 	}
 }
 
 // wait yields a need, and notes whether it took a page.
-func (r *roamer) wait(need Need) bool {
+func (r *roamer) wait(need known.Need) bool {
 	alive, paid := r.await(need)
 	if paid {
 		r.paidTick = len(r.ticks)
@@ -74,17 +78,17 @@ func (r *roamer) wait(need Need) bool {
 	return alive
 }
 
-func (r *roamer) readsWhole(v Node) bool {
-	return r.known.Degree(v) <= r.longest
+func (r *roamer) readsWhole(v known.Node) bool {
+	return r.graph.Degree(v) <= r.longest
 }
 
 // open reads as much of v as a step on it needs.
-func (r *roamer) open(v Node) bool {
+func (r *roamer) open(v known.Node) bool {
 	whole := r.readsWhole(v)
-	if slots := r.known.Slots(v); slots != nil && (!whole || slots.Unread == 0) {
+	if slots := r.graph.Slots(v); slots != nil && (!whole || slots.Unread == 0) {
 		return true
 	}
-	return r.wait(Need{Kind: NeedOpen, Node: v, Whole: whole})
+	return r.wait(known.Need{Kind: known.NeedOpen, Node: v, Whole: whole})
 }
 
 // arrive logs what the node under the walker shows.
@@ -110,20 +114,20 @@ func (r *roamer) newTick() tick {
 // leave takes one step. It passes from v to u with probability min(1, a(u)/a(v)),
 // for the damping a, and else stays as at a wall.
 func (r *roamer) leave() bool {
-	known := r.known
-	slots := known.Slots(r.at)
+	g := r.graph
+	slots := g.Slots(r.at)
 	i, alive := r.drawSlot(slots)
 	own := r.damping(len(slots.To))
 	if r.chance = 1; !alive {
 		return false
 	}
 	if i == noSlot {
-		r.walls[Open] += 1 / own
+		r.walls[known.NoWall] += 1 / own
 		return r.goHome(0)
 	}
-	to, state := slots.To[i], known.stateNow(slots, i)
+	to, state := slots.To[i], g.StateNow(slots, i)
 	r.walls[state] += 1 / own
-	if IsWall(state) {
+	if known.IsWall(state) {
 		return r.stay(i)
 	}
 	// Within home, the step ends there whatever the slot turns out to be.
@@ -134,16 +138,16 @@ func (r *roamer) leave() bool {
 	if r.view == viewProfiles && !r.hasProfile(to) && !r.learnDegree(slots, i) {
 		return false
 	}
-	pass := min(1, r.damping(known.Degree(to))/own)
-	if pass < 1 && r.path.Float64() >= pass {
+	pass := min(1, r.damping(g.Degree(to))/own)
+	if pass < 1 && r.steps.Float64() >= pass {
 		return r.stay(i)
 	}
-	if state == Unchecked && (!entersHome || !r.trusting) {
+	if state == known.Unchecked && (!entersHome || !r.trusting) {
 		whole := !entersHome && r.readsWhole(to)
-		if !r.wait(Need{Kind: NeedCross, Node: r.at, Slot: i, Whole: whole}) {
+		if !r.wait(known.Need{Kind: known.NeedCross, Node: r.at, Slot: i, Whole: whole}) {
 			return false
 		}
-		if state = slots.State(i); IsWall(state) {
+		if state = slots.State(i); known.IsWall(state) {
 			r.foundWall(slots, i, pass)
 			return r.stay(i)
 		}
@@ -152,19 +156,19 @@ func (r *roamer) leave() bool {
 	if r.atHome(to, r.mark) {
 		return r.goHome(i)
 	}
-	return r.open(to) && r.take(i, to, Open)
+	return r.open(to) && r.take(i, to, known.NoWall)
 }
 
 // drawSlot picks any slot but the one that the walk came through, and reads it.
-func (r *roamer) drawSlot(slots *Slots) (i int, alive bool) {
+func (r *roamer) drawSlot(slots *known.Slots) (i int, alive bool) {
 	for {
-		if i = r.path.IntN(len(slots.To)); r.chance < 1 {
+		if i = r.steps.IntN(len(slots.To)); r.chance < 1 {
 			if i = r.drawNewSlot(slots); i == noSlot {
 				return noSlot, true
 			}
 		}
-		unread := slots.State(i) == Unread
-		if unread && !r.wait(Need{Kind: NeedEntry, Node: r.at, Slot: i}) {
+		unread := slots.State(i) == known.Unread
+		if unread && !r.wait(known.Need{Kind: known.NeedEntry, Node: r.at, Slot: i}) {
 			return 0, false
 		}
 		if len(slots.To) == 1 || !r.cameThrough(slots, i) {
@@ -178,23 +182,23 @@ func (r *roamer) drawSlot(slots *Slots) (i int, alive bool) {
 
 // drawNewSlot draws a slot of a node that was read with a chance below 1. Those
 // that do not lead to a visited node make up for that, and the others give noSlot.
-func (r *roamer) drawNewSlot(slots *Slots) int {
+func (r *roamer) drawNewSlot(slots *known.Slots) int {
 	fresh := r.stars.spare[:0]
 	for i, u := range slots.To {
-		if u == NoNode || !r.visited.had(u, r.mark.visited) || IsWall(slots.State(i)) {
+		if u == known.NoNode || !r.visited.had(u, r.mark.visited) || known.IsWall(slots.State(i)) {
 			fresh = append(fresh, int32(i))
 		}
 	}
 	r.stars.spare = fresh
-	if at := int(r.path.Float64() * max(r.chance*float64(len(slots.To)), float64(len(fresh)))); at < len(fresh) {
+	if at := int(r.steps.Float64() * max(r.chance*float64(len(slots.To)), float64(len(fresh)))); at < len(fresh) {
 		return int(fresh[at])
 	}
 	return noSlot
 }
 
 // choices is the number of slots among which this step is drawn.
-func (r *roamer) choices(slots *Slots) float64 {
-	if r.from == NoNode && r.wallSlot < 0 {
+func (r *roamer) choices(slots *known.Slots) float64 {
+	if r.from == known.NoNode && r.wallSlot < 0 {
 		return float64(len(slots.To))
 	}
 	return float64(max(1, len(slots.To)-1))
@@ -204,39 +208,39 @@ func (r *roamer) stay(i int) bool {
 	if r.atHome(r.at, r.mark) {
 		return r.goHome(i)
 	}
-	return r.take(i, NoNode, anyWall)
+	return r.take(i, known.NoNode, anyWall)
 }
 
 // anyWall stands for a wall whose kind does not matter.
-const anyWall = Open + 1
+const anyWall = known.NoWall + 1
 
 // goHome ends the tour, and begins the next at a node drawn from all of home.
 func (r *roamer) goHome(drawn int) bool {
-	known := r.known
+	g := r.graph
 	if r.view == viewMembers && !r.visitListed() {
 		return false
 	}
 	// The path takes the nodes passed over only once it ends on an opened one again.
-	var passed []Node
+	var passed []known.Node
 	for {
 		r.mark, r.tour = r.now(), r.tour[:0]
-		v := r.base.draw(r.path)
-		if r.chance = r.chanceOfReading(v); r.chance < 1 && r.path.Float64() >= r.chance {
+		v := r.base.draw(r.steps)
+		if r.chance = r.chanceOfReading(v); r.chance < 1 && r.steps.Float64() >= r.chance {
 			r.passOver(v)
 			passed = append(passed, v)
 			continue
 		}
-		wasClosed := known.Closed(v) != Open
+		wasClosed := g.WallOf(v) != known.NoWall
 		if !wasClosed && !r.open(v) {
 			return false
 		}
-		if known.Slots(v) != nil && known.Degree(v) > 0 {
+		if g.Slots(v) != nil && g.Degree(v) > 0 {
 			for _, r.at = range passed {
 				r.record(drawn)
 				drawn = 0
 			}
 			alive := r.moveTo(v, drawn)
-			r.from = NoNode
+			r.from = known.NoNode
 			return alive
 		}
 		r.foundClosed(v, wasClosed)

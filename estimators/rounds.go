@@ -3,6 +3,8 @@ package estimators
 import (
 	"math"
 	"slices"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 // A round is the unit of `auto`'s sampler. With K the nodes shown so far:
@@ -53,9 +55,9 @@ type rounder struct {
 	*rounds
 	// tour walks outside K. Its steps are no part of the run's walks.
 	tour *walker
-	// trail is the masses of the round's last steps, of which there have been steps.
-	trail []float64
-	steps int
+	// trail is the masses of the round's last steps, of which there have been length.
+	trail  []float64
+	length int
 	// group is the round's place among the replicates.
 	group int
 	// gap is the mass between points, and untilPoint the share of it that is left.
@@ -64,19 +66,13 @@ type rounder struct {
 	passed, ticket int
 }
 
-// SamplesByRounds reports whether the walkers share what they have been shown, so
-// that no walker's path can be known in advance.
-func (r *Run) SamplesByRounds() bool {
-	return r.plan.Sampling && r.plan.Method == Auto && r.plan.Power == 0
-}
-
-func (w *walker) sampleByRounds() {
+func (shared *rounds) sample(w *walker) {
 	tour := *w
-	tour.walk = &Walk{}
-	r := &rounder{walker: w, rounds: &w.run.rounds, tour: &tour, untilPoint: w.coins.Float64(), ticket: -1}
+	tour.path = &path{}
+	r := &rounder{walker: w, rounds: shared, tour: &tour, untilPoint: w.coins.Float64(), ticket: -1}
 	alive := r.show(w.at)
-	piloting := func(walk *Walk) bool { return len(walk.Nodes) <= pilotSteps }
-	for alive && slices.ContainsFunc(w.run.firstWalks(), piloting) {
+	piloting := func(walk *path) bool { return len(walk.nodes) <= pilotSteps }
+	for alive && slices.ContainsFunc(w.run.firstPaths(), piloting) {
 		alive = r.walkOn()
 	}
 	for alive {
@@ -97,13 +93,13 @@ func (r *rounder) readHubs() bool {
 		if !found {
 			break
 		}
-		r.hubPages += float64(len(r.known.Access.Inverse))
+		r.hubPages += float64(len(r.graph.Traits.Lists))
 		member, alive := r.reach(hub)
 		if !alive {
 			return false
 		}
-		if size := r.known.Access.PageSize; member && size > 0 && r.known.Slots(hub.node).Unread == 0 {
-			r.hubPages += float64(r.known.Degree(hub.node) / size)
+		if size := r.graph.Traits.PageSize; member && size > 0 && r.graph.Slots(hub.node).Unread == 0 {
+			r.hubPages += float64(r.graph.Degree(hub.node) / size)
 		}
 	}
 	return true
@@ -120,13 +116,13 @@ func (r *rounder) reach(s shownNode) (member, alive bool) {
 
 // show reads a member's lists and adds them to K. A list that is left unread would
 // start as many tours as it has entries, once its owner is drawn.
-func (r *rounder) show(v Node) bool {
-	access, slots := r.known.Access, r.known.Slots(v)
+func (r *rounder) show(v known.Node) bool {
+	access, slots := r.graph.Traits, r.graph.Slots(v)
 	tooLong := access.RandomPages && len(slots.To) > mostHubPages*access.PageSize
-	if slots.Unread > 0 && !tooLong && !r.yield(Need{Kind: NeedOpen, Node: v, Whole: true}) {
+	if slots.Unread > 0 && !tooLong && !r.yield(known.Need{Kind: known.NeedOpen, Node: v, Whole: true}) {
 		return false
 	}
-	r.shown.enter(r.known, v)
+	r.shown.enter(r.graph, v)
 	return true
 }
 
@@ -134,12 +130,12 @@ func (r *rounder) isMember(s shownNode) (member, alive bool) {
 	if r.shown.marks[s.node].member {
 		return true, true
 	}
-	r.tour.at, r.tour.home = s.lister, nil
+	r.tour.at, r.tour.endsAt = s.lister, nil
 	to, state, alive := r.tour.cross(int(s.slot))
 	switch {
 	case !alive:
 		return false, false
-	case state != Open:
+	case state != known.NoWall:
 		return r.joinsPopulation(s.node)
 	}
 	// Another address of a node is no member: the node has its own place in K.
@@ -147,19 +143,19 @@ func (r *rounder) isMember(s shownNode) (member, alive bool) {
 }
 
 // joinsPopulation searches from a node that was first listed through a wall.
-func (r *rounder) joinsPopulation(v Node) (member, alive bool) {
-	if r.known.Closed(v) == Open && !r.yield(Need{Kind: NeedOpen, Node: v, Whole: r.whole}) {
+func (r *rounder) joinsPopulation(v known.Node) (member, alive bool) {
+	if r.graph.WallOf(v) == known.NoWall && !r.yield(known.Need{Kind: known.NeedOpen, Node: v, Whole: r.run.whole}) {
 		return false, false
 	}
-	seen := map[Node]bool{v: true}
-	for queue := []Node{v}; len(queue) > 0 && r.known.Slots(v) != nil; queue = queue[1:] {
+	seen := map[known.Node]bool{v: true}
+	for queue := []known.Node{v}; len(queue) > 0 && r.graph.Slots(v) != nil; queue = queue[1:] {
 		r.tour.at = queue[0]
-		for i := range r.known.Degree(queue[0]) {
+		for i := range r.graph.Degree(queue[0]) {
 			to, state, alive := r.tour.cross(i)
-			if !alive || state == Open && (r.shown.mark(to).member || len(seen) >= smallestComponent) {
+			if !alive || state == known.NoWall && (r.shown.mark(to).member || len(seen) >= smallestComponent) {
 				return alive, alive
 			}
-			if state == Open && !seen[to] {
+			if state == known.NoWall && !seen[to] {
 				seen[to], queue = true, append(queue, to)
 			}
 		}
@@ -169,7 +165,7 @@ func (r *rounder) joinsPopulation(v Node) (member, alive bool) {
 
 func (r *rounder) round() bool {
 	size := len(r.shown.nodes)
-	drawn := r.shown.nodes[r.path.IntN(size)]
+	drawn := r.shown.nodes[r.steps.IntN(size)]
 	member, alive := r.reach(drawn)
 	if r.group = r.tally.begin(size); !member {
 		r.tally.finished++
@@ -177,20 +173,20 @@ func (r *rounder) round() bool {
 	}
 	r.trail = r.trail[:0]
 	r.hubCredit += hubPagesPerGap * r.spacing.gap()
-	r.gap, r.steps = r.spacing.gap(), 1
+	r.gap, r.length = r.spacing.gap(), 1
 	if !r.lay(drawn.node, 1) {
 		return false
 	}
-	r.tour.home = func(v Node) bool { return r.shown.within(v, size) }
-	degree := r.known.Degree(drawn.node)
+	r.tour.endsAt = func(v known.Node) bool { return r.shown.within(v, size) }
+	degree := r.graph.Degree(drawn.node)
 	tours := degree
-	if r.known.Slots(drawn.node).Unread > 0 {
+	if r.graph.Slots(drawn.node).Unread > 0 {
 		// Some slots stand for all, each for so few that no node covers two points.
 		tours = int(math.Ceil(float64(degree) / r.gap))
 	}
 	for slot := range tours {
 		if tours < degree {
-			slot = r.path.IntN(degree)
+			slot = r.steps.IntN(degree)
 		}
 		if !r.tourFrom(drawn.node, slot, float64(degree)/float64(tours)) {
 			return false
@@ -198,48 +194,48 @@ func (r *rounder) round() bool {
 	}
 	r.tally.finished++
 	r.moves++
-	return r.moves%PauseEvery != 0 || r.yield(Need{Kind: Pause})
+	return r.moves%pauseEvery != 0 || r.yield(known.Need{Kind: known.Pause})
 }
 
 // tourFrom walks out of K through a slot, unless that is a wall or stays in K.
-func (r *rounder) tourFrom(v Node, slot int, weight float64) bool {
-	t, slots := r.tour, r.known.Slots(v)
-	if slots.State(slot) == Unread && !r.yield(Need{Kind: NeedEntry, Node: v, Slot: slot}) {
+func (r *rounder) tourFrom(v known.Node, slot int, weight float64) bool {
+	t, slots := r.tour, r.graph.Slots(v)
+	if slots.State(slot) == known.Unread && !r.yield(known.Need{Kind: known.NeedEntry, Node: v, Slot: slot}) {
 		return false
 	}
-	if IsWall(slots.State(slot)) || t.home(slots.To[slot]) && r.known.Closed(slots.To[slot]) == Open {
+	if known.IsWall(slots.State(slot)) || t.endsAt(slots.To[slot]) && r.graph.WallOf(slots.To[slot]) == known.NoWall {
 		return true
 	}
 	t.at = v
 	to, state, alive := t.cross(slot)
-	if !alive || state != Open {
+	if !alive || state != known.NoWall {
 		return alive
 	}
-	for alive = t.take(slot, to, state); alive && !t.home(t.at); {
-		t.walk.Nodes, t.walk.Drawn = t.walk.Nodes[:0], t.walk.Drawn[:0]
-		alive = r.show(t.at) && r.lay(t.at, weight/float64(r.known.Degree(t.at))) && t.nonBacktrackingStep()
+	for alive = t.take(slot, to, state); alive && !t.endsAt(t.at); {
+		t.path.nodes, t.path.drawn = t.path.nodes[:0], t.path.drawn[:0]
+		alive = r.show(t.at) && r.lay(t.at, weight/float64(r.graph.Degree(t.at))) && t.nonBacktrackingStep()
 	}
 	return alive
 }
 
 // lay adds a node's mass to the line, and takes the node for each point that it covers.
-func (r *rounder) lay(v Node, mass float64) bool {
+func (r *rounder) lay(v known.Node, mass float64) bool {
 	r.tally.add(r.group, v, mass)
 	r.trail = r.spacing.observe(r.trail, mass, r.run.currentMixingTime())
 	// A gap that followed the round in progress would thin out long rounds only.
-	if r.steps%longRound == 0 || r.passed < burnInPoints {
+	if r.length%longRound == 0 || r.passed < burnInPoints {
 		r.gap = r.spacing.gap()
 	}
-	r.steps++
+	r.length++
 	for r.untilPoint -= mass / r.gap; r.untilPoint < 0; r.untilPoint++ {
 		if r.ticket >= 0 {
-			r.run.draws.finish(r.ticket, v, r.run.plan.Distinct)
+			r.run.draws.finish(r.ticket, v)
 		}
 		if r.passed++; r.passed < burnInPoints {
 			continue
 		}
 		for wanted := false; !wanted; {
-			if r.ticket, wanted = r.run.draws.begin(); !wanted && !r.yield(Need{Kind: Rest}) {
+			if r.ticket, wanted = r.run.draws.begin(); !wanted && !r.yield(known.Need{Kind: known.Rest}) {
 				return false
 			}
 		}

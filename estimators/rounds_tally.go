@@ -1,6 +1,13 @@
 package estimators
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
+)
 
 // roundTally keeps the masses that rounds have laid. Rounds are dealt in turn into
 // groups, which are independent.
@@ -12,7 +19,7 @@ type roundTally struct {
 }
 
 type laidMass struct {
-	node  Node
+	node  known.Node
 	group int32
 	mass  float64
 }
@@ -24,36 +31,42 @@ func (t *roundTally) begin(shown int) (group int) {
 	return group
 }
 
-func (t *roundTally) add(group int, v Node, mass float64) {
+func (t *roundTally) add(group int, v known.Node, mass float64) {
 	t.masses = append(t.masses, laidMass{v, int32(group), mass})
 }
 
-// weighRounds replaces the short plain walks' estimates by the rounds', in which a
+// weigh replaces the short plain walks' estimates by the rounds', in which a
 // node's weight is its mass over Σ 1/|K|. A round that is under way has not laid all
 // its mass, so that needs nearly all rounds to be finished.
-func (a *Analysis) weighRounds(sizeMethod SizeMethod) {
-	// The samples do not rest on the plain walks' agreement.
-	a.Findings = nil
-	tally := &a.run.rounds.tally
-	if tally.finished < 5*blockCount || tally.finished < tally.rounds*19/20 || sizeMethod == SizeKatzir {
+func (shared *rounds) weigh(r *walks, a *Analysis) {
+	// A walker that has hardly moved has stayed beside the one that it branched from.
+	moved := *r
+	moved.paths = slices.DeleteFunc(slices.Clone(r.paths), func(p *path) bool { return len(p.nodes) < pilotSteps/2 })
+	if len(moved.paths) < r.first {
+		a.Findings = append(a.Findings, r.tooFewSteps("to estimate anything"))
 		return
 	}
-	vs := &visits{row: make([]int32, a.run.Known.Len()), byBlock: make([][]float64, blockCount)}
+	moved.reweight(a)
+	tally := &shared.tally
+	if tally.finished < 5*blockCount || tally.finished < tally.rounds*19/20 || r.plan.Collisions {
+		return
+	}
+	all := newTally(r.graph)
 	for _, laid := range tally.masses {
-		vs.include(laid.node)
+		all.add(laid.node, 0)
 	}
-	for group := range vs.byBlock {
-		vs.byBlock[group] = make([]float64, len(vs.nodes))
-	}
-	for _, laid := range tally.masses {
-		vs.byBlock[laid.group][vs.row[laid.node]-1] += laid.mass
-	}
-	w, rate := vs.jackknife(), floats.Sum(tally.rates[:])
-	floats.Scale(1/rate, w.Full)
-	for group, weights := range w.Replicates {
-		floats.Scale(1/(rate-tally.rates[group]), weights)
-	}
-	w.Sized = true
-	a.Weights, a.Size = w, w.positive(w.replicate(w.sizes()))
-	a.describeDegrees(w)
+	a.use(weights.Jackknife(all.nodes, blockCount, func(leftOut int) []float64 {
+		masses, rate := make([]float64, len(all.nodes)), floats.Sum(tally.rates[:])
+		if leftOut != weights.NoGroup {
+			rate -= tally.rates[leftOut]
+		}
+		for _, laid := range tally.masses {
+			if int(laid.group) != leftOut {
+				masses[all.row[laid.node]-1] += laid.mass / rate
+			}
+		}
+		return masses
+	}))
+	// These figures, like the samples, do not rest on the plain walks' agreement.
+	a.Sample.Sized, a.Size, a.Findings = true, a.Sample.Size(), nil
 }

@@ -1,17 +1,19 @@
 package estimators
 
+import "github.com/crawlsample/crawlsample/estimators/known"
+
 // shownSet is the nodes that members' lists have shown, in the order shown, so
 // that a prefix of it is the set as it stood at an earlier time.
 type shownSet struct {
 	nodes []shownNode
 	marks []mark
 	// byListings holds, for each weighted count, nodes that have been listed so often.
-	byListings [][]Node
+	byListings [][]known.Node
 }
 
 // shownNode is a candidate, with the slot that first listed it.
 type shownNode struct {
-	node, lister Node
+	node, lister known.Node
 	slot         int32
 }
 
@@ -22,17 +24,17 @@ type mark struct {
 	member bool
 }
 
-func (s *shownSet) mark(v Node) *mark {
-	s.marks = reach(s.marks, v)
+func (s *shownSet) mark(v known.Node) *mark {
+	s.marks = known.GrowTo(s.marks, v)
 	return &s.marks[v]
 }
 
 // within reports whether v is among the first nodes shown.
-func (s *shownSet) within(v Node, first int) bool {
+func (s *shownSet) within(v known.Node, first int) bool {
 	return int(v) < len(s.marks) && s.marks[v].rank > 0 && int(s.marks[v].rank) <= first
 }
 
-func (s *shownSet) add(v, lister Node, slot int) *mark {
+func (s *shownSet) add(v, lister known.Node, slot int) *mark {
 	m := s.mark(v)
 	if m.rank == 0 {
 		s.nodes = append(s.nodes, shownNode{v, lister, int32(slot)})
@@ -45,9 +47,9 @@ func (s *shownSet) add(v, lister Node, slot int) *mark {
 const fringeDegree = 60
 
 // enter adds an opened member of the population, and what its lists show.
-func (s *shownSet) enter(known *Known, v Node) {
-	slots := known.Slots(v)
-	m := s.add(v, NoNode, 0)
+func (s *shownSet) enter(g *known.Graph, v known.Node) {
+	slots := g.Slots(v)
+	m := s.add(v, known.NoNode, 0)
 	if m.member {
 		return
 	}
@@ -55,7 +57,7 @@ func (s *shownSet) enter(known *Known, v Node) {
 	// A hub of the fringe shortens more rounds than a hub of other hubs.
 	weight := int32(1 + fringeDegree/max(1, len(slots.To)))
 	for i, u := range slots.To {
-		if state := slots.State(i); state != Open && state != Unchecked {
+		if state := slots.State(i); state != known.NoWall && state != known.Unchecked {
 			continue
 		}
 		s.add(u, v, i)
@@ -63,7 +65,7 @@ func (s *shownSet) enter(known *Known, v Node) {
 	}
 }
 
-func (s *shownSet) credit(u Node, listings int32) {
+func (s *shownSet) credit(u known.Node, listings int32) {
 	if m := &s.marks[u]; !m.member {
 		for m.listings += listings; int(m.listings) > len(s.byListings); {
 			s.byListings = append(s.byListings, nil)

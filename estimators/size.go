@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 // pairs estimates the size from how often one step lands in a set A that another
@@ -28,7 +30,7 @@ type pairs struct {
 	hitWeight float64
 }
 
-func (r *Run) countPairs(blocks [][]step, vs *visits, method SizeMethod) *pairs {
+func (r *walks) countPairs(blocks [][]step, vs *visits) *pairs {
 	p := &pairs{}
 	met := make([]bool, len(vs.nodes))
 	shown := make([]float64, len(vs.nodes))
@@ -38,9 +40,9 @@ func (r *Run) countPairs(blocks [][]step, vs *visits, method SizeMethod) *pairs 
 		steps += len(block)
 		p.inverse[b] = floats.Sum(vs.byBlock[b])
 		clear(shown)
-		if method == SizeKatzir {
+		if r.plan.Collisions {
 			for _, s := range block {
-				shown[vs.row[s.node]-1] += r.stationary(s.node)
+				shown[vs.row[s.node]-1] += r.weightOf(s.node)
 			}
 			p.shown[b], p.tried[b], p.open[b] = floats.Sum(shown), 1, 1
 		} else {
@@ -62,27 +64,27 @@ func (r *Run) countPairs(blocks [][]step, vs *visits, method SizeMethod) *pairs 
 		}
 	}
 	p.hitWeight = 2
-	if method != SizeKatzir {
+	if !r.plan.Collisions {
 		p.hitWeight = 2 * floats.Sum(p.inverse[:]) / float64(steps)
 	}
 	return p
 }
 
 // showNeighbors counts how often block b's lists show each visited node.
-func (r *Run) showNeighbors(p *pairs, b int, block []step, vs *visits, shown, times []float64) {
+func (r *walks) showNeighbors(p *pairs, b int, block []step, vs *visits, shown, times []float64) {
 	for _, s := range block {
 		row := vs.row[s.node] - 1
 		times[row]++
-		slots := r.Known.Slots(s.node)
+		slots := r.graph.Slots(s.node)
 		size := 0.0
-		for list := range r.Known.Access.Inverse {
+		for list := range r.graph.Traits.Lists {
 			from, to := r.alwaysRead(slots, list)
 			size += float64(to - from)
 		}
 		p.shown[b] += size
 		if _, to := r.alwaysRead(slots, slots.ListOf(int(s.slot))); s.slot != noSlot && int(s.slot) < to {
 			p.tried[b] += float64(len(slots.To))
-			if !IsWall(r.drawn(s)) {
+			if !known.IsWall(r.drawn(s)) {
 				p.open[b] += float64(len(slots.To))
 			}
 		}
@@ -91,11 +93,11 @@ func (r *Run) showNeighbors(p *pairs, b int, block []step, vs *visits, shown, ti
 		if visits == 0 {
 			continue
 		}
-		slots := r.Known.Slots(vs.nodes[row])
-		for list := range r.Known.Access.Inverse {
+		slots := r.graph.Slots(vs.nodes[row])
+		for list := range r.graph.Traits.Lists {
 			from, to := r.alwaysRead(slots, list)
 			for i := from; i < to; i++ {
-				if slots.State(i) == Open && vs.row[slots.To[i]] > 0 {
+				if slots.State(i) == known.NoWall && vs.row[slots.To[i]] > 0 {
 					shown[vs.row[slots.To[i]]-1] += visits
 				}
 			}
@@ -104,10 +106,10 @@ func (r *Run) showNeighbors(p *pairs, b int, block []step, vs *visits, shown, ti
 }
 
 // alwaysRead returns the slots of a list that are read whichever way the walk goes on.
-func (r *Run) alwaysRead(slots *Slots, list int) (from, to int) {
+func (r *walks) alwaysRead(slots *known.Slots, list int) (from, to int) {
 	from, to = slots.Span(list)
-	if !r.wholeLists() {
-		to = min(to, from+r.Known.Access.PageSize)
+	if !r.whole {
+		to = min(to, from+r.graph.Traits.PageSize)
 	}
 	return from, to
 }
@@ -132,7 +134,7 @@ func (p *pairs) ratio(without int) (above, below float64) {
 // setSize scales the weights to the size. With too little overlap it gives a
 // lower bound only: the size at which more hits would have been all but sure.
 func (a *Analysis) setSize(p *pairs, seen float64) {
-	w := a.Weights
+	w := a.Sample
 	sizes := make([]float64, blockCount+1)
 	for b := range sizes {
 		above, below := p.ratio(b - 1)
@@ -143,12 +145,10 @@ func (a *Analysis) setSize(p *pairs, seen float64) {
 	if sum := floats.Sum(sizes); p.met < min(fewOverlaps, len(w.Nodes)) || math.IsInf(sum, 0) || math.IsNaN(sum) {
 		above, below := p.ratio(-1)
 		a.Size.Low = max(seen, above/(2*below+4*p.hitWeight))
-		a.Findings = append(a.Findings, noOverlap(p.met))
+		a.Findings = append(a.Findings, a.walks.noOverlap(p.met))
 		return
 	}
-	for b, weights := range append([][]float64{w.Full}, w.Replicates...) {
-		floats.Scale(sizes[b]/floats.Sum(weights), weights)
-	}
+	w.ScaleTo(sizes)
 	w.Sized = true
 }
 

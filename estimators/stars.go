@@ -1,5 +1,7 @@
 package estimators
 
+import "github.com/crawlsample/crawlsample/estimators/known"
+
 // stars is what the walkers have noted of their lists' entries, on a site that
 // shows or looks up their profiles.
 type stars struct {
@@ -19,7 +21,7 @@ type stars struct {
 // sighting is a slot that leads to a node outside the marked set. It stands for
 // weight/degree members of the population.
 type sighting struct {
-	node   Node
+	node   known.Node
 	weight float32
 	// back is the list that holds the way back, or selfLoop.
 	back uint8
@@ -31,8 +33,8 @@ const selfLoop = 0xff
 // chanceOfReading is the share of v's slots that no visited node has shown. Only
 // those can lead to anything new. Every node keeps some chance, for the sake of
 // questions that need its own profile.
-func (s *survey) chanceOfReading(v Node) float64 {
-	if s.view != viewProfiles || !s.trusting || s.paid.Slots(v) != nil || s.paid.Closed(v) != Open || int(v) >= len(s.stars.listings) {
+func (s *survey) chanceOfReading(v known.Node) float64 {
+	if s.view != viewProfiles || !s.trusting || s.paid.Slots(v) != nil || s.paid.WallOf(v) != known.NoWall || int(v) >= len(s.stars.listings) {
 		return 1
 	}
 	const least = 0.25
@@ -40,18 +42,18 @@ func (s *survey) chanceOfReading(v Node) float64 {
 }
 
 // passOver logs a step on a node that is not read, as one that shows nothing new.
-func (r *roamer) passOver(v Node) {
+func (r *roamer) passOver(v known.Node) {
 	t := r.newTick()
-	t.node, t.steps, t.hits = v, 1, float32(1/r.damping(r.known.Degree(v)))
-	r.walls[Open] += float64(t.hits)
+	t.node, t.steps, t.hits = v, 1, float32(1/r.damping(r.graph.Degree(v)))
+	r.walls[known.NoWall] += float64(t.hits)
 	r.log(t)
 }
 
 // readStar logs the entries of the node under the walker.
 func (r *roamer) readStar() {
-	v, st, known := r.at, &r.stars, r.known
-	slots := known.Slots(v)
-	weight := 1 / r.run.stationary(v) / r.chance
+	v, st, g := r.at, &r.stars, r.graph
+	slots := g.Slots(v)
+	weight := 1 / r.run.weightOf(v) / r.chance
 	// The node's slots count as hits but for those that are seen to miss, which
 	// stand also for the times that it would have been passed over.
 	passed := (weight - weight*r.chance) * float64(len(slots.To))
@@ -61,7 +63,7 @@ func (r *roamer) readStar() {
 	}
 	r.visitStar(v)
 	r.join(&r.profiled, v)
-	if st.spent = reach(st.spent, v); st.spent[v] && r.mark == r.now() {
+	if st.spent = known.GrowTo(st.spent, v); st.spent[v] && r.mark == r.now() {
 		t.hits = float32(weight*float64(len(slots.To)) - passed)
 		r.log(t)
 		return
@@ -70,13 +72,13 @@ func (r *roamer) readStar() {
 	hits, walls, spent := 0, 0, slots.Unread == 0
 	strangers := st.spare[:0]
 	for i, u := range slots.To {
-		switch state := known.stateNow(slots, i); {
-		case state == Unread:
-		case IsWall(state):
+		switch state := g.StateNow(slots, i); {
+		case state == known.Unread:
+		case known.IsWall(state):
 			walls++
 		case r.profiled.had(u, r.mark.profiled):
 			hits++
-		case r.hasProfile(u) && known.Degree(u) == 0:
+		case r.hasProfile(u) && g.Degree(u) == 0:
 			walls++
 		case r.hasProfile(u):
 			r.join(&r.profiled, u)
@@ -95,22 +97,22 @@ func (r *roamer) readStar() {
 }
 
 // visitStar adds v to the visited set, and credits it to its entries.
-func (s *survey) visitStar(v Node) {
+func (s *survey) visitStar(v known.Node) {
 	if s.visited.rankOf(v) > 0 {
 		return
 	}
 	s.join(&s.visited, v)
-	s.stars.listings = reach(s.stars.listings, Node(s.paid.Len()-1))
+	s.stars.listings = known.GrowTo(s.stars.listings, known.Node(s.paid.Len()-1))
 	slots := s.paid.Slots(v)
 	for i, u := range slots.To {
-		if state := s.paid.stateNow(slots, i); state == Open || state == Unchecked {
+		if state := s.paid.StateNow(slots, i); state == known.NoWall || state == known.Unchecked {
 			s.stars.listings[u]++
 		}
 	}
 }
 
-func (r *roamer) sight(slots *Slots, i int, weight float64) {
-	r.stars.sightings = append(r.stars.sightings, sighting{slots.To[i], float32(weight), r.known.backList(slots, i)})
+func (r *roamer) sight(slots *known.Slots, i int, weight float64) {
+	r.stars.sightings = append(r.stars.sightings, sighting{slots.To[i], float32(weight), uint8(r.graph.BackList(slots, i))})
 }
 
 // sightSelf logs walls, which list their owner, and returns them if they are hits.
@@ -123,7 +125,7 @@ func (r *roamer) sightSelf(weight float64) (hits float32) {
 }
 
 // presume logs slot i with a weight, as a star would if it is no wall.
-func (r *roamer) presume(slots *Slots, i int, weight float64) (hits float32) {
+func (r *roamer) presume(slots *known.Slots, i int, weight float64) (hits float32) {
 	if r.profiled.had(slots.To[i], r.mark.profiled) {
 		return float32(weight)
 	}
@@ -132,15 +134,15 @@ func (r *roamer) presume(slots *Slots, i int, weight float64) (hits float32) {
 }
 
 // isLeftOut reports whether a slot that was read had no part in the star.
-func (r *roamer) isLeftOut(slots *Slots, i int) bool {
-	return r.stars.lookupSize == 0 && !IsWall(r.known.stateNow(slots, i)) && !r.hasProfile(slots.To[i])
+func (r *roamer) isLeftOut(slots *known.Slots, i int) bool {
+	return r.stars.lookupSize == 0 && !known.IsWall(r.graph.StateNow(slots, i)) && !r.hasProfile(slots.To[i])
 }
 
 // readLateSlot lets the slot drawn stand for those that the star left out: unread
 // ones, and entries without a degree that no lookup can give.
-func (r *roamer) readLateSlot(slots *Slots, i int) {
-	t, weight := r.newTick(), r.choices(slots)/r.run.stationary(r.at)
-	if IsWall(r.known.stateNow(slots, i)) {
+func (r *roamer) readLateSlot(slots *known.Slots, i int) {
+	t, weight := r.newTick(), r.choices(slots)/r.run.weightOf(r.at)
+	if known.IsWall(r.graph.StateNow(slots, i)) {
 		t.hits = r.sightSelf(weight)
 	} else {
 		t.hits = r.presume(slots, i, weight)
@@ -150,25 +152,25 @@ func (r *roamer) readLateSlot(slots *Slots, i int) {
 
 // foundWall lets a wall that showed only when it was crossed stand for all those
 // that stars took to be open. pass is the chance that the slot drawn was crossed.
-func (r *roamer) foundWall(slots *Slots, i int, pass float64) {
+func (r *roamer) foundWall(slots *known.Slots, i int, pass float64) {
 	if r.view != viewProfiles {
 		return
 	}
-	r.trusting = r.trusting && r.known.Closed(slots.To[i]) == Open
+	r.trusting = r.trusting && r.graph.WallOf(slots.To[i]) == known.NoWall
 	if !r.atHome(slots.To[i], r.mark) {
 		r.recount(slots.State(i), 1/pass/r.damping(len(slots.To)))
 	}
-	t, weight := r.newTick(), r.choices(slots)/pass/r.run.stationary(r.at)
+	t, weight := r.newTick(), r.choices(slots)/pass/r.run.weightOf(r.at)
 	t.hits = r.presume(slots, i, -weight) + r.sightSelf(weight)
 	r.log(t)
 }
 
 // foundClosed lets a node drawn from home that is no member stand for all such.
-func (r *roamer) foundClosed(v Node, wasClosed bool) {
-	weight := 1 / r.damping(r.known.Degree(v)) / r.chance
+func (r *roamer) foundClosed(v known.Node, wasClosed bool) {
+	weight := 1 / r.damping(r.graph.Degree(v)) / r.chance
 	r.trusting = false
 	if !wasClosed {
-		r.recount(r.known.Closed(v), weight)
+		r.recount(r.graph.WallOf(v), weight)
 	}
 	t := r.newTick()
 	t.hits = float32(weight)
@@ -176,7 +178,7 @@ func (r *roamer) foundClosed(v Node, wasClosed bool) {
 	r.log(t)
 }
 
-func (s *survey) recount(wall Wall, weight float64) {
+func (s *survey) recount(wall known.Wall, weight float64) {
 	s.walls[wall] += weight
-	s.walls[Unchecked] -= weight
+	s.walls[known.Unchecked] -= weight
 }

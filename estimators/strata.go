@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 // strata sorts the nodes outside the marked set by how many of its lists hold
@@ -58,7 +60,7 @@ func indicator(holds bool) float64 {
 func (s *survey) overTime(of func(l *listing, listers int) float64) []float64 {
 	changes := make([]float64, len(s.visited.nodes)+1)
 	for v := range s.bare.listings {
-		l, visitedAt, value := &s.bare.listings[v], s.visited.rankOf(Node(v)), 0.0
+		l, visitedAt, value := &s.bare.listings[v], s.visited.rankOf(known.Node(v)), 0.0
 		for n, at := range l.first {
 			if at == 0 || visitedAt > 0 && at > visitedAt {
 				break

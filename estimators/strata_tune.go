@@ -1,12 +1,16 @@
 package estimators
 
-import "math"
+import (
+	"math"
+
+	"github.com/crawlsample/crawlsample/estimators/weights"
+)
 
 // tune calibrates the weights to one more known total: over the listed nodes, the
 // mean value of their listers. That helps as far as neighbors are alike (Deville
 // and Särndal 1992, JASA 87).
-func (st *strata) tune(w *Weights, values []float64) *Weights {
-	mean := weightedMean(w.Full, values)
+func (st *strata) tune(w *weights.Sample, values []float64) *weights.Sample {
+	mean := weights.Average(w.Full, values)
 	deviations := make([]float64, len(values))
 	for i, x := range values {
 		if !math.IsNaN(x) {
@@ -23,21 +27,21 @@ func (st *strata) tune(w *Weights, values []float64) *Weights {
 	totals := st.overTime(ofListers)
 	wanted, listed := st.mean(func(m epoch) float64 { return totals[m.visited] }), st.mean(st.listed)
 
-	var weights, sums, squares replicated
+	var mass, sums, squares replicated
 	for t, m := range st.all {
 		if h := st.stratumOf(t); t.own > 0 && h > 0 {
 			x := of(t, h)
 			for r := range sums {
 				if weight := m.weight * float64(t.own) * st.scales[h][r]; r != 1+int(m.block) {
-					weights[r], sums[r], squares[r] = weights[r]+weight, sums[r]+weight*x, squares[r]+weight*x*x
+					mass[r], sums[r], squares[r] = mass[r]+weight, sums[r]+weight*x, squares[r]+weight*x*x
 				}
 			}
 		}
 	}
 	var centre, slope replicated
 	for r := range slope {
-		centre[r] = sums[r] / weights[r]
-		spread := squares[r]/weights[r] - centre[r]*centre[r]
+		centre[r] = sums[r] / mass[r]
+		spread := squares[r]/mass[r] - centre[r]*centre[r]
 		gap := wanted[r]/listed[r] - centre[r]
 		// Too few listed steps vary to show the slope.
 		if !(gap*gap < spread) {
@@ -54,6 +58,6 @@ func (st *strata) tune(w *Weights, values []float64) *Weights {
 		return st.scales[h][r] * (1 + slope[r]*(of(t, h)-centre[r]))
 	})
 	st.countKnown(rows, func(m epoch) int32 { return m.visited })
-	tuned.scaleLike(w)
+	scaleLike(tuned, w)
 	return tuned
 }

@@ -2,6 +2,8 @@ package estimators
 
 import (
 	"math"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 // view is how much a site's lists tell about their entries.
@@ -18,7 +20,7 @@ const (
 
 // survey is what the walkers of [Auto] share. docs/methods.md derives it.
 type survey struct {
-	paid *Known
+	paid *known.Graph
 	view view
 	// visited holds the nodes that a walker has stood on, and profiled, under
 	// viewProfiles, every node whose fields and degree are known.
@@ -44,7 +46,7 @@ type survey struct {
 // tick is what one step showed of the nodes that were not yet known. Its sums
 // are divided by the step's stationary weight W.
 type tick struct {
-	node          Node
+	node          known.Node
 	walker, pages int32
 	mark          epoch
 	// steps is 0 for a sighting beside the walk, and above 1 for a run of steps
@@ -67,22 +69,22 @@ type epoch struct{ visited, profiled int32 }
 // be had in any order.
 const longestRandomRead = 8
 
-func newSurvey(known *Known) *survey {
-	access := &known.Access
-	s := &survey{paid: known, view: viewCandidates, knee: math.MaxInt, longest: math.MaxInt}
+func newSurvey(g *known.Graph) *survey {
+	access := &g.Traits
+	s := &survey{paid: g, view: viewCandidates, knee: math.MaxInt, longest: math.MaxInt}
 	s.trusting, s.bare.unlisted = access.EntryWalls, 1
 	if access.RandomPages {
 		s.longest = 0
 	}
 	s.base = &s.visited
 	switch {
-	case access.Independent:
+	case access.ManyHosts:
 		s.base = nil
 	case access.OneWay:
-	case access.EntryFields && access.EntryDegrees, access.LookupSize > 0:
+	case access.EntryFields && access.EntryCounts, access.LookupSize > 0:
 		s.view, s.base, s.stars.lookupSize = viewProfiles, &s.profiled, access.LookupSize
 		if access.PageSize > 0 {
-			s.knee = max(1, len(access.Inverse)*access.PageSize/2)
+			s.knee = max(1, len(access.Lists)*access.PageSize/2)
 		}
 		if access.RandomPages {
 			s.longest = longestRandomRead * access.PageSize
@@ -110,7 +112,7 @@ func (s *survey) now() epoch {
 }
 
 // atHome reports whether v was in the home set at a mark.
-func (s *survey) atHome(v Node, m epoch) bool {
+func (s *survey) atHome(v known.Node, m epoch) bool {
 	if s.base == &s.profiled {
 		return s.profiled.had(v, m.profiled)
 	}
@@ -118,7 +120,7 @@ func (s *survey) atHome(v Node, m epoch) bool {
 }
 
 // join adds v, whose degree is known, to a set that may have it already.
-func (s *survey) join(set *growingSet, v Node) {
+func (s *survey) join(set *growingSet, v known.Node) {
 	if set.rankOf(v) == 0 {
 		degree := s.paid.Degree(v)
 		set.add(v, degree, float64(degree)*s.damping(degree))
@@ -130,7 +132,7 @@ const longestRun = 4096
 
 // log appends a tick. Steps in a row that show nothing new share one.
 func (s *survey) log(t tick) {
-	t.pages, t.sightingsEnd = int32(s.paid.Pages), int32(len(s.stars.sightings))
+	t.pages, t.sightingsEnd = int32(s.paid.Pages()), int32(len(s.stars.sightings))
 	if n := len(s.ticks); n > 1 && t.own == 0 && t.steps > 0 {
 		last := &s.ticks[n-1]
 		if last.own == 0 && last.steps > 0 && last.steps < longestRun && last.walker == t.walker && last.mark == t.mark &&

@@ -1,47 +1,57 @@
 package estimators
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
-// weighSurvey is the analysis of [Auto] where lists tell who is a member.
-func (a *Analysis) weighSurvey(sizeMethod SizeMethod) {
-	s := a.run.survey
+// weigh is the analysis of [Auto] where lists tell who is a member.
+func (s *survey) weigh(r *walks, a *Analysis) {
+	var st *strata
 	var fit fit
 	if s.view == viewProfiles {
 		fit = s.fitStars()
 	} else {
-		fit, a.strata = s.fitStrata()
+		fit, st = s.fitStrata()
 	}
 	if fit.weights == nil {
-		a.Findings = append(a.Findings, tooFewSteps(a.Steps, "to estimate anything"))
+		a.Findings = append(a.Findings, r.tooFewSteps("to estimate anything"))
 		return
 	}
 	w := fit.weights
-	a.Weights, a.Visited, a.counted = w, fit.visited, (fit.counted+fit.listed)/2
-	a.EffectiveN = w.kish(w.Full, func(float64) bool { return true })
+	a.Sample, a.Visited, a.counted = w, fit.visited, (fit.counted+fit.listed)/2
+	if st != nil {
+		a.tune = func(values []float64) *weights.Sample { return st.tune(w, values) }
+	}
 	switch {
-	case sizeMethod == SizeKatzir:
-		blocks := a.run.blocks(a.MixingTime)
-		a.setSize(a.run.countPairs(blocks, a.run.countVisits(blocks), sizeMethod), fit.seen)
+	case r.plan.Collisions:
+		blocks := r.blocks(r.paths, a.MixingTime)
+		a.setSize(r.countPairs(blocks, r.countVisits(blocks)), fit.seen)
 	case fit.overlap.met < fewOverlaps:
 		a.Size.Low = max(fit.seen, floats.Sum(w.Full)/lowerBoundFactor)
-		a.Findings = append(a.Findings, noOverlap(fit.overlap.met))
+		a.Findings = append(a.Findings, r.noOverlap(fit.overlap.met))
 	default:
 		w.Sized = true
 		a.checkLateGround(fit.overlap)
 	}
-	a.finish(fit.seen, unknownShare(fit.listed, floats.Sum(w.Full)))
-	if a.Visited != nil {
-		a.Visited.scaleLike(w)
+	r.finish(a, fit.seen, unknownShare(fit.listed, floats.Sum(w.Full)))
+	a.Visited = cmp.Or(a.Visited, w)
+	scaleLike(a.Visited, w)
+	// Where an opt-out shows only on an account's own page, being listed is no consent.
+	if slices.ContainsFunc(w.Nodes, func(v known.Node) bool { return s.paid.WallOf(v) == adapters.OptedOut }) {
+		a.Sample = a.Visited
 	}
 	slots := floats.Sum(s.walls[:])
 	for state, count := range s.walls {
-		if IsWall(Wall(state)) && count > 0 {
-			a.Walls[Wall(state)] = count / slots
+		if known.IsWall(known.Wall(state)) && count > 0 {
+			a.Walls[known.Wall(state)] = count / slots
 		}
 	}
 }
@@ -52,9 +62,9 @@ const lowerBoundFactor = 4
 
 // fit is what an estimator makes of a survey.
 type fit struct {
-	weights *Weights
+	weights *weights.Sample
 	// visited is nil where weights cover visited nodes only.
-	visited *Weights
+	visited *weights.Sample
 	overlap *overlap
 	// seen counts the certain members, and counted those whose fields are known.
 	seen, counted float64
@@ -64,17 +74,8 @@ type fit struct {
 
 // scaleLike gives the weights, and each replicate, the sum of another's,
 // and widens their intervals alike.
-func (w *Weights) scaleLike(other *Weights) {
-	own, wanted := w.sizes(), other.sizes()
-	rescale(w.Full, wanted[0])
-	for r, weights := range w.Replicates {
-		rescale(weights, wanted[1+r])
-	}
-	for r := range own {
-		if w.folded != nil && own[r] != 0 {
-			w.folded.multiply(r, wanted[r]/own[r])
-		}
-	}
+func scaleLike(w, other *weights.Sample) {
+	w.ScaleTo(other.Sizes())
 	w.Scale, w.Unseen, w.Sized = other.Scale, other.Unseen, other.Sized
 }
 
@@ -98,15 +99,15 @@ func (s *survey) fitStars() fit {
 	l := s.newTimeline(end, func(m epoch) float64 { return math.Pow(unknownShare(float64(m.profiled), size), -sharpnessPower) })
 
 	// A walker may have learnt of nodes that are not in the set yet.
-	nodes, rank := slices.Clip(s.profiled.nodes), reach(slices.Clone(s.profiled.rank), Node(s.paid.Len()))
+	nodes, rank := slices.Clip(s.profiled.nodes), known.GrowTo(slices.Clone(s.profiled.rank), known.Node(s.paid.Len()))
 	for _, entry := range s.stars.sightings {
-		if rank[entry.node] == 0 && s.judge(entry) == Open {
+		if rank[entry.node] == 0 && s.judge(entry) == known.NoWall {
 			nodes = append(nodes, entry.node)
 			rank[entry.node] = int32(len(nodes))
 		}
 	}
 	f := newFolded(len(s.stars.sightings))
-	scales, o, _ := l.tallyStars(func(v Node, block uint8, weight float64) { f.credit(rank[v]-1, block, weight) })
+	scales, o, _ := l.tallyStars(func(v known.Node, block uint8, weight float64) { f.credit(rank[v]-1, block, weight) })
 	w := f.weights(nodes, &scales, l.knownShares(func(m epoch) int32 { return m.profiled }))
 	seen := len(s.visited.nodes)
 	if s.trusting {
@@ -120,7 +121,7 @@ func (s *survey) fitStars() fit {
 
 // unknownShare is the share of a population that is not known. The error of a
 // step's estimate falls with it.
-func unknownShare(known, size float64) float64 { return max(0.01, 1-known/size) }
+func unknownShare(seen, size float64) float64 { return max(0.01, 1-seen/size) }
 
 // isLongEnough reports whether most blocks have steps.
 func (l *timeline) isLongEnough() bool {
@@ -132,7 +133,7 @@ func (s *survey) firstUnanswered() int {
 	const recent = 200
 	for i := max(1, len(s.ticks)*3/4, len(s.ticks)-recent); i < len(s.ticks); i++ {
 		entries := s.stars.sightings[s.ticks[i-1].sightingsEnd:s.ticks[i].sightingsEnd]
-		if slices.ContainsFunc(entries, func(entry sighting) bool { return s.judge(entry) == Unchecked }) {
+		if slices.ContainsFunc(entries, func(entry sighting) bool { return s.judge(entry) == known.Unchecked }) {
 			return i
 		}
 	}
@@ -141,7 +142,7 @@ func (s *survey) firstUnanswered() int {
 
 // tallyStars passes each sighting's share of a member to credit, and returns what
 // one such share stands for, the overlap, and the sum of the shares.
-func (l *timeline) tallyStars(credit func(v Node, block uint8, weight float64)) (scales replicated, o *overlap, sighted float64) {
+func (l *timeline) tallyStars(credit func(v known.Node, block uint8, weight float64)) (scales replicated, o *overlap, sighted float64) {
 	o = new(overlap)
 	var from int32
 	var inverse, steps float64
@@ -153,9 +154,9 @@ func (l *timeline) tallyStars(credit func(v Node, block uint8, weight float64)) 
 		}
 		for _, entry := range entries {
 			v := entry.node
-			if state := l.judge(entry); state == Unchecked {
+			if state := l.judge(entry); state == known.Unchecked {
 				continue
-			} else if state != Open {
+			} else if state != known.NoWall {
 				if v = t.node; l.profiled.had(v, t.mark.profiled) {
 					hits += float64(entry.weight)
 					continue
@@ -174,7 +175,7 @@ func (l *timeline) tallyStars(credit func(v Node, block uint8, weight float64)) 
 
 // weighVisited counts the marked part of the visited set exactly, and weighs the
 // steps outside it by S/W.
-func (l *timeline) weighVisited(scales *replicated) *Weights {
+func (l *timeline) weighVisited(scales *replicated) *weights.Sample {
 	f := newFolded(len(l.moments))
 	for t, m := range l.all {
 		if t.own > 0 {

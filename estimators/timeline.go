@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
 // timeline is a survey's ticks, weighted by their time and dealt into blocks.
@@ -60,14 +63,14 @@ const (
 )
 
 // leavingStart is the number of first ticks, all close to the start, that tell nothing of the scale.
-const leavingStart = 8 * FirstWalkers
+const leavingStart = 8 * fewestWalkers
 
 // newTimeline weighs the ticks before end by their sharpness. The first pages
 // count less, since they are close to the start, and least for the scale, since
 // their few hits are a large share of a large network's.
 func (s *survey) newTimeline(end int, sharpness func(epoch) float64) *timeline {
 	l := &timeline{survey: s, moments: make([]moment, end)}
-	pages := float64(s.paid.Pages)
+	pages := float64(s.paid.Pages())
 	ramp := func(t *tick, from, full float64) float64 {
 		return min(1, max(0, float64(t.pages)/pages-from)/(full-from))
 	}
@@ -97,7 +100,7 @@ func (s *survey) newTimeline(end int, sharpness func(epoch) float64) *timeline {
 func (s *survey) settledEnds() []int {
 	ends := make([]int, len(s.roamers))
 	for number, r := range s.roamers {
-		if ends[number] = len(s.ticks); r == nil || len(r.walk.Nodes)-r.walk.paid > PauseEvery {
+		if ends[number] = len(s.ticks); r == nil || len(r.path.nodes)-r.path.paid > pauseEvery {
 			continue
 		}
 		if next := slices.IndexFunc(s.ticks[r.paidTick:], func(t tick) bool { return t.walker == r.number }); next >= 0 {
@@ -114,7 +117,7 @@ func (l *timeline) deal(byWalker []float64) {
 	for number := range order {
 		order[number] = number
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(a%FirstWalkers, b%FirstWalkers) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(a%fewestWalkers, b%fewestWalkers) })
 	total, reached := 0.0, make([]float64, len(byWalker))
 	for _, number := range order {
 		reached[number], total = total, total+byWalker[number]
@@ -127,7 +130,7 @@ func (l *timeline) deal(byWalker []float64) {
 		weight := m.weight * float64(t.steps)
 		reached[t.walker] += weight
 		m.block = uint8(min(blockCount-1, int(reached[t.walker]/total*blockCount)))
-		m.slice = uint8(min(timeSlices-1, int(t.pages)*timeSlices/l.paid.Pages))
+		m.slice = uint8(min(timeSlices-1, int(t.pages)*timeSlices/l.paid.Pages()))
 		l.steps[m.block] += weight
 	}
 }
@@ -156,20 +159,20 @@ func (l *timeline) mean(of func(epoch) float64) (means replicated) {
 
 // newWeights returns weights of 0 for some nodes, and the same slices in the
 // order of [replicated].
-func newWeights(nodes []Node) (w *Weights, rows [][]float64) {
+func newWeights(nodes []known.Node) (w *weights.Sample, rows [][]float64) {
 	rows = make([][]float64, 1+blockCount)
 	for r := range rows {
 		rows[r] = make([]float64, len(nodes))
 	}
-	return &Weights{Nodes: nodes, Full: rows[0], Replicates: rows[1:], Scale: jackknifeScale}, rows
+	return &weights.Sample{Nodes: nodes, Full: rows[0], Replicates: rows[1:], Scale: jackknifeScale}, rows
 }
 
 // countKnown adds to each node of a growing set the share of the steps whose mark
 // held it. The set's nodes come first in the rows.
 func (l *timeline) countKnown(rows [][]float64, length func(epoch) int32) {
-	known := l.knownShares(length)
+	shares := l.knownShares(length)
 	for r, row := range rows {
-		known.addTo(row, r)
+		shares.addTo(row, r)
 	}
 }
 

@@ -1,112 +1,106 @@
 package estimators
 
-import "math/rand/v2"
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+)
 
 // walker is one walk in progress. Its methods return false once the crawl is over.
 type walker struct {
-	run   *Run
-	known *Known
-	walk  *Walk
-	yield func(Need) bool
-	whole bool
-	// path draws the steps and coins all else, so that sampling leaves the path alone.
-	path, coins *rand.Rand
+	run   *walks
+	graph *known.Graph
+	path  *path
+	yield Yield
+	// steps draws the steps and coins all else, so that sampling leaves the path alone.
+	steps, coins *rand.Rand
 
-	// home, if set, tells the nodes at which the walk ends, which need not be opened.
-	home func(Node) bool
+	// endsAt, if set, tells the nodes at which the walk ends, which need not be opened.
+	endsAt func(known.Node) bool
 
-	at Node
+	at known.Node
 	// The walk came through wallSlot if that is not -1, else through the slot of
 	// list backList that leads to from.
-	from               Node
+	from               known.Node
 	backList, wallSlot int
 	moves, walled      int
 }
 
-func (w *walker) work() {
-	plan := w.run.plan
-	switch {
-	case w.run.IsBaseline():
-		w.walkBaseline()
-	case plan.Sampling || plan.Method == Rejection || plan.Method == MaxDegree:
-		w.sampleForever()
-	case plan.Method == Metropolis:
-		forever(w.metropolisStep)
-	case w.run.survey != nil:
-		w.run.survey.enlist(w).roam()
-	default:
-		forever(w.nonBacktrackingStep)
-	}
-}
+// pauseEvery is the number of moves between a walker's pauses.
+const pauseEvery = 128
 
-func forever(step func() bool) {
-	for alive := true; alive; {
-		alive = step()
+// repeating is a walk that takes one kind of step until the crawl is over.
+func repeating(step func(*walker) bool) func(*walker) {
+	return func(w *walker) {
+		for alive := true; alive; {
+			alive = step(w)
+		}
 	}
 }
 
 // cross finds out where slot i leads: to an opened node, or to a wall.
-func (w *walker) cross(i int) (to Node, state Wall, alive bool) {
-	slots := w.known.Slots(w.at)
-	to, state = w.known.listed(w.at, i), slots.State(i)
-	if IsWall(state) || state == Open && w.ready(to) {
+func (w *walker) cross(i int) (to known.Node, state known.Wall, alive bool) {
+	slots := w.graph.Slots(w.at)
+	to, state = slots.To[i], slots.State(i)
+	if known.IsWall(state) || state == known.NoWall && w.ready(to) {
 		return to, state, true
 	}
-	if w.home != nil && state != Unread && w.known.Access.EntryWalls && w.home(to) {
-		return to, Open, true
+	if w.endsAt != nil && state != known.Unread && w.graph.Traits.EntryWalls && w.endsAt(to) {
+		return to, known.NoWall, true
 	}
-	alive, _ = w.await(Need{Kind: NeedCross, Node: w.at, Slot: i, Whole: w.whole})
+	alive, _ = w.await(known.Need{Kind: known.NeedCross, Node: w.at, Slot: i, Whole: w.run.whole})
 	return slots.To[i], slots.State(i), alive
 }
 
 // await yields a need, and marks the step as paid if that took a page.
-func (w *walker) await(need Need) (alive, paid bool) {
-	pages := w.known.Pages
+func (w *walker) await(need known.Need) (alive, paid bool) {
+	pages := w.graph.Pages()
 	alive = w.yield(need)
-	if paid = alive && w.known.Pages > pages; paid {
-		w.walk.paid = len(w.walk.Nodes)
+	if paid = alive && w.graph.Pages() > pages; paid {
+		w.path.paid = len(w.path.nodes)
 	}
 	return alive, paid
 }
 
-func (w *walker) ready(v Node) bool {
-	slots := w.known.Slots(v)
-	return slots != nil && (!w.whole || slots.Unread == 0)
+func (w *walker) ready(v known.Node) bool {
+	slots := w.graph.Slots(v)
+	return slots != nil && (!w.run.whole || slots.Unread == 0)
 }
 
 // take steps through slot i, which has been crossed. A wall is a self-loop.
-func (w *walker) take(i int, to Node, state Wall) bool {
-	slots := w.known.Slots(w.at)
-	if state == Open {
-		w.backList = w.known.Access.Inverse[slots.ListOf(i)]
+func (w *walker) take(i int, to known.Node, state known.Wall) bool {
+	slots := w.graph.Slots(w.at)
+	if state == known.NoWall {
+		w.backList = w.graph.BackList(slots, i)
 		return w.moveTo(to, i)
 	}
 	// Only a list that changed while it was read can leave a walker no way out.
-	if w.walled++; w.walled%len(slots.To) == 0 && slots.sealed() {
-		return w.moveTo(w.run.Walks[0].Nodes[0], i)
+	if w.walled++; w.walled%len(slots.To) == 0 && slots.Sealed() {
+		return w.moveTo(w.run.paths[0].nodes[0], i)
 	}
 	w.wallSlot = i
 	w.record(i)
 	return true
 }
 
-func (w *walker) moveTo(to Node, drawn int) bool {
+func (w *walker) moveTo(to known.Node, drawn int) bool {
 	w.from, w.at, w.wallSlot, w.walled = w.at, to, -1, 0
 	w.record(drawn)
 	w.moves++
-	return w.moves%PauseEvery != 0 || w.yield(Need{Kind: Pause})
+	return w.moves%pauseEvery != 0 || w.yield(known.Need{Kind: known.Pause})
 }
 
 func (w *walker) record(drawn int) {
-	w.walk.Nodes = append(w.walk.Nodes, w.at)
-	if !w.known.Access.Tidy {
-		w.walk.Drawn = append(w.walk.Drawn, int32(drawn))
+	w.path.nodes = append(w.path.nodes, w.at)
+	if !w.graph.Traits.Tidy {
+		w.path.drawn = append(w.path.drawn, int32(drawn))
 	}
 }
 
 // simpleStep takes a uniformly drawn slot. The stationary weight is the degree.
 func (w *walker) simpleStep() bool {
-	i := w.path.IntN(w.known.Degree(w.at))
+	i := w.steps.IntN(w.graph.Degree(w.at))
 	to, state, alive := w.cross(i)
 	return alive && w.take(i, to, state)
 }
@@ -115,9 +109,9 @@ func (w *walker) simpleStep() bool {
 // unless there is no other. The stationary weight is still the degree, and the
 // variance is no larger (Lee, Xu and Eun 2012, SIGMETRICS).
 func (w *walker) nonBacktrackingStep() bool {
-	slots := w.known.Slots(w.at)
+	slots := w.graph.Slots(w.at)
 	for {
-		i := w.path.IntN(len(slots.To))
+		i := w.steps.IntN(len(slots.To))
 		to, state, alive := w.cross(i)
 		if !alive {
 			return false
@@ -129,37 +123,53 @@ func (w *walker) nonBacktrackingStep() bool {
 }
 
 // cameThrough reports whether the walk came through slot i, which has been read.
-func (w *walker) cameThrough(slots *Slots, i int) bool {
+func (w *walker) cameThrough(slots *known.Slots, i int) bool {
 	if w.wallSlot >= 0 {
 		return i == w.wallSlot
 	}
-	return slots.To[i] == w.from && !IsWall(slots.State(i)) && slots.ListOf(i) == w.backList
+	return slots.To[i] == w.from && !known.IsWall(slots.State(i)) && slots.ListOf(i) == w.backList
 }
 
-// metropolisStep proposes a uniformly drawn slot from v to u, and takes it with
-// probability min(1, (d(v)/d(u))^(1−A)). The stationary weight is d^A, which is
-// uniform for A = 0 (Gjoka, Kurant, Butts and Markopoulou 2011, JSAC).
-func (w *walker) metropolisStep() bool {
-	slots, access := w.known.Slots(w.at), &w.known.Access
-	i := w.path.IntN(len(slots.To))
-	plan := &w.run.plan
-	lowest := plan.perSlot(len(slots.To)) * w.path.Float64()
-	refuses := func(to Node) bool { return plan.perSlot(w.known.Degree(to)) < lowest }
-
-	// Where the list shows degrees and walls, a refusal needs no other page.
-	if access.EntryDegrees && access.EntryWalls && plan.Power <= 1 {
-		if slots.State(i) == Unread && !w.yield(Need{Kind: NeedEntry, Node: w.at, Slot: i}) {
+// pilot walks until the mixing time is known. The first walkers take turns, since
+// the estimate compares their paths.
+func (w *walker) pilot(step func(*walker) bool) bool {
+	for !w.run.mixingKnown() {
+		ahead := len(w.path.nodes) > w.run.mixing.due
+		if ahead && !w.yield(known.Need{Kind: known.Rest}) || !ahead && !step(w) {
 			return false
 		}
-		if !IsWall(slots.State(i)) && refuses(slots.To[i]) {
-			w.record(i)
-			return true
+	}
+	return true
+}
+
+// aperiodic adds one step by the toss of a coin. That cancels the eigenvalue -1
+// of a bipartite graph, on which a fixed length would reach one side only.
+func (w *walker) aperiodic(steps int) int { return steps + w.coins.IntN(2) }
+
+// mix takes as many steps as the walk needs to forget where it was.
+func (w *walker) mix(step func() bool) bool {
+	for range w.aperiodic(w.run.currentMixingTime()) {
+		if !step() {
+			return false
 		}
 	}
-	to, state, alive := w.cross(i)
-	if alive && state == Open && refuses(to) {
-		w.record(i)
-		return true
+	return true
+}
+
+// perSlot is the weight d^A by which nodes are to be drawn, over the simple walk's d.
+func (p *Plan) perSlot(degree int) float64 {
+	if p.Power == 0 {
+		return 1 / float64(degree)
 	}
-	return alive && w.take(i, to, state)
+	return math.Pow(float64(degree), p.Power-1)
+}
+
+// largestDegree returns the largest degree among the opened nodes.
+func (r *walks) largestDegree() int {
+	opened := r.graph.Opened()
+	for _, v := range opened[r.largest.scanned:] {
+		r.largest.degree = max(r.largest.degree, r.graph.Degree(v))
+	}
+	r.largest.scanned = len(opened)
+	return r.largest.degree
 }

@@ -3,30 +3,40 @@ package poll
 import (
 	"math"
 	"slices"
+
+	"github.com/crawlsample/crawlsample/estimators"
 )
 
-// logOneOverDelta is ln(1/δ) for intervals that may miss one time in twenty.
-var logOneOverDelta = math.Log(20)
-
-func (t *tally) cost() Cost {
-	a := t.analysis
+func (s *study) cost(t *tabulator) Cost {
+	a := t.data.analysis
 	c := Cost{
-		Pages: t.crawl.Pages(), Requests: t.crawl.Pages() + t.feeds.spent + t.extraPages,
-		NodesDownloaded: t.crawl.Downloaded(), Steps: a.Steps, MixingTime: Unknown(), MixingTimeSource: "estimated",
+		Pages: s.crawl.Pages(), Requests: s.pages() + s.crawl.ExtraPages(), NodesDownloaded: s.crawl.Graph().Tally().Downloaded,
+		Steps: a.Steps, MixingTime: Unknown(), MixingTimeSource: "estimated", Bound: Number(a.Bound()),
 	}
-	if t.options.Requests != nil {
-		c.Requests = t.options.Requests()
+	if t.data.sheet != nil {
+		c.Requests += t.data.sheet.feedPages
 	}
-	if t.options.MixingTime > 0 {
-		c.MixingTime, c.MixingTimeSource = Number(t.options.MixingTime), "given"
-	} else if a.MixingTime > 0 {
+	if s.options.Requests != nil {
+		c.Requests = s.options.Requests()
+	}
+	if a.MixingTime > 0 {
 		c.MixingTime = Number(a.MixingTime)
 	}
-	c.Bound = c.MixingTime * Number(a.AvgDegree.Value)
-	c.perSample(a.EffectiveN)
+	if s.options.MixingTime > 0 {
+		c.MixingTimeSource = "given"
+	}
+	c.perSample(a.EffectiveN())
 	for _, row := range t.rows {
-		if bound := t.worstCase(row, c); bound.Downloads.Known() && row.Group == "" && row.Where == "" {
-			c.WorstCase = append(c.WorstCase, bound)
+		bound := estimators.WorstCase{Downloads: math.NaN()}
+		switch {
+		case row.Group != "" || row.Where != "":
+		case row.Kind == KindFraction:
+			bound = a.WorstCaseOfShare(float64(row.margin()))
+		case row.Kind == KindSize:
+			bound = a.WorstCaseOfSize()
+		}
+		if downloads := Number(bound.Downloads); downloads.Known() {
+			c.WorstCase = append(c.WorstCase, WorstCase{Kind: row.Kind, Expr: row.Expr, Error: Number(bound.Error), Downloads: downloads, Formula: bound.Formula})
 		}
 	}
 	return c
@@ -39,39 +49,25 @@ func (c *Cost) perSample(samples float64) {
 	c.Ratio = c.DownloadsPerSample / c.Bound
 }
 
-func halfWidth(i Interval) float64 { return float64(i.High-i.Low) / 2 }
-
-// worstCase evaluates the bounds of Chierichetti and Haddadan (ICALP 2018) for
-// a mean of values in [0, 1], and the known one for the size.
-func (t *tally) worstCase(row Row, c Cost) WorstCase {
-	bound := WorstCase{Kind: row.Kind, Expr: row.Expr, Downloads: Unknown()}
-	switch e := halfWidth(row.Interval); {
-	case row.Kind == KindFraction:
-		bound.Error, bound.Formula = Number(e), "T·d_avg·ln(1/δ)/ε²"
-		bound.Downloads = c.Bound * Number(logOneOverDelta/(e*e))
-	case row.Kind == KindSize && e < float64(row.Value):
-		e /= float64(row.Value)
-		bound.Error, bound.Formula = Number(e), "T·max(d_avg, 1/‖π‖₂)·ln(1/δ)·ln(1/ε)/ε²"
-		bound.Downloads = c.MixingTime * Number(max(t.analysis.AvgDegree.Value, 1/t.analysis.PiNorm)*logOneOverDelta*math.Log(1/e)/(e*e))
-	}
-	return bound
-}
+func (i Interval) margin() Number { return (i.High - i.Low) / 2 }
 
 // forecast is about the first estimate that more pages would sharpen.
-func (t *tally) forecast(r *Result) *Forecast {
-	at := slices.IndexFunc(t.rows, func(row Row) bool { return halfWidth(row.Interval) > 0 && Number(halfWidth(row.Interval)).Known() })
-	if at < 0 || t.labels != nil || t.options.N > 0 {
+func (s *study) forecast(t *tabulator, posts *PostsRead) *Forecast {
+	at := slices.IndexFunc(t.rows, func(row Row) bool { return row.margin() > 0 && row.margin().Known() })
+	if at < 0 || s.queries.labels != nil || s.options.N > 0 {
 		return nil
 	}
-	row := t.rows[at]
-	requests := t.analysis.PagesForHalf(row.Kind == KindSize)
-	if r.Posts != nil {
-		// Posts come from a subsample, whose error falls as 1/√pages.
-		requests = 4 * (t.crawl.Pages() + r.Posts.Pages)
+	row, target := t.rows[at], estimators.OfProfiles
+	switch {
+	case posts != nil:
+		target = estimators.OfSubsample
+	case row.Kind == KindSize:
+		target = estimators.OfSize
 	}
-	f := &Forecast{Kind: row.Kind, Expr: row.Expr, Margin: Number(halfWidth(row.Interval) / 2), Requests: requests, Hours: Unknown()}
-	if t.options.RequestsPerHour > 0 {
-		f.Hours = Number(float64(requests) / t.options.RequestsPerHour)
+	requests := int(math.Ceil(t.data.analysis.TimesForHalf(target) * float64(s.pages())))
+	f := &Forecast{Kind: row.Kind, Expr: row.Expr, Margin: row.margin() / 2, Requests: requests, Hours: Unknown()}
+	if s.options.RequestsPerHour > 0 {
+		f.Hours = Number(float64(requests) / s.options.RequestsPerHour)
 	}
 	return f
 }

@@ -10,50 +10,60 @@ import (
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/internal/question"
+	"github.com/crawlsample/crawlsample/crawler"
+	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
 	"github.com/crawlsample/crawlsample/internal/version"
 )
 
-// result describes a complete tally.
-func (t *tally) result(ctx context.Context, stopped Stopped) *Result {
-	if ctx.Err() != nil && (stopped == StoppedTime || needsOfAll(t.all()...).any(needSubsample|needLabels)) {
+// result describes a tabulated study.
+func (s *study) result(ctx context.Context, t *tabulator, stopped Stopped) *Result {
+	if ctx.Err() != nil && (stopped == StoppedTime || s.queries.needs().any(needSubsample|needLabels)) {
 		stopped = whyEnded(ctx)
 	}
+	g, a, o := s.crawl.Graph(), t.data.analysis, s.options
 	r := &Result{
-		Site: t.traits.Name, Method: t.options.Method, Seed: t.options.Seed, Stopped: stopped, Version: version.Number,
-		Starts: []string{}, Crawled: t.period(), Unit: t.traits.Unit, Walls: map[string]float64{}, Population: t.population(),
-		Where: t.options.Where, By: t.options.By, Estimates: t.rows, Differences: t.differences, Deposit: t.deposit,
+		Site: g.Traits.Name, Method: s.method.Name, Design: s.method.Summary, Seed: o.Seed, Stopped: stopped, Version: version.Number,
+		Starts: []string{}, Crawled: period(g.Tally(), s.began), Unit: g.Traits.Unit, Walls: map[string]float64{},
+		Population: population(g.Traits, o.Frame, s.crawl.Starts(), a.Walls),
+		Where:      o.Where, By: strings.Join(o.By, GroupJoint), Estimates: t.rows, Differences: t.differences, Deposit: t.deposit,
 	}
-	if t.options.Frame == "" {
-		r.Starts = t.crawl.Starts()
-	} else {
-		r.Method = "frame"
+	if o.Frame == "" {
+		r.Starts = s.crawl.Starts()
 	}
-	for wall, share := range t.analysis.Walls {
-		r.Walls[adapters.Wall(wall).String()] = share
+	for wall, share := range a.Walls {
+		r.Walls[wall.String()] = share
 	}
-	for _, host := range t.crawl.Hosts() {
+	for _, host := range g.Hosts() {
 		if host.Unreachable {
 			r.DeadHosts = append(r.DeadHosts, host.Name)
 		}
 	}
-	t.describeSecondStage(r)
-	r.Coverage = t.coverage(ctx)
-	r.Cost, r.Forecast = t.cost(), t.forecast(r)
-	t.judge(r)
-	if t.options.Detail {
-		r.Detail = t.detail()
+	describeSecondStages(r, t.data, s.enricher.feeds)
+	r.Coverage = s.coverage(ctx, a)
+	r.Cost, r.Forecast = s.cost(t), s.forecast(t, r.Posts)
+	(&review{warnings: &t.warnings, data: t.data, result: r, options: o, feedDepth: s.enricher.feeds.Depth}).setVerdict()
+	if o.Detail {
+		r.Detail = s.curves.detail(t, s.enricher.feeds)
+	}
+	if o.Archive != nil && len(a.Sample.Nodes) > 0 {
+		var err error
+		if r.Archived.Listed, err = s.accounts.archive(ctx, o.Archive, a.Sample); err == nil {
+			r.Archived.Visited, err = s.accounts.archive(ctx, o.Archive, a.Visited)
+		}
+		if err != nil {
+			o.Note("The weighted sample could not be kept: " + err.Error())
+		}
 	}
 	return r
 }
 
-// period is when the pages were fetched, or now for a site that does not say.
-func (s *survey) period() Period {
-	from, to := s.crawl.Crawled()
-	if from.IsZero() {
-		from, to = s.began, time.Now()
+// period is when the pages were fetched, or else the time since the run began.
+func period(read known.Tally, began time.Time) Period {
+	if read.From.IsZero() {
+		read.From, read.To = began, time.Now()
 	}
-	return Period{from.UTC().Truncate(time.Second), to.UTC().Truncate(time.Second)}
+	return Period{read.From.UTC().Truncate(time.Second), read.To.UTC().Truncate(time.Second)}
 }
 
 var leftOut = map[adapters.Wall]string{
@@ -67,36 +77,36 @@ var leftOut = map[adapters.Wall]string{
 }
 
 // population says who is counted and who is not.
-func (t *tally) population() string {
+func population(traits adapters.Traits, frame string, starts []string, walls map[known.Wall]float64) string {
 	var counted string
 	var others []string
-	switch t.options.Frame {
+	switch frame {
 	case "":
 		var lists []string
-		for _, list := range t.traits.Lists {
+		for _, list := range traits.Lists {
 			lists = append(lists, list.Name)
 		}
-		counted = fmt.Sprintf("that can be reached from %s through %s", joinWords(t.crawl.Starts(), "or"), joinWords(lists, "and"))
+		counted = fmt.Sprintf("that can be reached from %s through %s", joinWords(starts, "or"), joinWords(lists, "and"))
 		others = append(others, "have no such path")
 	case FrameSite:
 		counted = "in the site's own index"
-		if covers := t.traits.Index.Covers; covers != "" {
+		if covers := traits.Index.Covers; covers != "" {
 			counted += " (" + strings.TrimSuffix(covers, ".") + ")"
 		}
 		others = append(others, "are not in it")
 	default:
-		counted = "listed in " + filepath.Base(t.options.Frame)
+		counted = "listed in " + filepath.Base(frame)
 		others = append(others, "are not listed")
 	}
-	if t.traits.Scope != "" {
-		counted += ", " + t.traits.Scope
+	if traits.Scope != "" {
+		counted += ", " + traits.Scope
 	}
-	for _, wall := range slices.Sorted(maps.Keys(t.analysis.Walls)) {
-		if phrase, ok := leftOut[adapters.Wall(wall)]; ok && t.analysis.Walls[wall] > 0 {
+	for _, wall := range slices.Sorted(maps.Keys(walls)) {
+		if phrase, ok := leftOut[wall]; ok && walls[wall] > 0 {
 			others = append(others, phrase)
 		}
 	}
-	return fmt.Sprintf("The %s %s; not those that %s.", t.traits.Unit, counted, joinWords(others, "or"))
+	return fmt.Sprintf("The %s %s; not those that %s.", traits.Unit, counted, joinWords(others, "or"))
 }
 
 func joinWords(words []string, conjunction string) string {
@@ -110,48 +120,48 @@ func joinWords(words []string, conjunction string) string {
 	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
 }
 
-func (t *tally) describeSecondStage(r *Result) {
-	if len(t.feeds.byID) > 0 {
-		r.Posts = t.feeds.summarize()
+func describeSecondStages(r *Result, data *dataset, feeds *crawler.Feeds) {
+	if len(feeds.All()) > 0 {
+		r.Posts = &PostsRead{Accounts: len(feeds.All()), Pages: feeds.Pages(), Since: feeds.Since}
 	}
-	if c := t.classifier; c != nil && c.Answered() > 0 {
-		r.Classifier = &Classified{Accounts: c.Answered(), Calls: c.Calls(), Fields: t.classifierFields()}
+	for _, feed := range feeds.All() {
+		if feed.CutShort {
+			r.Posts.CutShort++
+		}
+		if feed.Posts == nil {
+			r.Posts.Closed++
+		}
 	}
-	if t.sheet != nil {
-		r.Labels = &Labelled{Rows: t.labels.Filled, Blank: t.labels.Blank, Fields: t.labelNames(), Pages: t.sheet.pages}
-		r.Labels.Corrected = t.stage != nil && len(t.stage.classified) > 0 &&
-			slices.ContainsFunc(t.classifierFields(), func(name string) bool { return slices.Contains(r.Labels.Fields, name) })
+	qs := data.queries
+	if c := qs.classifier; c != nil && c.Answered() > 0 {
+		r.Classifier = &Classified{Accounts: c.Answered(), Calls: c.Calls(), Fields: qs.classifierFields()}
 	}
-}
-
-// classifierFields lists the fields that the classifier adds to the site's.
-func (s *survey) classifierFields() []string {
-	if s.classifier == nil {
-		return nil
+	if sheet := data.sheet; sheet != nil {
+		r.Labels = &Labelled{Rows: qs.labels.Filled, Blank: qs.labels.Blank, Fields: qs.labelNames(), Pages: sheet.pages + sheet.feedPages}
+		r.Labels.Corrected = data.stage != nil && len(data.stage.classified) > 0 &&
+			slices.ContainsFunc(qs.classifierFields(), func(name string) bool { return slices.Contains(r.Labels.Fields, name) })
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.classifier.Types())), func(name string) bool {
-		return s.site.Has(name) || name == question.FieldWeight
-	})
 }
 
 // coverage sets the size beside the total of the site, or of the start's host.
-func (t *tally) coverage(ctx context.Context) []Coverage {
-	size, request, of := t.analysis.Size, adapters.Request{Kind: adapters.KindTotals}, t.traits.Unit
-	if !t.traits.Totals || !Number(size.Value).Known() {
+func (s *study) coverage(ctx context.Context, a *estimators.Analysis) []Coverage {
+	traits, home := s.queries.traits, s.accounts.home
+	size, on, of := a.Size, known.NoNode, traits.Unit
+	if !traits.Totals || !Number(size.Value).Known() {
 		return nil
 	}
-	if w := t.analysis.Weights; t.traits.ManyHosts {
-		size = w.Total(indicator(len(w.Nodes), func(i int) bool { return t.atHome[w.Nodes[i]] }))
-		request, of = t.crawl.Request(adapters.KindTotals, t.homeNode), of+" on "+t.home
+	if nodes := a.Sample.Nodes; traits.ManyHosts {
+		size = a.Sample.Total(indicator(len(nodes), func(i int) bool { return home.has[nodes[i]] }))
+		on, of = home.first, of+" on "+home.name
 	}
-	page, err := readPage(ctx, t.source, request)
-	if t.extraPages++; unlessEnded(ctx, err) != nil {
-		t.options.Note("The site's own total could not be read, so the result has no coverage: " + err.Error())
+	totals, err := s.crawl.Totals(ctx, on)
+	if unlessEnded(ctx, err) != nil {
+		s.options.Note("The site's own total could not be read, so the result has no coverage: " + err.Error())
 	}
-	declared := Number(page.Totals.Accounts)
+	declared := Number(totals.Accounts)
 	if declared <= 0 {
 		return nil
 	}
 	share := Interval{Number(size.Value) / declared, Number(size.Low) / declared, Number(size.High) / declared}
-	return []Coverage{{Of: of, Declared: page.Totals.Accounts, Share: share}}
+	return []Coverage{{Of: of, Declared: totals.Accounts, Share: share}}
 }

@@ -1,5 +1,7 @@
 package poll
 
+import "github.com/crawlsample/crawlsample/estimators/weights"
+
 // Detail is what a report plots. It describes no individual account.
 type Detail struct {
 	// Curves follow each estimate outside the groups as the run went on.
@@ -47,13 +49,5 @@ type DepositTable struct {
 	// Unseen is added to the logarithm of a size's upper end, and half of it taken
 	// from that of the average degree's lower end.
 	Unseen float64
-	Rows   []DepositRow
-}
-
-// DepositRow pools the accounts that share a value.
-type DepositRow struct {
-	Value      float64
-	Accounts   int
-	Weight     float64
-	Replicates []float64
+	Rows   []weights.Pooled
 }

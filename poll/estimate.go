@@ -3,144 +3,128 @@ package poll
 import (
 	"cmp"
 	"context"
-	"math"
-	"slices"
+	"time"
 
 	"github.com/crawlsample/crawlsample/crawler"
+	"github.com/crawlsample/crawlsample/estimators"
 )
 
-const (
-	// Checkpoints are page counts that do not depend on the run, from
-	// firstCheckpoint on and each checkpointGrowth times the last.
-	firstCheckpoint  = 50
-	checkpointGrowth = 1.25
-	// shortestForMargin is the fewest pages at which --margin is checked on a walk.
-	// Earlier, an interval is most likely to look narrow when it is wrong.
-	shortestForMargin = 450
-)
-
-func (s *survey) estimate(ctx context.Context) (*Result, error) {
+// estimate crawls from checkpoint to checkpoint, until a budget or the margin is reached.
+func (s *study) estimate(ctx context.Context) (*Result, error) {
 	crawling, cancel := s.crawlTime(ctx)
 	defer cancel()
-	foreseen := false
-	for checkpoint := firstCheckpoint; ; checkpoint = int(float64(checkpoint) * checkpointGrowth) {
+	var rule estimators.MarginRule
+	for checkpoint := estimators.FirstCheckpoint; ; checkpoint = estimators.NextCheckpoint(checkpoint) {
 		stopped, err := s.advance(crawling, crawler.Limit{Pages: checkpoint})
 		if err != nil {
 			return nil, err
 		}
-		if stopped != StoppedBudget || s.budgetSpent() || s.secondStageIsDue() {
+		pages := s.crawl.Pages()
+		affordable := s.enricher.affordsCheck(pages)
+		// A crawl without a budget ends once the second stage's is what bounds the margin.
+		if stopped != StoppedBudget || s.budgetSpent() || s.options.Budget == 0 && pages >= rule.Earliest(true) && !affordable {
 			return s.conclude(ctx, stopped)
 		}
-		if s.options.Detail && s.pointIsDue() {
-			s.addPoints(s.crawl.Pages(), s.glimpse())
+		if s.options.Detail && s.curves.pointIsDue(pages, s.options.Budget) {
+			s.curves.add(pages, s.preview())
 		}
-		if !s.checksMargin() {
+		if s.options.Margin.Width == 0 || pages < rule.Earliest(s.options.Frame == "") || !affordable {
 			continue
 		}
-		t := s.newTally()
-		if err := t.complete(ctx, allowance{posts: s.crawl.Pages(), calls: s.crawl.Pages()}); err != nil {
+		t, err := s.tabulate(ctx, allowance{posts: pages, calls: pages})
+		if err != nil {
 			return nil, err
 		}
-		if s.show(t.rows); foreseen && t.withinMargin(1) {
-			return t.result(ctx, StoppedMargin), nil
+		if s.meter.show(t.rows); rule.Stops(t.withinMargin) {
+			return s.result(ctx, t, StoppedMargin), nil
 		}
-		// Stopping at the first narrow interval would pick out the variances that
-		// came out too low. So the check before must have been on course for it.
-		foreseen = t.withinMargin(math.Sqrt(checkpointGrowth))
 	}
 }
 
-// pointIsDue thins out the curves of a long crawl, as each point costs an analysis.
-func (s *survey) pointIsDue() bool {
-	const growth = 3
-	pages := s.crawl.Pages()
-	nearTheEnd := s.options.Budget > 0 && 2*pages > s.options.Budget
-	if pages > DefaultBudget && (pages < growth*s.lastPoint || nearTheEnd) {
-		return false
+// advance crawls up to a limit, a page at a time if somebody is watching.
+func (s *study) advance(ctx context.Context, limit crawler.Limit) (Stopped, error) {
+	for {
+		step := limit
+		if s.options.Progress != nil && (limit.Pages == 0 || s.crawl.Pages() < limit.Pages) {
+			step.Pages = s.crawl.Pages() + 1
+		}
+		stop, err := s.crawl.Run(ctx, step)
+		if err = unlessEnded(ctx, err); err != nil {
+			return "", err
+		}
+		if s.meter.previewIsDue() {
+			s.preview()
+		}
+		if limit.Samples > 0 {
+			s.meter.report(StageCrawl, min(len(s.crawl.Samples()), limit.Samples), limit.Samples)
+		} else {
+			s.meter.report(StageCrawl, s.crawl.Pages(), s.options.Budget)
+		}
+		switch {
+		case stop == crawler.StopInterrupted || stop == "":
+			return whyEnded(ctx), nil
+		case stop != crawler.StopBudget || step == limit || s.budgetSpent():
+			return Stopped(stop), nil
+		}
 	}
-	s.lastPoint = pages
-	return true
+}
+
+func (s *study) budgetSpent() bool {
+	return s.options.Budget > 0 && s.crawl.Pages() >= s.options.Budget
 }
 
 // crawlTime leaves half of --max-time to the second stage, if there is one.
-func (s *survey) crawlTime(ctx context.Context) (context.Context, context.CancelFunc) {
-	if s.options.MaxTime > 0 && (s.options.Sheet && s.traits.Posts || needsOfAll(s.all()...).any(needSubsample)) {
+func (s *study) crawlTime(ctx context.Context) (context.Context, context.CancelFunc) {
+	if s.options.MaxTime > 0 && (s.options.Sheet && s.queries.traits.Posts || s.queries.needs().any(needSubsample)) {
 		return context.WithTimeoutCause(ctx, s.options.MaxTime/2, errTimeUp)
 	}
 	return context.WithCancel(ctx)
 }
 
-func (s *survey) checksMargin() bool {
-	shortest := shortestForMargin
-	if s.options.Frame != "" { // Independent draws need no time to mix.
-		shortest = 2 * firstCheckpoint
+// newDataset weighs the crawl so far.
+func (s *study) newDataset() *dataset {
+	return &dataset{queries: s.queries, accounts: s.accounts, analysis: s.crawl.Analyze(), seed: s.options.Seed}
+}
+
+// preview shows and returns the estimates that need no second stage.
+func (s *study) preview() []Row {
+	began := time.Now()
+	rows := newTabulator(s.newDataset(), s.options).headlines()
+	s.meter.show(rows)
+	s.meter.previewed(time.Since(began))
+	return rows
+}
+
+// tabulate runs the second stages, and fills in all rows.
+func (s *study) tabulate(ctx context.Context, may allowance) (*tabulator, error) {
+	data := s.newDataset()
+	if err := s.enricher.complete(ctx, data, may); err != nil {
+		return nil, err
 	}
-	return s.options.Margin.Width > 0 && s.crawl.Pages() >= shortest && s.affordsCheck()
+	t := newTabulator(data, s.options)
+	t.tabulate()
+	return t, nil
 }
-
-// affordsCheck reports whether a second stage now would leave the stated budgets
-// enough for a last one that is as large.
-func (s *survey) affordsCheck() bool {
-	n, cost := needsOfAll(s.all()...), 2*s.crawl.Pages()
-	posts, calls := s.limits()
-	return (!n.any(needPosts) || s.feeds.spent+cost <= posts) && (!n.any(needClassifier) || s.classifier.Answered()+cost <= calls)
-}
-
-// secondStageIsDue ends a crawl that has no budget of its own once the second
-// stage's budget is what bounds the margin.
-func (s *survey) secondStageIsDue() bool {
-	return s.options.Budget == 0 && s.crawl.Pages() >= shortestForMargin && !s.affordsCheck()
-}
-
-// limits returns the most pages of posts and the most answers in the whole run.
-func (s *survey) limits() (posts, calls int) {
-	posts, calls = math.MaxInt32, math.MaxInt32
-	if s.options.PostsBudget != 0 {
-		posts = max(0, s.options.PostsBudget)
-	}
-	if s.options.ClassifyBudget > 0 {
-		calls = s.options.ClassifyBudget
-	}
-	return posts, calls
-}
-
-// allowance is what one second stage may use, paid for earlier or not.
-type allowance struct{ posts, calls int }
 
 // lastAllowance is the stated budgets, or else as much again as the crawl had.
-func (s *survey) lastAllowance(stopped Stopped) allowance {
+func (s *study) lastAllowance(stopped Stopped) allowance {
 	pages := s.crawl.Pages()
 	if stopped == StoppedExhausted {
 		pages = max(pages, cmp.Or(s.options.Budget, DefaultBudget))
 	}
 	if s.options.N > 0 { // A sample needs it only for the size under --where, which is a by-product.
-		pages = min(pages, max(s.options.N, 2*firstCheckpoint))
+		pages = min(pages, max(s.options.N, 2*estimators.FirstCheckpoint))
 	}
 	return allowance{posts: cmp.Or(s.options.PostsBudget, pages), calls: cmp.Or(s.options.ClassifyBudget, pages)}
 }
 
-func (s *survey) conclude(ctx context.Context, stopped Stopped) (*Result, error) {
-	t := s.newTally()
-	if err := t.complete(ctx, s.lastAllowance(stopped)); err != nil {
+func (s *study) conclude(ctx context.Context, stopped Stopped) (*Result, error) {
+	t, err := s.tabulate(ctx, s.lastAllowance(stopped))
+	if err != nil {
 		return nil, err
 	}
 	if stopped == StoppedBudget && s.options.Margin.Width > 0 && t.withinMargin(1) {
 		stopped = StoppedMargin
 	}
-	return t.result(ctx, stopped), nil
-}
-
-// withinMargin reports whether the fractions are within slack times the margin, or
-// the means and sizes where no fraction is asked. Walkers that disagree go on.
-func (t *tally) withinMargin(slack float64) bool {
-	margin := t.options.Margin
-	return !t.unreliable() && !slices.ContainsFunc(t.rows, func(row Row) bool {
-		counts := row.Kind == KindFraction || len(t.options.Fractions) == 0 && row.Kind != KindAvgDegree
-		target := Number(slack * margin.Width)
-		if margin.Relative {
-			target *= max(row.Value, -row.Value)
-		}
-		within := row.High-row.Value <= target && row.Value-row.Low <= target
-		return counts && !within && (!row.Thin || row.Group == "")
-	})
+	return s.result(ctx, t, stopped), nil
 }

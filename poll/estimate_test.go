@@ -45,7 +45,7 @@ func TestEveryMethodFindsTheTruth(t *testing.T) {
 
 func TestAnExhaustedSiteGivesExactFigures(t *testing.T) {
 	all := tiny().Population()
-	r := estimate(t, tiny().Site(), poll.Options{Fractions: []string{inFavour}, By: "lang"})
+	r := estimate(t, tiny().Site(), poll.Options{Fractions: []string{inFavour}, By: []string{"lang"}})
 	english := all.Where(speaks("en"))
 	for truth, row := range map[float64]poll.Row{
 		all.Share(favours): r.Estimates[0], float64(len(all)): find(t, r, poll.KindSize, "", ""),
@@ -62,7 +62,7 @@ func TestAnExhaustedSiteGivesExactFigures(t *testing.T) {
 
 func TestActiveAccountsByLanguage(t *testing.T) {
 	const where = "age(last_post) <= 30"
-	r := estimate(t, demoSite(), poll.Options{Fractions: []string{inFavour}, Where: where, By: "lang"})
+	r := estimate(t, demoSite(), poll.Options{Fractions: []string{inFavour}, Where: where, By: []string{"lang"}})
 	active := population().Where(func(a *demo.Account) bool { return network().Now().Sub(a.LastPost) <= 30*24*time.Hour })
 	speaking := func(lang string) demo.Census {
 		return active.Where(speaks(lang))
@@ -76,7 +76,7 @@ func TestActiveAccountsByLanguage(t *testing.T) {
 }
 
 func TestMissingAnswersAreCountedAndLeftOut(t *testing.T) {
-	r := estimate(t, demoSite(), poll.Options{Budget: 1000, Fractions: []string{`lang == "en" ? bot : nil`}, By: `bot ? nil : "person"`})
+	r := estimate(t, demoSite(), poll.Options{Budget: 1000, Fractions: []string{`lang == "en" ? bot : nil`}, By: []string{`bot ? nil : "person"`}})
 	english := population().Where(speaks("en"))
 	row := r.Estimates[0]
 	wantNear(t, "share", row.Interval, english.Share(isBot))
@@ -88,7 +88,7 @@ func TestMissingAnswersAreCountedAndLeftOut(t *testing.T) {
 }
 
 func TestSmallGroupsAreThinAndPooled(t *testing.T) {
-	r := estimate(t, demoSite(), poll.Options{Budget: 300, Fractions: []string{"bot"}, By: "id"})
+	r := estimate(t, demoSite(), poll.Options{Budget: 300, Fractions: []string{"bot"}, By: []string{"id"}})
 	if last := r.Estimates[len(r.Estimates)-1]; last.Group != poll.GroupOther || !r.Estimates[3].Thin || len(r.Differences) > 0 || !warned(r, "groups") {
 		t.Errorf("got %s", asJSON(t, r))
 	}
@@ -96,7 +96,7 @@ func TestSmallGroupsAreThinAndPooled(t *testing.T) {
 
 func TestWhatCannotBeEstimatedIsNull(t *testing.T) {
 	for _, o := range []poll.Options{{Budget: 1}, {Budget: 500, Where: "followers < 0"}} {
-		o.Fractions, o.By, o.Detail, o.Deposit = []string{"bot", inFavour}, "lang", true, true
+		o.Fractions, o.By, o.Detail, o.Deposit = []string{"bot", inFavour}, []string{"lang"}, true, true
 		r := estimate(t, demoSite(), o)
 		if text := asJSON(t, r); strings.Count(text, `"value":null,"low":null,"high":null`) < 2 || r.Verdict != poll.Unreliable {
 			t.Errorf("got %s", text)
@@ -113,7 +113,7 @@ func TestANewQuestionSendsNoRequest(t *testing.T) {
 	}
 	for _, o := range []poll.Options{
 		{Fractions: []string{`mentions(posts, "cat")`, "bot"}, Means: []string{"len(posts)", "degree"}},
-		{Fractions: []string{inFavour}, Where: "followers > 3", By: "language(posts)"},
+		{Fractions: []string{inFavour}, Where: "followers > 3", By: []string{"language(posts)"}},
 		{Fractions: []string{"favours"}, Classifier: noisyClassifier, ClassifyBudget: 100},
 	} {
 		o.Budget = 600
@@ -163,7 +163,7 @@ func TestMargin(t *testing.T) {
 	}{
 		{poll.Options{Margin: poll.Margin{Width: 0.01}, Fractions: []string{"bot"}}, poll.StoppedMargin},
 		{poll.Options{Margin: poll.Margin{Width: 0.04}, Fractions: []string{inFavour}}, poll.StoppedMargin},
-		{poll.Options{Margin: poll.Margin{Width: 0.9}, Fractions: []string{"bot"}, By: "followers"}, poll.StoppedMargin},
+		{poll.Options{Margin: poll.Margin{Width: 0.9}, Fractions: []string{"bot"}, By: []string{"followers"}}, poll.StoppedMargin},
 		{poll.Options{Margin: poll.Margin{Width: 0.1, Relative: true}}, poll.StoppedMargin},
 		{poll.Options{Margin: poll.Margin{Width: 0.001}, Fractions: []string{"bot"}, Budget: 700}, poll.StoppedBudget},
 		{poll.Options{Margin: poll.Margin{Width: 0.001}, Fractions: []string{inFavour}, PostsBudget: 2000}, poll.StoppedBudget},
@@ -300,7 +300,7 @@ func TestBadInputIsRefusedBeforeAnyRequest(t *testing.T) {
 	for want, o := range map[string]poll.Options{
 		`--fraction 'boot': there is no field "boot"`: {Fractions: []string{"boot"}},
 		"--mean 'bio': it gives text":                 {Means: []string{"bio"}},
-		"--by 'created': it gives a date":             {By: "created"},
+		"--by 'created': it gives a date":             {By: []string{"created"}},
 		"--posts-budget is 0":                         {Where: inFavour, PostsBudget: poll.NoPosts},
 		"--margin needs a --fraction":                 {Margin: poll.Margin{Width: 0.1}},
 		"unknown method":                              {Method: "guess"},
@@ -335,9 +335,9 @@ func BenchmarkEstimate(b *testing.B) {
 	for name, o := range map[string]poll.Options{
 		"size":     {},
 		"fraction": {Fractions: []string{"bot"}},
-		"groups":   {Fractions: []string{"bot"}, By: "followers"},
+		"groups":   {Fractions: []string{"bot"}, By: []string{"followers"}},
 		"watched":  {Fractions: []string{"bot"}, Detail: true, Progress: func(poll.Progress) {}},
-		"posts":    {Fractions: []string{inFavour}, By: "lang", Detail: true},
+		"posts":    {Fractions: []string{inFavour}, By: []string{"lang"}, Detail: true},
 	} {
 		b.Run(name, func(b *testing.B) {
 			site := demoSite()

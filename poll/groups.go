@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-
-	"github.com/crawlsample/crawlsample/estimators"
+	"strings"
 )
 
 // The groups that are no value of [Options.By].
@@ -17,23 +16,26 @@ const (
 	GroupOther = "(other)"
 )
 
+// GroupJoint stands between the values that name a cell of a cross-table.
+const GroupJoint = " × "
+
 const (
 	mostGroups = 50
 	// mostCompared is the number of largest groups that are compared in pairs.
 	mostCompared = 6
 )
 
-// grouping says which group each account of a panel is in.
+// grouping says which group each account of a table is in.
 type grouping struct {
 	inside []float64
 	names  []string
 }
 
-// groupsOf assigns the accounts to known groups, and any others to [GroupOther].
-func (t *tally) groupsOf(p *panel, known []string) grouping {
-	g := grouping{inside: p.numbers(t.where), names: p.groups(t.by)}
+// groupsOf assigns the accounts to the named groups, and any others to [GroupOther].
+func (t *tabulator) groupsOf(from *table, named []string) grouping {
+	g := grouping{inside: from.numbers(t.queries.where), names: from.groups(t.queries.by)}
 	for i, name := range g.names {
-		if known != nil && !slices.Contains(known, name) {
+		if named != nil && !slices.Contains(named, name) {
 			g.names[i] = GroupOther
 		}
 	}
@@ -45,39 +47,37 @@ func (g grouping) member(name string) func(i int) bool {
 }
 
 // tabulateGroups adds each group's estimates and size, largest group first.
-func (t *tally) tabulateGroups() {
-	p := t.panelFor(t.where, t.by)
-	names := t.rankGroups(p)
+func (t *tabulator) tabulateGroups() {
+	from := t.data.tableFor(t.queries.grouping()...)
+	names := t.rankGroups(from)
 	byGroup := make([][]Row, len(names))
-	for _, q := range t.asked {
+	for _, q := range t.queries.asked {
 		for g, row := range t.answerGroups(q, names) {
 			byGroup[g] = append(byGroup[g], row)
 		}
 	}
-	sizes := t.groupsOf(p, names)
+	sizes := t.groupsOf(from, names)
 	for g, name := range names {
-		size := t.row(Row{Kind: KindSize, Where: t.options.Where, Group: name}, p.weigh(indicator(p.size, sizes.member(name))))
+		size := t.row(Row{Kind: KindSize, Where: t.options.Where, Group: name}, from.weigh(indicator(from.size, sizes.member(name))))
 		t.rows = append(append(t.rows, byGroup[g]...), size)
 	}
 }
 
-func (t *tally) rankGroups(p *panel) []string {
-	g, sizes := t.groupsOf(p, nil), map[string]float64{}
-	inside, weights := p.own(g.inside)
+func (t *tabulator) rankGroups(from *table) []string {
+	g, sizes := t.groupsOf(from, nil), map[string]float64{}
+	inside, own := from.own(g.inside)
 	for i := range inside {
 		if inside[i] == 1 {
-			sizes[g.names[i]] += weights[i]
+			sizes[g.names[i]] += own[i]
 		}
 	}
 	_, someMissing := sizes[GroupMissing]
 	delete(sizes, GroupMissing)
 	names := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Or(cmp.Compare(sizes[b], sizes[a]), cmp.Compare(a, b)) })
 	if len(names) > mostGroups {
-		t.findings = append(t.findings, estimators.Finding{
-			Found: fmt.Sprintf("--by '%s' makes %d groups.", t.by.source, len(names)),
-			Means: fmt.Sprintf("All but the largest %d are pooled as %s.", mostGroups, GroupOther),
-			Do:    "Group by something coarser, such as followers > 100 or created.Year().",
-		})
+		t.warnings.warn(fmt.Sprintf("--by '%s' makes %d groups.", strings.Join(t.options.By, "' --by '"), len(names)),
+			fmt.Sprintf("All but the largest %d are pooled as %s.", mostGroups, GroupOther),
+			"Group by something coarser, such as followers > 100 or created.Year().")
 		names = append(names[:mostGroups], GroupOther)
 	}
 	if someMissing {
@@ -87,14 +87,14 @@ func (t *tally) rankGroups(p *panel) []string {
 }
 
 // answerGroups returns a query's row for each group, and records the differences.
-func (t *tally) answerGroups(q *query, names []string) []Row {
-	p := t.panelFor(q, t.where, t.by)
-	g, values := t.groupsOf(p, names), p.numbers(q)
-	t.tune(p, only(values, func(i int) bool { return g.inside[i] == 1 }))
+func (t *tabulator) answerGroups(q *query, names []string) []Row {
+	from := t.data.tableFor(append(t.queries.grouping(), q)...)
+	g, values := t.groupsOf(from, names), from.numbers(q)
+	t.tune(from, only(values, func(i int) bool { return g.inside[i] == 1 }))
 	var rows []Row
 	var compared []measured
 	for _, name := range names {
-		m := t.measure(q, p, only(values, g.member(name)), g.member(name), name)
+		m := t.measure(q, from, only(values, g.member(name)), g.member(name), name)
 		rows = append(rows, m.Row)
 		if len(compared) < mostCompared && !m.Thin && m.Value.Known() && name != GroupMissing && name != GroupOther {
 			compared = append(compared, m)

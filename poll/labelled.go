@@ -2,12 +2,11 @@ package poll
 
 import (
 	"context"
-	"fmt"
+	"math"
 	"slices"
-	"sync/atomic"
 
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/question"
 )
@@ -18,7 +17,9 @@ type labelled struct {
 	// predicted is nil without a classifier.
 	predicted []question.Account
 	// gone counts the accounts that the site no longer shows.
-	gone, pages int
+	gone int
+	// pages and feedPages count their profiles and their pages of posts.
+	pages, feedPages int
 }
 
 // checkDrawnWhere keeps a sheet that was drawn from a sub-population from
@@ -43,23 +44,23 @@ func (qs *queries) checkDrawnWhere(o Options) error {
 
 // readLabelled fetches what the expressions need of the labelled accounts. It
 // returns nil if ctx ends first.
-func (s *survey) readLabelled(ctx context.Context, n needs) (*labelled, error) {
+func (e *enricher) readLabelled(ctx context.Context, n needs) (*labelled, error) {
 	l := &labelled{}
-	for _, row := range s.labels.Rows {
+	for _, row := range e.queries.labels.Rows {
 		l.accounts = append(l.accounts, question.Account{ID: row.ID, Degree: row.Degree})
 	}
-	if _, limit := s.limits(); n.any(needClassifier) && limit < len(l.accounts)+pilotAnswers {
+	if limit := e.limit.calls; n.any(needClassifier) && limit < len(l.accounts)+pilotAnswers {
 		return nil, badinput.Errorf("--classify-budget %d leaves too little beside the %d labelled accounts, which are classified too: give several times as many",
 			limit, len(l.accounts))
 	}
-	if len(s.keptNames) > 0 || n.any(needSubsample) {
-		if err := s.fetchLabelled(ctx, l, n.any(needPosts)); err != nil {
+	if len(e.accounts.keptNames) > 0 || n.any(needSubsample) {
+		if err := e.fetchLabelled(ctx, l, n.any(needPosts)); err != nil {
 			return nil, unlessEnded(ctx, err)
 		}
 	}
 	if n.any(needClassifier) {
 		var err error
-		if l.predicted, err = s.classify(ctx, l.accounts, 0, len(l.accounts)); err != nil || len(l.predicted) < len(l.accounts) {
+		if l.predicted, err = e.classify(ctx, l.accounts, 0, len(l.accounts)); err != nil || len(l.predicted) < len(l.accounts) {
 			return nil, err
 		}
 	}
@@ -68,53 +69,56 @@ func (s *survey) readLabelled(ctx context.Context, n needs) (*labelled, error) {
 
 // fetchLabelled reads the accounts' profiles and posts. The run that made the
 // sheet has left the posts in the cache.
-func (s *survey) fetchLabelled(ctx context.Context, l *labelled, withPosts bool) error {
-	var gone, pages atomic.Int64
-	err := inParallel(ctx, len(l.accounts), func(ctx context.Context, i int) error {
-		account := &l.accounts[i]
-		page, err := readPage(ctx, s.source, adapters.Request{Kind: adapters.KindProfile, ID: account.ID})
-		if pages.Add(1); err != nil {
-			return fmt.Errorf("reading the labelled account %s: %w", account.ID, err)
-		}
+func (e *enricher) fetchLabelled(ctx context.Context, l *labelled, withPosts bool) error {
+	var ids []string
+	for _, account := range l.accounts {
+		ids = append(ids, account.ID)
+	}
+	pages, err := e.accounts.crawl.Profiles(ctx, ids)
+	if l.pages = len(pages); err != nil {
+		return err
+	}
+	var requests []adapters.Request
+	for i, page := range pages {
 		if page.Profile.Wall != adapters.NoWall {
-			gone.Add(1)
-			return nil
+			l.gone++
+			continue
 		}
-		account.ID, account.Fields = page.Profile.ID, page.Profile.Fields
-		if withPosts {
-			read, err := s.feeds.read(ctx, adapters.Request{Kind: adapters.KindPosts, ID: account.ID, Ref: page.Profile.Ref})
-			account.Posts = read.posts
-			pages.Add(int64(read.pages))
-			return err
+		l.accounts[i].ID, l.accounts[i].Fields, l.accounts[i].Read = page.Profile.ID, page.Profile.Fields, page.Fetched
+		requests = append(requests, adapters.Request{Kind: adapters.KindPosts, ID: page.Profile.ID, Ref: page.Profile.Ref})
+	}
+	if withPosts {
+		feeds := e.accounts.crawl.Feeds(e.feeds.Since, e.limit.posts)
+		_, err = feeds.ReadFirst(ctx, requests, math.MaxInt32, math.MaxInt32, func() {})
+		for i, account := range l.accounts {
+			l.accounts[i].Posts = feeds.All()[account.ID].Posts
 		}
-		return nil
-	})
-	l.gone, l.pages = int(gone.Load()), int(pages.Load())
-	s.extraPages += l.pages
+		l.feedPages = feeds.Pages()
+	}
 	if err == nil && 2*l.gone > len(l.accounts) {
 		return badinput.Errorf("%d of the %d labelled accounts in %s are not on %s: is the sheet from another site, or has a spreadsheet changed its ids?",
-			l.gone, len(l.accounts), s.options.Labels, s.traits.Name)
+			l.gone, len(l.accounts), e.queries.labelsPath, e.queries.traits.Name)
 	}
 	return err
 }
 
-// labelledPanel lays out the accounts as [sheetLayout] says. crowd is nil without a classifier.
-func (s *survey) labelledPanel(l *labelled, first *estimators.Weights, crowd *panel) *panel {
-	layout, accounts := &sheetLayout{predicted: crowd != nil, partial: s.labels.Where != ""}, slices.Clone(l.accounts)
-	for i, row := range s.labels.Rows {
+// table lays out the accounts as [sheetLayout] says. crowd is nil without a classifier.
+func (l *labelled) table(qs *queries, first *weights.Sample, crowd *table) *table {
+	layout, accounts := &sheetLayout{predicted: crowd != nil, partial: qs.labels.Where != ""}, slices.Clone(l.accounts)
+	for i, row := range qs.labels.Rows {
 		layout.weights = append(layout.weights, row.Weight)
 		if l.predicted != nil { // The classifier's other fields stay, but no label is ever filled in from it.
-			accounts[i].Fields = s.filter(l.predicted[i].Fields, func(name string) bool { _, ok := s.labelTypes[name]; return !ok })
+			accounts[i].Fields = filterFields(l.predicted[i].Fields, func(name string) bool { _, ok := qs.labelTypes[name]; return !ok })
 		}
-		accounts[i].Fields += s.labels.Fields(row, s.labelTypes)
+		accounts[i].Fields += qs.labels.Fields(row, qs.labelTypes)
 	}
 	if crowd != nil {
-		first, accounts = crowd.weights, append(accounts, l.predicted...)
+		first, accounts = crowd.sample, append(accounts, l.predicted...)
 		for i := range crowd.size {
 			accounts = append(accounts, crowd.account(i, true))
 		}
 	}
-	p := listPanel(first, accounts)
+	p := listTable(first, accounts)
 	p.sheet = layout
 	return p
 }

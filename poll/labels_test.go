@@ -8,6 +8,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/demo"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/testenv"
 	"github.com/crawlsample/crawlsample/poll"
 )
@@ -94,7 +95,7 @@ func TestGroupIntervalsHoldOver200Seeds(t *testing.T) {
 	var shares, sizes, differences record
 	german := population().Where(speaks("de"))
 	for seed := range uint64(200) {
-		r := estimate(t, demoSite(), poll.Options{Seed: seed, Fractions: []string{inFavour}, By: "lang"})
+		r := estimate(t, demoSite(), poll.Options{Seed: seed, Fractions: []string{inFavour}, By: []string{"lang"}})
 		shares.add(find(t, r, poll.KindFraction, "", "de").Interval, german.Share(favours))
 		sizes.add(find(t, r, poll.KindSize, "", "de").Interval, float64(len(german)))
 		d := r.Differences[0]
@@ -113,7 +114,7 @@ func TestLabelsWithinGroups(t *testing.T) {
 		return population().Where(speaks(lang))
 	}
 	for _, classifier := range []string{"", noisyClassifier} {
-		r := estimate(t, demoSite(), poll.Options{Budget: 1500, Labels: sheet, Classifier: classifier, Fractions: []string{"favours"}, By: "lang", Detail: true})
+		r := estimate(t, demoSite(), poll.Options{Budget: 1500, Labels: sheet, Classifier: classifier, Fractions: []string{"favours"}, By: []string{"lang"}, Detail: true})
 		d := r.Differences[0]
 		wantNear(t, "share in English", find(t, r, poll.KindFraction, "", "en").Interval, speaking("en").Share(favours))
 		wantNear(t, "difference", d.Interval, speaking(d.Group).Share(favours)-speaking(d.Versus).Share(favours))
@@ -127,12 +128,12 @@ func TestLabelsWithinGroups(t *testing.T) {
 
 func TestTheDepositReproducesEstimatesAndMargins(t *testing.T) {
 	r := estimate(t, demoSite(), poll.Options{
-		Budget: 800, Deposit: true, Classifier: noisyClassifier, By: "bot",
+		Budget: 800, Deposit: true, Classifier: noisyClassifier, By: []string{"bot"},
 		Labels:    fillIn(t, sample(t, demoSite(), poll.Options{N: 200}).Samples, "favours", favours),
 		Fractions: []string{"favours"}, Means: []string{"followers", "len(posts)", "rare", "favours"},
 	})
 	for _, table := range r.Deposit {
-		under := func(weight func(poll.DepositRow) float64) float64 {
+		under := func(weight func(weights.Pooled) float64) float64 {
 			var sum, total float64
 			for _, row := range table.Rows {
 				sum, total = sum+weight(row)*row.Value, total+weight(row)
@@ -142,9 +143,9 @@ func TestTheDepositReproducesEstimatesAndMargins(t *testing.T) {
 			}
 			return sum / total
 		}
-		value, variance, row := under(func(row poll.DepositRow) float64 { return row.Weight }), 0.0, table.Estimate
+		value, variance, row := under(func(row weights.Pooled) float64 { return row.Weight }), 0.0, table.Estimate
 		for i := range table.Rows[0].Replicates {
-			variance += table.Scale * math.Pow(under(func(row poll.DepositRow) float64 { return row.Replicates[i] })-value, 2)
+			variance += table.Scale * math.Pow(under(func(row weights.Pooled) float64 { return row.Replicates[i] })-value, 2)
 		}
 		quantile := float64(row.High-row.Low) / 2 / math.Sqrt(variance)
 		if math.Abs(value-float64(row.Value)) > 1e-9*value || row.Kind == poll.KindMean && !row.Thin && (quantile < 1.96 || quantile > 2.3) {

@@ -1,9 +1,16 @@
 package poll
 
 import (
+	"cmp"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/estimators"
+	tables "github.com/crawlsample/crawlsample/internal/table"
 
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/question"
@@ -26,8 +33,8 @@ type Options struct {
 	Fractions, Means []string
 	// Where keeps only the accounts for which it is true.
 	Where string
-	// By repeats every estimate within each of its values.
-	By string
+	// By repeats every estimate within each of its values. Several make a cross-table.
+	By []string
 
 	// Budget is the most distinct pages of the graph to use.
 	Budget int
@@ -81,6 +88,8 @@ type Options struct {
 	Labels string
 	// Store keeps the classifier's answers between runs. It may be nil.
 	Store Store
+	// Archive keeps the weighted sample. It may be nil.
+	Archive Archive
 
 	// Detail asks for [Result.Detail], and Deposit for [Result.Deposit].
 	Detail, Deposit bool
@@ -99,29 +108,6 @@ type Options struct {
 
 // Store keeps a classifier's answers, as a crawl folder does.
 type Store = question.Store
-
-// Stage names what a run is busy with.
-type Stage string
-
-// The stages of a run.
-const (
-	StageCrawl    Stage = "crawl"
-	StagePosts    Stage = "posts"
-	StageClassify Stage = "classify"
-)
-
-// Progress is a glimpse of a run.
-type Progress struct {
-	Stage Stage
-	// Done of Total counts the stage's work: pages, or samples while [Sample]
-	// crawls, or accounts classified. Total is 0 when no end is set.
-	Done, Total int
-	// Pages counts the pages used so far, those of posts included.
-	Pages int
-	// Current is the latest value of the first question, or else of the size.
-	// It is nil until there is one.
-	Current *Row
-}
 
 // Margin is a target for the half-width of an interval. The zero value sets none.
 type Margin struct {
@@ -145,4 +131,72 @@ func ParseMargin(text string) (Margin, error) {
 			"--margin %q: give a number between 0 and 1, such as 0.02 for two points either way, or a share of the value, such as 10%%", text)
 	}
 	return Margin{Width: width, Relative: relative}, nil
+}
+
+// MaxSamples is the largest [Options.N].
+const MaxSamples = 10_000_000
+
+// validate refuses options that contradict each other or the site.
+func (o Options) validate(traits adapters.Traits, sampling bool) error {
+	hasMargin := o.Margin.Width != 0
+	for _, rule := range []struct {
+		broken  bool
+		message string
+	}{
+		{o.PostsBudget < NoPosts || o.ClassifyBudget < 0 || o.MaxTime < 0, "--posts-budget, --classify-budget and --max-time cannot be negative"},
+		{hasMargin && !(o.Margin.Width > 0 && o.Margin.Width < 1), "--margin must be between 0 and 1"},
+		{!slices.Contains(SizeMethods, cmp.Or(o.SizeMethod, SizeMethods[0])), "--size-method must be auto or katzir"},
+		{!o.PostsSince.IsZero() && !traits.Posts, "--posts-since needs a site with posts, and " + traits.Name + " has none"},
+		{o.PostsSince.After(o.Snapshot), "--posts-since is later than the crawl's date, " + o.Snapshot.Format(time.DateOnly)},
+		{o.ClassifyBudget > 0 && o.Classifier == "", "--classify-budget needs a --classifier"},
+		{hasMargin && len(o.Fractions) == 0 && !o.Margin.Relative, "--margin needs a --fraction; for the size or a mean, give a share of the value, such as --margin 10%"},
+		{hasMargin && o.Labels != "", "--margin cannot be reached by crawling when the precision rests on --labels: give a --budget, and label more rows"},
+		{!sampling && (o.N != 0 || o.Power != 0 || o.Distinct || o.Stratify != "" || o.Sheet), "-n, --power, --distinct and --stratify are for sample, not for estimate"},
+		{sampling && (o.N < 1 || o.N > MaxSamples), "give the number of samples with -n, from 1 to 10,000,000"},
+		{sampling && (hasMargin || o.Labels != ""), "--margin and --labels are for estimate, not for sample"},
+		{o.Frame != "" && o.Method != estimators.Methods[0].Name, "--frame draws uniformly and does not walk, so it takes neither --method nor --power"},
+		{math.IsNaN(o.Power) || math.Abs(o.Power) > estimators.HighestPower, "--power must be between -3 and 3"},
+	} {
+		if rule.broken {
+			return badinput.Errorf("%s", rule.message)
+		}
+	}
+	return nil
+}
+
+func (o Options) withDefaults(sampling bool) Options {
+	if o.Budget == 0 && o.Margin.Width == 0 && !sampling {
+		o.Budget = DefaultBudget
+	}
+	if o.Method == "" {
+		o.Method = estimators.Methods[0].Name
+	}
+	if o.Snapshot.IsZero() {
+		o.Snapshot = time.Now()
+	}
+	if o.Note == nil {
+		o.Note = func(string) {}
+	}
+	return o
+}
+
+// SizeMethods are the values of [Options.SizeMethod]. The first is the default.
+var SizeMethods = []string{"auto", "katzir"}
+
+func (o Options) plan(sampling bool) estimators.Plan {
+	return estimators.Plan{
+		Seed: o.Seed, Starts: o.Starts, MixingTime: o.MixingTime, MaxDegree: o.MaxDegree, Collisions: o.SizeMethod == "katzir",
+		Sampling: sampling, Distinct: o.Distinct, Power: o.Power, Note: o.Note,
+	}
+}
+
+func (o Options) method() (estimators.Method, error) {
+	switch o.Frame {
+	case "":
+		return estimators.Named(o.Method)
+	case FrameSite:
+		return estimators.Frame(nil), nil
+	}
+	ids, err := tables.ReadIDs(o.Frame)
+	return estimators.Frame(ids), err
 }

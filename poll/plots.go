@@ -1,61 +1,79 @@
 package poll
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"math/bits"
 	"slices"
 
+	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
 )
 
-// addPoints extends the curves of the rows that are known.
-func (s *survey) addPoints(pages int, rows []Row) {
+// curves follows the estimates as a run goes on.
+type curves struct {
+	all []Curve
+	// lastPoint is the number of pages at the last point.
+	lastPoint int
+}
+
+// pointIsDue thins out the curves of a long crawl, as each point costs an analysis.
+func (cs *curves) pointIsDue(pages, budget int) bool {
+	const growth = 3
+	nearTheEnd := budget > 0 && 2*pages > budget
+	if pages > DefaultBudget && (pages < growth*cs.lastPoint || nearTheEnd) {
+		return false
+	}
+	cs.lastPoint = pages
+	return true
+}
+
+// add extends the curves of the rows that are known.
+func (cs *curves) add(pages int, rows []Row) {
 	for _, row := range rows {
 		if !row.Value.Known() || row.Group != "" || row.Kind == KindSize && row.Where != "" {
 			continue
 		}
-		at := slices.IndexFunc(s.curves, func(c Curve) bool { return c.Kind == row.Kind && c.Expr == row.Expr })
+		at := slices.IndexFunc(cs.all, func(c Curve) bool { return c.Kind == row.Kind && c.Expr == row.Expr })
 		if at < 0 {
-			at, s.curves = len(s.curves), append(s.curves, Curve{Kind: row.Kind, Expr: row.Expr})
+			at, cs.all = len(cs.all), append(cs.all, Curve{Kind: row.Kind, Expr: row.Expr})
 		}
-		c := &s.curves[at]
+		c := &cs.all[at]
 		c.Points = append(slices.DeleteFunc(c.Points, func(p Point) bool { return p.Pages >= pages }), Point{pages, row.Interval})
 	}
 }
 
-func (t *tally) detail() *Detail {
-	t.addPoints(t.crawl.Pages(), (&tally{survey: t.survey, analysis: t.analysis}).headlines())
-	t.traceSecondStage()
+// detail ends the curves at a study's rows, and adds the other plots.
+func (cs *curves) detail(t *tabulator, feeds *crawler.Feeds) *Detail {
+	pages := t.data.accounts.crawl.Pages()
+	firstStage := *t.data
+	firstStage.stage, firstStage.sheet = nil, nil
+	cs.add(pages, newTabulator(&firstStage, Options{Where: t.options.Where}).headlines())
+	cs.traceSecondStage(t, pages, feeds)
 	order := func(c Curve) int {
 		return slices.IndexFunc(t.rows, func(row Row) bool { return row.Kind == c.Kind && row.Expr == c.Expr })
 	}
-	slices.SortFunc(t.curves, func(a, b Curve) int { return order(a) - order(b) })
-	return &Detail{Curves: t.curves, Walkers: t.compareWalkers(), Degrees: t.degreeBins()}
+	slices.SortFunc(cs.all, func(a, b Curve) int { return order(a) - order(b) })
+	return &Detail{Curves: cs.all, Walkers: compareWalkers(t.data), Degrees: degreeBins(t.data.analysis)}
 }
 
 // traceSecondStage draws the curves of the questions that waited for it, from
 // ever longer heads of the subsample.
-func (t *tally) traceSecondStage() {
-	var whole secondStage
-	if t.stage != nil {
-		whole = *t.stage
-	}
+func (cs *curves) traceSecondStage(t *tabulator, crawled int, feeds *crawler.Feeds) {
+	whole := cmp.Or(t.data.stage, &secondStage{})
 	size := max(len(whole.read), len(whole.classified))
-	for head := min(firstCheckpoint, size); ; head = min(size, head*3/2) {
-		part := &tally{survey: t.survey, analysis: t.analysis, sheet: t.sheet, stage: &secondStage{
+	for head := min(estimators.FirstCheckpoint, size); ; head = min(size, head*3/2) {
+		part, pages := *t.data, crawled
+		part.stage = &secondStage{
 			subsample: whole.subsample, read: whole.read[:min(head, len(whole.read))], classified: whole.classified[:min(head, len(whole.classified))],
-		}}
-		if t.stage == nil {
-			part.stage = nil
 		}
-		pages := t.crawl.Pages()
-		for _, account := range whole.read[:min(head, len(whole.read))] {
-			pages += t.feeds.byID[account.ID].pages
+		for _, account := range part.stage.read {
+			pages += feeds.All()[account.ID].Pages
 		}
-		for _, q := range t.asked {
-			if needsOfAll(q, t.where).any(needSubsample | needLabels) {
-				t.addPoints(pages, []Row{part.answer(q)})
+		for _, q := range t.queries.asked {
+			if needsOfAll(q, t.queries.where).any(needSubsample | needLabels) {
+				cs.add(pages, []Row{newTabulator(&part, Options{Where: t.options.Where}).answer(q)})
 			}
 		}
 		if head == size {
@@ -65,45 +83,34 @@ func (t *tally) traceSecondStage() {
 }
 
 // compareWalkers covers the average degree and the questions that the crawl alone answers.
-func (t *tally) compareWalkers() []Comparison {
-	walkers := t.analysis.Walkers()
+func compareWalkers(data *dataset) (comparisons []Comparison) {
+	walkers := data.analysis.ByWalker()
 	if len(walkers) == 0 {
 		return nil
 	}
-	var comparisons []Comparison
-	compare := func(kind Kind, expr string, values func(*panel) []float64) {
+	compare := func(kind Kind, expr string, values func(*table) []float64) {
 		comparison := Comparison{Kind: kind, Expr: expr}
-		for _, w := range walkers {
-			comparison.Walkers = append(comparison.Walkers, interval(series{w, values(t.crawledPanel(w))}.estimate(kind)))
+		for _, s := range walkers {
+			comparison.Walkers = append(comparison.Walkers, interval(series{s, values(data.accounts.table(s))}.estimate(kind)))
 		}
 		comparisons = append(comparisons, comparison)
 	}
-	for _, q := range t.asked {
-		if !needsOfAll(q, t.where).any(needSubsample | needLabels) {
-			compare(q.kind(), q.source, func(p *panel) []float64 {
-				inside := p.numbers(t.where)
-				return only(p.numbers(q), func(i int) bool { return inside[i] == 1 })
+	for _, q := range data.queries.asked {
+		if where := data.queries.where; !needsOfAll(q, where).any(needSubsample | needLabels) {
+			compare(q.kind(), q.source, func(t *table) []float64 {
+				inside := t.numbers(where)
+				return only(t.numbers(q), func(i int) bool { return inside[i] == 1 })
 			})
 		}
 	}
-	compare(KindAvgDegree, "", func(p *panel) []float64 { return t.degrees(p.weights) })
+	compare(KindAvgDegree, "", func(t *table) []float64 { return data.analysis.Degrees(t.sample) })
 	return comparisons
 }
 
-func (s *survey) degrees(w *estimators.Weights) []float64 {
-	degrees := make([]float64, len(w.Nodes))
-	for i, v := range w.Nodes {
-		if degrees[i] = float64(s.crawl.Degree(v)); degrees[i] < 0 {
-			degrees[i] = math.NaN()
-		}
-	}
-	return degrees
-}
-
 // degreeBins doubles its bins' widths, so that none shows an account's own degree.
-func (t *tally) degreeBins() []DegreeBin {
-	w := t.firstStage(needDegree)
-	degrees, used := t.degrees(w), map[int]bool{}
+func degreeBins(a *estimators.Analysis) []DegreeBin {
+	w := a.WithDegrees()
+	degrees, used := a.Slots(w), map[int]bool{}
 	for _, degree := range degrees {
 		if !math.IsNaN(degree) {
 			used[bits.Len(uint(degree))] = true

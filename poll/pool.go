@@ -25,56 +25,56 @@ type pool struct {
 }
 
 // drawFromPool draws until each stratum can fill its share of the sample.
-func (s *survey) drawFromPool(ctx, crawling context.Context) ([]draw, Stopped, error) {
-	p, n, stopped := &pool{strata: map[string][]draw{}}, s.options.N, StoppedSamples
-	limit := s.poolLimit()
+func (d *drawing) drawFromPool(ctx, crawling context.Context) ([]draw, Stopped, error) {
+	p, n, stopped := &pool{strata: map[string][]draw{}}, d.options.N, StoppedSamples
+	limit := d.poolLimit()
 	for goal := n; stopped == StoppedSamples; goal = min(limit, p.seen+max(1, p.seen/5)) {
 		var err error
-		if stopped, err = s.advance(crawling, crawler.Limit{Samples: goal}); err != nil {
+		if stopped, err = d.study.advance(crawling, crawler.Limit{Samples: goal}); err != nil {
 			return nil, "", err
 		}
-		if err = s.fill(ctx, p, goal); err != nil {
+		if err = d.fill(ctx, p, goal); err != nil {
 			return nil, "", err
 		}
-		if s.stratify != nil && len(p.strata) > max(2, n/2) {
-			return nil, "", badinput.Errorf("--stratify '%s' makes %d groups or more, too many for %d samples: use something coarser", s.stratify.source, len(p.strata), n)
+		if d.queries.stratify != nil && len(p.strata) > max(2, n/2) {
+			return nil, "", badinput.Errorf("--stratify '%s' makes %d groups or more, too many for %d samples: use something coarser", d.queries.stratify.source, len(p.strata), n)
 		}
-		if p.smallest()*len(p.strata) >= n && (s.stratify == nil || len(p.strata) > 1) {
-			return s.choose(p), StoppedSamples, nil
+		if p.smallest()*len(p.strata) >= n && (d.queries.stratify == nil || len(p.strata) > 1) {
+			return d.choose(p), StoppedSamples, nil
 		}
 		if stopped == StoppedSamples && (p.seen < goal || p.seen >= limit) {
 			stopped = StoppedBudget
 		}
 	}
-	draws := s.choose(p)
+	draws := d.choose(p)
 	if len(draws) == n && stopped == StoppedBudget {
 		stopped = StoppedSamples
 	}
 	return draws, stopped, nil
 }
 
-func (s *survey) poolLimit() int {
-	n, o := needsOfAll(s.where, s.stratify), s.options
+func (d *drawing) poolLimit() int {
+	n, o := needsOfAll(d.queries.where, d.queries.stratify), d.options
 	if o.Budget > 0 && !n.any(needSubsample) || n.any(needPosts) && o.PostsBudget > 0 || n.any(needClassifier) && o.ClassifyBudget > 0 {
 		return max(poolFactor*o.N, o.Budget, o.PostsBudget, o.ClassifyBudget)
 	}
 	return poolFactor * o.N
 }
 
-func (s *survey) fill(ctx context.Context, p *pool, goal int) error {
-	draws, err := s.drawn(ctx, p.seen, goal)
+func (d *drawing) fill(ctx context.Context, p *pool, goal int) error {
+	draws, err := d.drawn(ctx, p.seen, goal)
 	if err != nil {
 		return err
 	}
-	count, err := s.enrichDraws(ctx, draws, needsOfAll(s.where, s.stratify))
-	for _, d := range draws[:count] {
-		if s.where != nil && s.where.expr.Number(d.Account) != 1 {
+	count, err := d.enrichDraws(ctx, draws, needsOfAll(d.queries.where, d.queries.stratify))
+	for _, one := range draws[:count] {
+		if d.queries.where != nil && d.queries.where.expr.Number(one.Account) != 1 {
 			continue
 		}
-		if s.stratify != nil {
-			d.stratum = cmp.Or(s.stratify.expr.Group(d.Account), GroupMissing)
+		if d.queries.stratify != nil {
+			one.stratum = d.queries.stratify.group(one.Account)
 		}
-		p.strata[d.stratum] = append(p.strata[d.stratum], d)
+		p.strata[one.stratum] = append(p.strata[one.stratum], one)
 	}
 	p.seen += count
 	return err
@@ -94,28 +94,31 @@ func (p *pool) smallest() int {
 // choose takes equal numbers from the strata, and more from the larger ones
 // where a smaller one runs out. Each draw stands for the pool's draws in its
 // stratum, and the order is shuffled so that it gives no stratum away.
-func (s *survey) choose(p *pool) []draw {
+func (d *drawing) choose(p *pool) []draw {
 	names := slices.SortedFunc(maps.Keys(p.strata), func(a, b string) int {
 		return cmp.Or(len(p.strata[a])-len(p.strata[b]), cmp.Compare(a, b))
 	})
+	var sizes []int
+	for _, name := range names {
+		sizes = append(sizes, len(p.strata[name]))
+	}
 	var chosen []draw
-	for i, name := range names {
-		stratum, share := p.strata[name], (s.options.N-len(chosen))/(len(names)-i)
-		taken := min(share, len(stratum))
-		if taken < share && s.stratify != nil && name != GroupMissing {
-			s.remarks = append(s.remarks, estimators.Finding{
+	for i, taken := range estimators.AllocateEqually(d.options.N, sizes) {
+		name, stratum, share := names[i], p.strata[names[i]], d.options.N/len(names)
+		if taken < share && d.queries.stratify != nil && name != GroupMissing {
+			d.remarks = append(d.remarks, Warning{
 				Found: fmt.Sprintf("Among %d draws, only %d are in the group %s.", p.seen, taken, name),
 				Means: "It has less than an equal share of the sample; the weights allow for that.",
 				Do:    "To look further, give a larger --budget, or --posts-budget and --classify-budget where those are spent.",
 			})
 		}
-		for _, d := range stratum[:taken] {
-			d.weight *= float64(len(stratum)) / float64(taken)
-			chosen = append(chosen, d)
+		for _, one := range stratum[:taken] {
+			one.weight *= float64(len(stratum)) / float64(taken)
+			chosen = append(chosen, one)
 		}
 	}
-	if s.stratify != nil {
-		estimators.Stream(s.options.Seed, streamShuffle).Shuffle(len(chosen), func(i, j int) { chosen[i], chosen[j] = chosen[j], chosen[i] })
+	if d.queries.stratify != nil {
+		estimators.Stream(d.options.Seed, streamShuffle).Shuffle(len(chosen), func(i, j int) { chosen[i], chosen[j] = chosen[j], chosen[i] })
 	}
 	return chosen
 }

@@ -1,92 +1,74 @@
 package poll
 
-import (
-	"context"
-	"time"
+import "time"
 
-	"github.com/crawlsample/crawlsample/crawler"
+// Stage names what a run is busy with.
+type Stage string
+
+// The stages of a run.
+const (
+	StageCrawl    Stage = "crawl"
+	StagePosts    Stage = "posts"
+	StageClassify Stage = "classify"
 )
+
+// Progress is how far a run has come.
+type Progress struct {
+	Stage Stage
+	// Done of Total counts the stage's work: pages, or samples while [Sample]
+	// crawls, or accounts classified. Total is 0 when no end is set.
+	Done, Total int
+	// Pages counts the pages used so far, those of posts included.
+	Pages int
+	// Current is the latest value of the first question, or else of the size.
+	// It is nil until there is one.
+	Current *Row
+}
 
 const (
 	// progressEvery is the shortest time between two calls of [Options.Progress].
 	progressEvery = 50 * time.Millisecond
-	// A fresh estimate for the display is made at most every glimpseEvery, and
-	// takes at most one part in glimpseShare of the time.
-	glimpseEvery = time.Second
-	glimpseShare = 50
+	// A fresh estimate for the display is made at most every previewEvery, and
+	// takes at most one part in previewShare of the time.
+	previewEvery = time.Second
+	previewShare = 50
 )
 
 // meter paces the reports of progress. Nothing in a result depends on it.
 type meter struct {
-	nextReport, nextGlimpse time.Time
+	// progress may be nil.
+	progress                func(Progress)
+	pages                   func() int
+	nextReport, nextPreview time.Time
 	current                 *Row
 }
 
-func (s *survey) report(stage Stage, done, total int) {
-	if s.options.Progress == nil {
+func (m *meter) report(stage Stage, done, total int) {
+	if m.progress == nil {
 		return
 	}
-	if now := time.Now(); done == total || now.After(s.meter.nextReport) {
-		s.meter.nextReport = now.Add(progressEvery)
-		s.options.Progress(Progress{Stage: stage, Done: done, Total: total, Pages: s.crawl.Pages() + s.feeds.spent, Current: s.meter.current})
+	if now := time.Now(); done == total || now.After(m.nextReport) {
+		m.nextReport = now.Add(progressEvery)
+		m.progress(Progress{Stage: stage, Done: done, Total: total, Pages: m.pages(), Current: m.current})
 	}
 }
 
-// advance crawls up to a limit, a page at a time if somebody is watching.
-func (s *survey) advance(ctx context.Context, limit crawler.Limit) (Stopped, error) {
-	for {
-		step := limit
-		if s.options.Progress != nil && (limit.Pages == 0 || s.crawl.Pages() < limit.Pages) {
-			step.Pages = s.crawl.Pages() + 1
-		}
-		stop, err := s.crawl.Run(ctx, step)
-		if err = unlessEnded(ctx, err); err != nil {
-			return "", err
-		}
-		s.reportCrawl(limit)
-		switch {
-		case stop == crawler.StopInterrupted || stop == "":
-			return whyEnded(ctx), nil
-		case stop != crawler.StopBudget || step == limit || s.budgetSpent():
-			return Stopped(stop), nil
-		}
+func (m *meter) previewIsDue() bool {
+	if m.nextPreview.IsZero() {
+		m.previewed(0)
 	}
+	return m.progress != nil && time.Now().After(m.nextPreview)
 }
 
-func (s *survey) budgetSpent() bool {
-	return s.options.Budget > 0 && s.crawl.Pages() >= s.options.Budget
-}
-
-func (s *survey) reportCrawl(limit crawler.Limit) {
-	if s.options.Progress == nil {
-		return
-	}
-	if began := time.Now(); s.meter.nextGlimpse.IsZero() {
-		s.meter.nextGlimpse = began.Add(glimpseEvery)
-	} else if began.After(s.meter.nextGlimpse) {
-		s.glimpse()
-	}
-	if limit.Samples > 0 {
-		s.report(StageCrawl, min(len(s.crawl.Samples()), limit.Samples), limit.Samples)
-	} else {
-		s.report(StageCrawl, s.crawl.Pages(), s.options.Budget)
-	}
-}
-
-// glimpse analyzes the crawl so far, and shows the result.
-func (s *survey) glimpse() []Row {
-	began := time.Now()
-	rows := s.newTally().headlines()
-	s.show(rows)
-	s.meter.nextGlimpse = time.Now().Add(max(glimpseEvery, glimpseShare*time.Since(began)))
-	return rows
+func (m *meter) previewed(took time.Duration) {
+	m.nextPreview = time.Now().Add(max(previewEvery, previewShare*took))
 }
 
 // show makes the first known estimate the one that progress reports carry.
-func (s *survey) show(rows []Row) {
+func (m *meter) show(rows []Row) {
 	for _, row := range rows {
 		if row.Value.Known() {
-			s.meter.current = &row
+			m.current = &row
 			return
 		}
 	}

@@ -33,8 +33,6 @@ type query struct {
 	want         question.Want
 	expr         *question.Expr
 	needs        needs
-	// early is nil for a query that is answered from the fields that were kept.
-	early *earlyAnswers
 }
 
 func (q *query) kind() Kind {
@@ -44,18 +42,22 @@ func (q *query) kind() Kind {
 	return KindMean
 }
 
+func (q *query) group(account question.Account) string {
+	return cmp.Or(q.expr.Group(account), GroupMissing)
+}
+
 // queries holds a run's expressions, and the sources of the fields that they name.
 type queries struct {
 	asked []*query
-	// where, by and stratify may be nil.
-	where, by, stratify *query
-	// early are those of all these that are answered as nodes are seen.
-	early []*query
+	// where and stratify may be nil.
+	where, stratify *query
+	by              []*query
 
 	traits     adapters.Traits
 	site       question.Schema
 	classifier *question.Classifier
 	labels     *question.Labels
+	labelsPath string
 	// labelTypes has the sheet's columns that an expression names.
 	labelTypes map[string]adapters.Type
 }
@@ -68,9 +70,8 @@ func newQueries(traits adapters.Traits, o Options) (*queries, error) {
 		return &query{flag: flag, source: source, want: want}
 	}
 	qs := &queries{
-		traits: traits, site: question.SchemaOf(traits, o.Snapshot), labelTypes: map[string]adapters.Type{},
+		traits: traits, labelsPath: o.Labels, site: question.SchemaOf(traits, o.Snapshot), labelTypes: map[string]adapters.Type{},
 		where:    optional("--where", o.Where, question.Condition),
-		by:       optional("--by", o.By, question.Category),
 		stratify: optional("--stratify", o.Stratify, question.Category),
 	}
 	for _, source := range o.Fractions {
@@ -78,6 +79,9 @@ func newQueries(traits adapters.Traits, o Options) (*queries, error) {
 	}
 	for _, source := range o.Means {
 		qs.asked = append(qs.asked, &query{flag: "--mean", source: source, want: question.Quantity})
+	}
+	for _, source := range o.By {
+		qs.by = append(qs.by, &query{flag: "--by", source: source, want: question.Category})
 	}
 	if err := qs.openSources(o); err != nil {
 		return nil, err
@@ -138,8 +142,33 @@ func (qs *queries) pickLabels(columns, blank []string) ([]string, error) {
 func (qs *queries) labelNames() []string { return slices.Sorted(maps.Keys(qs.labelTypes)) }
 
 func (qs *queries) all() []*query {
-	all := append(slices.Clone(qs.asked), qs.where, qs.by, qs.stratify)
+	all := slices.Concat(qs.asked, qs.grouping(), []*query{qs.stratify})
 	return slices.DeleteFunc(all, func(q *query) bool { return q == nil })
+}
+
+// grouping lists the queries that say which group an account is in.
+func (qs *queries) grouping() []*query { return append([]*query{qs.where}, qs.by...) }
+
+func (qs *queries) needs() needs { return needsOfAll(qs.all()...) }
+
+// rowNeeds lists what each kind of row needs.
+func (qs *queries) rowNeeds() []needs {
+	where, grouping := needsOfAll(qs.where), needsOfAll(qs.grouping()...)
+	all := []needs{where, grouping}
+	for _, q := range qs.asked {
+		all = append(all, q.needs|where, q.needs|grouping)
+	}
+	return all
+}
+
+// classifierFields lists the fields that the classifier adds to the site's.
+func (qs *queries) classifierFields() []string {
+	if qs.classifier == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(qs.classifier.Types())), func(name string) bool {
+		return qs.site.Has(name) || name == question.FieldWeight
+	})
 }
 
 // names lists the fields that any expression reads.

@@ -1,17 +1,20 @@
-// Package poll answers questions about a site from end to end: it crawls,
-// evaluates expressions, reads posts, consults a classifier and labels, and
-// returns estimates with 95% intervals, their cost and a verdict.
-//
-// [Estimate] and [Sample] are the two ways in.
 package poll
 
-import "time"
+import (
+	"encoding/json"
+	"math"
+	"time"
+
+	"github.com/crawlsample/crawlsample/estimators/weights"
+)
 
 // Result is what a run found. It survives a round trip through JSON, apart from
 // Samples, their columns and Deposit.
 type Result struct {
-	Site    string   `json:"site"`
-	Method  string   `json:"method"`
+	Site   string `json:"site"`
+	Method string `json:"method"`
+	// Design says how the site was sampled, with the method's sources.
+	Design  string   `json:"design,omitempty"`
 	Seed    uint64   `json:"seed"`
 	Stopped Stopped  `json:"stopped"`
 	Version string   `json:"version"`
@@ -51,6 +54,16 @@ type Result struct {
 
 	Detail  *Detail        `json:"detail,omitempty"`
 	Deposit []DepositTable `json:"-"`
+	// Archived holds the keys under which [Options.Archive] has the weighted samples.
+	Archived ArchivedSamples `json:"-"`
+}
+
+// ArchivedSamples names a study's weighted samples in an [Archive].
+type ArchivedSamples struct {
+	// Listed is the sample of accounts whose fields some page has shown. Visited is
+	// that of those whose own profile was read, and may be the same.
+	Listed  string `json:"listed"`
+	Visited string `json:"visited"`
 }
 
 // Stopped says why a run ended.
@@ -115,6 +128,8 @@ type Row struct {
 	Thin bool `json:"thin,omitempty"`
 	// Answers is set for fractions and means.
 	*Answers
+
+	doubt weights.Doubt
 }
 
 // Answers says who is behind a fraction or a mean.
@@ -216,4 +231,34 @@ type Forecast struct {
 	Margin   Number `json:"margin"`
 	Requests int    `json:"requests"`
 	Hours    Number `json:"hours"`
+}
+
+// Number is a figure that may be unknown: NaN in Go, and null in JSON.
+type Number float64
+
+// Unknown returns the Number that stands for what cannot be estimated yet.
+func Unknown() Number { return Number(math.NaN()) }
+
+// Known reports whether n is a finite number.
+func (n Number) Known() bool { return !math.IsNaN(float64(n)) && !math.IsInf(float64(n), 0) }
+
+// MarshalJSON writes null for an unknown number.
+func (n Number) MarshalJSON() ([]byte, error) {
+	if !n.Known() {
+		return []byte("null"), nil
+	}
+	return json.Marshal(float64(n))
+}
+
+// UnmarshalJSON reads null as unknown.
+func (n *Number) UnmarshalJSON(data []byte) error {
+	*n = Unknown()
+	return json.Unmarshal(data, (*float64)(n))
+}
+
+// Interval is an estimate with its 95% interval.
+type Interval struct {
+	Value Number `json:"value"`
+	Low   Number `json:"low"`
+	High  Number `json:"high"`
 }

@@ -2,105 +2,119 @@ package poll
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
 	"github.com/crawlsample/crawlsample/internal/question"
 )
+
+// drawing is a study that draws samples.
+type drawing struct {
+	study   *study
+	options Options
+	queries *queries
+	// lookedAt counts the crawl's samples that the draws were chosen from.
+	lookedAt int
+	// remarks are warnings about the samples.
+	remarks []Warning
+}
 
 // draw is one sample on its way to the result.
 type draw struct {
 	question.Account
-	node    estimators.Node
+	node    known.Node
 	weight  float64
 	stratum string
 }
 
-func (s *survey) sample(ctx context.Context) (*Result, error) {
-	crawling, cancel := s.crawlTime(ctx)
+func (d *drawing) sample(ctx context.Context) (*Result, error) {
+	crawling, cancel := d.study.crawlTime(ctx)
 	defer cancel()
-	draws, stopped, err := s.drawAll(ctx, crawling)
+	draws, stopped, err := d.drawAll(ctx, crawling)
 	if err != nil {
 		return nil, err
 	}
-	if draws, err = s.furnish(ctx, draws); err != nil {
+	if draws, err = d.addShown(ctx, draws); err != nil {
 		return nil, err
 	}
-	r, err := s.conclude(ctx, stopped)
+	r, err := d.study.conclude(ctx, stopped)
 	if err != nil {
 		return nil, err
 	}
 	if ctx.Err() != nil {
 		r.Stopped = whyEnded(ctx)
 	}
-	if s.options.Distinct && s.options.Power != 0 {
-		s.weighDistinct(r, draws)
+	if d.options.Distinct && d.options.Power != 0 {
+		d.weighDistinct(r, draws)
 	}
-	s.addSamples(r, draws)
+	d.addSamples(r, draws)
 	return r, nil
 }
 
-func (s *survey) drawAll(ctx, crawling context.Context) ([]draw, Stopped, error) {
-	if s.where != nil || s.stratify != nil {
-		return s.drawFromPool(ctx, crawling)
+func (d *drawing) drawAll(ctx, crawling context.Context) ([]draw, Stopped, error) {
+	if d.queries.where != nil || d.queries.stratify != nil {
+		return d.drawFromPool(ctx, crawling)
 	}
-	stopped, err := s.advance(crawling, crawler.Limit{Samples: s.options.N})
+	stopped, err := d.study.advance(crawling, crawler.Limit{Samples: d.options.N})
 	if err != nil {
 		return nil, "", err
 	}
-	draws, err := s.drawn(ctx, 0, s.options.N)
+	draws, err := d.drawn(ctx, 0, d.options.N)
 	return draws, stopped, err
 }
 
 // drawn returns those of the crawl's samples from one position up to another that exist.
-func (s *survey) drawn(ctx context.Context, from, to int) ([]draw, error) {
-	nodes := s.crawl.Samples()
-	s.lookedAt = min(to, len(nodes))
+func (d *drawing) drawn(ctx context.Context, from, to int) ([]draw, error) {
+	nodes := d.study.crawl.Samples()
+	d.lookedAt = min(to, len(nodes))
 	nodes = nodes[min(from, len(nodes)):min(to, len(nodes))]
-	accounts, err := s.wholeAccounts(ctx, nodes)
+	accounts, err := d.study.accounts.whole(ctx, nodes)
 	draws := make([]draw, len(nodes))
 	for i, account := range accounts {
-		draws[i] = draw{Account: account, node: nodes[i], weight: 1 / s.chance(nodes[i])}
+		draws[i] = draw{Account: account, node: nodes[i], weight: estimators.DrawWeight(account.Degree, d.options.Power)}
 	}
 	return draws, err
 }
 
 // enrichDraws adds posts and the classifier's fields to the first draws, and says to how many.
-func (s *survey) enrichDraws(ctx context.Context, draws []draw, n needs) (int, error) {
-	nodes, accounts := make([]estimators.Node, len(draws)), make([]question.Account, len(draws))
-	for i, d := range draws {
-		nodes[i], accounts[i] = d.node, d.Account
+func (d *drawing) enrichDraws(ctx context.Context, draws []draw, n needs) (int, error) {
+	nodes, accounts := make([]known.Node, len(draws)), make([]question.Account, len(draws))
+	for i, one := range draws {
+		nodes[i], accounts[i] = one.node, one.Account
 	}
-	accounts, err := s.enrich(ctx, nodes, accounts, n, math.MaxInt32)
+	accounts, err := d.study.enricher.enrich(ctx, nodes, accounts, n, math.MaxInt32)
 	for i, account := range accounts {
 		draws[i].Account = account
 	}
 	return len(accounts), err
 }
 
-// furnish adds what the output shows, beyond what choosing the draws has needed.
-func (s *survey) furnish(ctx context.Context, draws []draw) ([]draw, error) {
+// addShown adds what the output shows, beyond what choosing the draws has needed.
+func (d *drawing) addShown(ctx context.Context, draws []draw) ([]draw, error) {
 	var n needs
-	postsAllowed := s.options.PostsBudget != NoPosts
-	if s.options.Sheet && s.traits.Posts && postsAllowed {
+	postsAllowed := d.options.PostsBudget != NoPosts
+	if d.options.Sheet && d.queries.traits.Posts && postsAllowed {
 		n |= needPosts
 	}
-	if s.classifier != nil && !needsOfAll(s.where, s.stratify).any(needClassifier) {
-		n |= s.classifierNeeds(postsAllowed)
+	if d.queries.classifier != nil && !needsOfAll(d.queries.where, d.queries.stratify).any(needClassifier) {
+		n |= d.queries.classifierNeeds(postsAllowed)
 	}
-	if s.options.Sheet && n.any(needClassifier) && len(draws) > 0 {
+	if d.options.Sheet && n.any(needClassifier) && len(draws) > 0 {
 		// A sheet hides the answers, so one is enough: it names the blank columns.
-		if _, err := s.enrichDraws(ctx, slices.Clone(draws[:1]), n); err != nil {
+		if _, err := d.enrichDraws(ctx, slices.Clone(draws[:1]), n); err != nil {
 			return nil, err
 		}
 		n &^= needClassifier
 	}
-	count, err := s.enrichDraws(ctx, draws, n)
+	count, err := d.enrichDraws(ctx, draws, n)
 	if count < len(draws) {
-		s.remarks = append(s.remarks, estimators.Finding{
+		d.remarks = append(d.remarks, Warning{
 			Found: fmt.Sprintf("Only the first %d of the %d samples have their posts and their classifier's fields.", count, len(draws)),
 			Means: "The time or a budget ran out before the others.",
 			Do:    "Run again to go on, with a larger --posts-budget or --classify-budget if you gave one.",
@@ -109,59 +123,95 @@ func (s *survey) furnish(ctx context.Context, draws []draw) ([]draw, error) {
 	return draws, err
 }
 
-func (s *survey) addSamples(r *Result, draws []draw) {
-	total := 0.0
-	for _, d := range draws {
-		total += d.weight
+// weighDistinct corrects the weights of unequal draws without replacement.
+func (d *drawing) weighDistinct(r *Result, draws []draw) {
+	size := r.Estimates[slices.IndexFunc(r.Estimates, func(row Row) bool { return row.Kind == KindSize })].Value
+	if !size.Known() { // Nothing has come up twice.
+		return
 	}
-	r.Samples = make([]Account, len(draws))
-	for i, d := range draws {
-		if s.options.Sheet && s.classifier != nil {
-			d.Fields = s.filter(d.Fields, s.site.Has)
-		}
-		r.Samples[i] = Account{ID: d.ID, Degree: d.Degree, Weight: d.weight * float64(len(draws)) / total, Fields: d.Fields, Posts: d.Posts}
+	var degrees []int
+	for _, v := range d.study.crawl.Samples()[:d.lookedAt] {
+		degrees = append(degrees, d.study.crawl.Graph().Degree(v))
 	}
-	r.Cost.perSample(float64(len(draws)))
-	r.Columns, r.BlankColumns = s.columns()
-	if len(draws) < s.options.N {
-		r.add(s.shortOfSamples(len(draws), r.Stopped))
-	}
-	for _, remark := range s.remarks {
-		r.add(remark)
+	weight := estimators.DistinctWeight(degrees, d.options.Power, float64(size))
+	for i, one := range draws {
+		draws[i].weight *= weight(one.Degree) / estimators.DrawWeight(one.Degree, d.options.Power)
 	}
 }
 
-func (s *survey) columns() (shown, blank []string) {
-	for _, field := range s.traits.Fields {
+func (d *drawing) addSamples(r *Result, draws []draw) {
+	total := 0.0
+	for _, one := range draws {
+		total += one.weight
+	}
+	r.Samples = make([]Account, len(draws))
+	for i, one := range draws {
+		if d.options.Sheet && d.queries.classifier != nil {
+			one.Fields = filterFields(one.Fields, d.queries.site.Has)
+		}
+		r.Samples[i] = Account{ID: one.ID, Degree: one.Degree, Weight: one.weight * float64(len(draws)) / total, Fields: one.Fields, Posts: one.Posts}
+	}
+	r.Cost.perSample(float64(len(draws)))
+	r.Columns, r.BlankColumns = d.columns()
+	if len(draws) < d.options.N {
+		r.Warnings = append(r.Warnings, d.shortOfSamples(len(draws), r.Stopped))
+	}
+	if r.Warnings = append(r.Warnings, d.remarks...); len(draws) == 0 {
+		r.Verdict = Unreliable
+	}
+}
+
+func (d *drawing) columns() (shown, blank []string) {
+	for _, field := range d.queries.traits.Fields {
 		if field.Name != question.FieldID && field.Name != question.FieldDegree {
 			shown = append(shown, field.Name)
 		}
 	}
-	if blank = s.classifierFields(); !s.options.Sheet {
+	if blank = d.queries.classifierFields(); !d.options.Sheet {
 		return append(shown, blank...), nil
 	}
 	if len(blank) > 0 {
 		return shown, blank
 	}
 	name := "label"
-	for s.site.Has(name) {
+	for d.queries.site.Has(name) {
 		name = "my_" + name
 	}
 	return shown, []string{name}
 }
 
-func (s *survey) shortOfSamples(got int, stopped Stopped) estimators.Finding {
-	f := estimators.Finding{
-		Found: fmt.Sprintf("Only %d of the %d samples were drawn.", got, s.options.N),
+func (d *drawing) shortOfSamples(got int, stopped Stopped) Warning {
+	f := Warning{
+		Found: fmt.Sprintf("Only %d of the %d samples were drawn.", got, d.options.N),
 		Means: "The run ended first; those drawn are still a random sample.",
 		Do:    "Run again to go on, with larger budgets if you gave any.",
 	}
-	if stopped == StoppedBudget && s.where != nil {
-		f.Means = fmt.Sprintf("Few %s pass --where, and without a budget only %d are looked at for each sample. Those drawn are still a random sample.", s.traits.Unit, poolFactor)
+	if stopped == StoppedBudget && d.queries.where != nil {
+		f.Means = fmt.Sprintf("Few %s pass --where, and without a budget only %d are looked at for each sample. Those drawn are still a random sample.", d.queries.traits.Unit, poolFactor)
 		f.Do = "To look further, give a larger --budget, or --posts-budget and --classify-budget where those are spent."
 	}
 	if stopped == StoppedExhausted {
 		f.Means, f.Do = "There are no more: the sample is the whole population.", "Leave out --distinct to draw with replacement."
 	}
 	return f
+}
+
+// Account is one sample.
+type Account struct {
+	ID     string
+	Degree int
+	// Weight makes the sample stand for the population. Its mean is 1, and it
+	// differs between accounts only with [Options.Power] or [Options.Stratify].
+	Weight float64
+	// Fields holds the site's fields and then the classifier's.
+	Fields adapters.Fields
+	// Posts is nil where posts were not read.
+	Posts []adapters.Post
+}
+
+// MarshalJSON writes one flat object: id, degree, weight, the fields and posts.
+func (a Account) MarshalJSON() ([]byte, error) {
+	object := question.Account{ID: a.ID, Degree: a.Degree, Fields: a.Fields, Posts: a.Posts}.Object()
+	object["weight"] = a.Weight
+	return json.Marshal(object)
 }

@@ -1,13 +1,18 @@
 package poll
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/question"
 )
 
@@ -15,7 +20,7 @@ const (
 	// pilotAnswers is the number of answers after which a name that the
 	// classifier has not given is an error.
 	pilotAnswers = 20
-	largestBatch = 4 * inFlight
+	largestBatch = 128
 )
 
 // The random streams of a seed that the crawl leaves alone.
@@ -27,15 +32,74 @@ const (
 // secondStage is the subsample whose posts were read or that was classified.
 // Its order depends on the crawl and the seed, and not on the question.
 type secondStage struct {
-	subsample *estimators.Subsample
+	subsample *weights.Subsample
 	// read and classified are the accounts at the head of the order.
 	read, classified []question.Account
 }
 
+// table returns the head of the order with its weights, or nil if it is empty.
+func (s *secondStage) table(head []question.Account, seed uint64) *table {
+	if len(head) == 0 {
+		return nil
+	}
+	return listTable(s.subsample.Weights(len(head), estimators.Stream(seed, streamSubsample)), head)
+}
+
+// allowance is what one second stage may use, paid for earlier or not.
+type allowance struct{ posts, calls int }
+
+// enricher adds posts and a classifier's fields to accounts, within the budgets.
+type enricher struct {
+	queries  *queries
+	accounts *accounts
+	meter    *meter
+	feeds    *crawler.Feeds
+	seed     uint64
+	// limit is the most pages of posts and the most answers in the whole run.
+	limit allowance
+}
+
+func newEnricher(qs *queries, accounts *accounts, m *meter, o Options) *enricher {
+	limit := allowance{posts: max(0, cmp.Or(o.PostsBudget, math.MaxInt32)), calls: cmp.Or(o.ClassifyBudget, math.MaxInt32)}
+	return &enricher{queries: qs, accounts: accounts, meter: m, feeds: accounts.crawl.Feeds(o.PostsSince, limit.posts), seed: o.Seed, limit: limit}
+}
+
+func (e *enricher) graph() *known.Graph { return e.accounts.crawl.Graph() }
+
+// affordsCheck reports whether a second stage as large as the crawl would leave
+// the stated budgets enough for a last one that is as large.
+func (e *enricher) affordsCheck(pages int) bool {
+	n := e.queries.needs()
+	return (!n.any(needPosts) || e.feeds.Pages()+2*pages <= e.limit.posts) &&
+		(!n.any(needClassifier) || e.queries.classifier.Answered()+2*pages <= e.limit.calls)
+}
+
+// complete gives a dataset the second stages that its rows need.
+func (e *enricher) complete(ctx context.Context, data *dataset, may allowance) (err error) {
+	var ofSheet, ofSubsample needs
+	for _, n := range e.queries.rowNeeds() {
+		if n.any(needLabels) {
+			ofSheet |= n
+		}
+		if n.any(needClassifier) || n&(needPosts|needLabels) == needPosts {
+			ofSubsample |= n
+		}
+	}
+	if ofSheet != 0 {
+		if data.sheet, err = e.readLabelled(ctx, ofSheet); err != nil {
+			return err
+		}
+	}
+	if ofSubsample != 0 {
+		data.stage, err = e.readSubsample(ctx, data.firstStage(ofSubsample), ofSubsample, may)
+	}
+	return err
+}
+
 // readSubsample spends an allowance on the nodes of highest priority.
-func (s *survey) readSubsample(ctx context.Context, first *estimators.Weights, n needs, may allowance) (*secondStage, error) {
-	stage := &secondStage{subsample: estimators.NewSubsample(first, s.luck)}
-	head := func(count int) (nodes []estimators.Node) {
+func (e *enricher) readSubsample(ctx context.Context, first *weights.Sample, n needs, may allowance) (*secondStage, error) {
+	stage := &secondStage{subsample: weights.NewSubsample(first, e.uniformFor)}
+	head := func(count int) (nodes []known.Node) {
 		for _, i := range stage.subsample.Order[:min(count, len(stage.subsample.Order))] {
 			nodes = append(nodes, first.Nodes[i])
 		}
@@ -43,25 +107,25 @@ func (s *survey) readSubsample(ctx context.Context, first *estimators.Weights, n
 	}
 	if n.any(needClassifier) {
 		nodes := head(may.calls)
-		accounts, err := s.wholeAccounts(ctx, nodes)
+		accounts, err := e.accounts.whole(ctx, nodes)
 		if err != nil {
 			return nil, err
 		}
-		if stage.classified, err = s.enrich(ctx, nodes, accounts, n, may.posts); err != nil {
+		if stage.classified, err = e.enrich(ctx, nodes, accounts, n, may.posts); err != nil {
 			return nil, err
 		}
 		if n.any(needPosts) {
 			stage.read = stage.classified
 		}
 	}
-	if slices.ContainsFunc(s.rowNeeds(), func(n needs) bool { return n&(needSubsample|needLabels) == needPosts }) {
+	if slices.ContainsFunc(e.queries.rowNeeds(), func(n needs) bool { return n&(needSubsample|needLabels) == needPosts }) {
 		nodes := head(may.posts)
 		accounts := make([]question.Account, len(nodes))
 		for i, v := range nodes {
-			accounts[i] = s.account(v, true)
+			accounts[i] = e.accounts.of(v, true)
 		}
 		var err error
-		stage.read, err = s.enrich(ctx, nodes, accounts, needPosts, may.posts)
+		stage.read, err = e.enrich(ctx, nodes, accounts, needPosts, may.posts)
 		return stage, err
 	}
 	return stage, nil
@@ -72,27 +136,25 @@ func (s *survey) readSubsample(ctx context.Context, first *estimators.Weights, n
 //
 // With a classifier it goes in batches, so that a broken one is found early and
 // a run that is cut short has not read posts that nobody judged.
-func (s *survey) enrich(ctx context.Context, nodes []estimators.Node, accounts []question.Account, n needs, pages int) ([]question.Account, error) {
+func (e *enricher) enrich(ctx context.Context, nodes []known.Node, accounts []question.Account, n needs, pages int) ([]question.Account, error) {
 	if !n.any(needClassifier) {
 		if !n.any(needPosts) {
 			return accounts, nil
 		}
-		before, total := s.feeds.spent, min(pages, len(nodes)*s.feeds.depth)
-		s.feeds.tick = func(spent int) { s.report(StagePosts, spent-before, total) }
-		return s.addPosts(ctx, nodes, accounts, &pages)
+		before, total := e.feeds.Pages(), min(pages, len(nodes)*e.feeds.Depth)
+		return e.addPosts(ctx, nodes, accounts, &pages, func() { e.meter.report(StagePosts, e.feeds.Pages()-before, total) })
 	}
-	s.feeds.tick = func(int) {}
 	done := 0
 	for done < len(accounts) {
 		end := min(len(accounts), done+min(max(pilotAnswers, done), largestBatch))
 		batch := accounts[done:end]
 		var err error
 		if n.any(needPosts) {
-			if batch, err = s.addPosts(ctx, nodes[done:end], batch, &pages); err != nil {
+			if batch, err = e.addPosts(ctx, nodes[done:end], batch, &pages, func() {}); err != nil {
 				return nil, err
 			}
 		}
-		if batch, err = s.classify(ctx, batch, done, len(accounts)); err != nil {
+		if batch, err = e.classify(ctx, batch, done, len(accounts)); err != nil {
 			return nil, err
 		}
 		if done += copy(accounts[done:], batch); done < end {
@@ -102,54 +164,48 @@ func (s *survey) enrich(ctx context.Context, nodes []estimators.Node, accounts [
 	return accounts[:done], nil
 }
 
-// luck is a node's uniform number. It follows from the id, so that a longer
+// uniformFor is a node's uniform number. It follows from the id, so that a longer
 // crawl prefers the accounts whose posts a shorter one has paid for.
-func (s *survey) luck(v estimators.Node) float64 {
-	sum := sha256.Sum256(binary.BigEndian.AppendUint64([]byte(s.crawl.ID(v)), s.options.Seed))
+func (e *enricher) uniformFor(v known.Node) float64 {
+	sum := sha256.Sum256(binary.BigEndian.AppendUint64([]byte(e.graph().ID(v)), e.seed))
 	return float64(binary.BigEndian.Uint64(sum[:])>>11+1) / (1 << 53)
 }
 
-func (s *survey) subsamplePanel(stage *secondStage, accounts []question.Account) *panel {
-	return listPanel(stage.subsample.Weights(len(accounts), estimators.Stream(s.options.Seed, streamSubsample)), accounts)
-}
-
 // addPosts returns the first accounts with their posts, and takes their pages off the budget.
-func (s *survey) addPosts(ctx context.Context, nodes []estimators.Node, accounts []question.Account, budget *int) ([]question.Account, error) {
+func (e *enricher) addPosts(ctx context.Context, nodes []known.Node, accounts []question.Account, budget *int, tick func()) ([]question.Account, error) {
 	requests := make([]adapters.Request, len(nodes))
 	for i, v := range nodes {
-		requests[i] = s.crawl.Request(adapters.KindPosts, v)
+		requests[i] = e.graph().Request(adapters.KindPosts, v)
 	}
-	limit, _ := s.limits()
-	count, err := s.feeds.readFirst(ctx, requests, *budget, limit)
+	count, err := e.feeds.ReadFirst(ctx, requests, *budget, e.limit.posts, tick)
 	for i, request := range requests[:count] {
-		accounts[i].Posts = s.feeds.byID[request.ID].posts
-		*budget -= s.feeds.byID[request.ID].pages
+		accounts[i].Posts = e.feeds.All()[request.ID].Posts
+		*budget -= e.feeds.All()[request.ID].Pages
 	}
 	return accounts[:count], unlessEnded(ctx, err)
 }
 
 // classify adds the classifier's fields to as many of the first accounts as the
 // budget and the time allow. They follow done others, of total.
-func (s *survey) classify(ctx context.Context, accounts []question.Account, done, total int) ([]question.Account, error) {
-	_, limit := s.limits()
+func (e *enricher) classify(ctx context.Context, accounts []question.Account, done, total int) ([]question.Account, error) {
 	classified := make([]question.Account, 0, len(accounts))
 	for _, account := range accounts {
-		if s.classifier.Answered() >= limit && !s.classifier.Knows(account.ID) {
+		if e.queries.classifier.Answered() >= e.limit.calls && !e.queries.classifier.Knows(account.ID) {
 			break
 		}
-		before := s.classifier.Answered()
-		fields, err := s.classifier.Classify(ctx, s.asShown(account))
+		before := e.queries.classifier.Answered()
+		fields, err := e.queries.classifier.Classify(ctx, e.asShown(account))
 		if err != nil {
 			if err = unlessEnded(ctx, err); err != nil {
 				return nil, err
 			}
 			break
 		}
-		account.Fields += s.withoutSiteFields(fields)
+		account.Fields += filterFields(fields, func(name string) bool { return !e.queries.site.Has(name) })
 		classified = append(classified, account)
-		s.report(StageClassify, done+len(classified), total)
-		if before < pilotAnswers && s.classifier.Answered() == pilotAnswers {
-			if err := s.checkAnswers(); err != nil {
+		e.meter.report(StageClassify, done+len(classified), total)
+		if before < pilotAnswers && e.queries.classifier.Answered() == pilotAnswers {
+			if err := e.queries.checkAnswers(); err != nil {
 				return nil, err
 			}
 		}
@@ -157,27 +213,14 @@ func (s *survey) classify(ctx context.Context, accounts []question.Account, done
 	if len(classified) == 0 {
 		return nil, nil
 	}
-	return classified, s.checkAnswers()
+	return classified, e.queries.checkAnswers()
 }
 
 // asShown leaves out what the crawl knows of some accounts only, so that the
 // classifier is the same function for all of them.
-func (s *survey) asShown(account question.Account) question.Account {
-	whole := s.classifierNeeds(false).any(needProfile)
+func (e *enricher) asShown(account question.Account) question.Account {
+	whole := e.queries.classifierNeeds(false).any(needProfile)
 	account.Degree = question.UnknownDegree
-	account.Fields = s.filter(account.Fields, func(name string) bool { return whole || !s.profileOnly(name) })
+	account.Fields = filterFields(account.Fields, func(name string) bool { return whole || !e.queries.profileOnly(name) })
 	return account
-}
-
-func (s *survey) withoutSiteFields(fields adapters.Fields) adapters.Fields {
-	return s.filter(fields, func(name string) bool { return !s.site.Has(name) })
-}
-
-func (s *survey) filter(fields adapters.Fields, keep func(name string) bool) adapters.Fields {
-	for name, value := range fields.All() {
-		if keep(name) {
-			s.writer.Set(name, value)
-		}
-	}
-	return s.writer.Fields()
 }

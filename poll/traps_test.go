@@ -32,7 +32,7 @@ func TestASheetSpeaksOnlyForWhereItWasDrawn(t *testing.T) {
 			t.Errorf("--where %q: got %v", o.Where, err)
 		}
 	}
-	o.Where, o.By = "!bot and (post_count>20)", "favours"
+	o.Where, o.By = "!bot and (post_count>20)", []string{"favours"}
 	truth := population().Where(func(a *demo.Account) bool { return !a.Bot && a.PostCount > 20 }).Share(favours)
 	for _, o.Classifier = range []string{"", noisyClassifier} {
 		r := estimate(t, demoSite(), o)

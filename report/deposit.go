@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/poll"
 )
@@ -35,7 +36,7 @@ func Deposit(w io.Writer, r *poll.Result) error {
 	return csv.NewWriter(w).WriteAll(records)
 }
 
-func depositCells(number int, table poll.DepositTable, row poll.DepositRow) []string {
+func depositCells(number int, table poll.DepositTable, row weights.Pooled) []string {
 	e := table.Estimate
 	effectiveN := ""
 	if e.EffectiveN > 0 {

@@ -7,17 +7,9 @@ import (
 	"github.com/crawlsample/crawlsample/poll"
 )
 
-var methodWords = map[string]string{
-	"auto":       "random walks, with each node weighted to undo the walks' leaning towards well-connected ones",
-	"reweighted": "non-backtracking random walks, with each visit weighted by one over the node's degree",
-	"rejection":  "random walks with rejection sampling, which keeps a node with probability one over its degree",
-	"max-degree": "random walks on which self-loops give every node the same degree",
-	"metropolis": "Metropolis-Hastings random walks, which visit every node equally often",
-}
-
 // methods is a paragraph that a paper could quote.
 func methods(r *poll.Result, site string) string {
-	how := cmp.Or(methodWords[r.Method], "random draws from a list of "+unit(r))
+	how := cmp.Or(r.Design, "the method "+r.Method)
 	when := ""
 	if days := dates(r.Crawled); days != "" {
 		when = " (" + days + ")"

@@ -3,12 +3,12 @@ package report
 import (
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/cache"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
@@ -19,7 +19,7 @@ func TestThePageAndTheDepositNameNoIndividual(t *testing.T) {
 	r.Estimates = append(r.Estimates, poll.Row{Kind: poll.KindSize, Group: "bob.example", Interval: around(1, 0)})
 	r.Estimates = append(r.Estimates, poll.Row{Kind: poll.KindFraction, Expr: "bot", Group: "ja", Thin: true, Answers: &poll.Answers{Answered: 25}})
 	for _, row := range r.Estimates {
-		r.Deposit = append(r.Deposit, poll.DepositTable{Estimate: row, Rows: []poll.DepositRow{{Value: 1, Replicates: []float64{2}}}})
+		r.Deposit = append(r.Deposit, poll.DepositTable{Estimate: row, Rows: []weights.Pooled{{Value: 1, Replicates: []float64{2}}}})
 	}
 	page := written(t, func(w io.Writer) error { return HTML(w, Run{Result: r}) })
 	deposit := written(t, func(w io.Writer) error { return Deposit(w, r) })
@@ -43,7 +43,7 @@ func TestThePageOfAnEmptyRunSaysSo(t *testing.T) {
 }
 
 func TestASavedRunGivesTheSamePage(t *testing.T) {
-	dir, run := t.TempDir(), Run{"a site", "crawlsample estimate demo", fixture()}
+	dir, run := t.TempDir(), Run{Name: "a site", Command: "crawlsample estimate demo", Result: fixture()}
 	if _, err := LastRun(dir); !adapters.IsBadInput(err) {
 		t.Errorf("an empty folder gives %v", err)
 	}
@@ -57,7 +57,8 @@ func TestASavedRunGivesTheSamePage(t *testing.T) {
 	if written(t, func(w io.Writer) error { return HTML(w, back) }) != written(t, func(w io.Writer) error { return HTML(w, run) }) {
 		t.Error("the page changed on its way through the folder")
 	}
-	if err := os.Truncate(filepath.Join(dir, cache.LastRunName), 100); err != nil {
+	saved, _ := cache.Results(dir)
+	if err := os.Truncate(saved[0], 100); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := LastRun(dir); err == nil || !strings.Contains(err.Error(), "damaged") {

@@ -2,15 +2,12 @@ package report
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
+	"slices"
 
 	"github.com/crawlsample/crawlsample/cache"
-	"github.com/crawlsample/crawlsample/internal/atomicfile"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/poll"
 )
@@ -21,27 +18,51 @@ type Run struct {
 	Name    string       `json:"name"`
 	Command string       `json:"command"`
 	Result  *poll.Result `json:"result"`
+	// Samples names the weighted samples that the crawl folder keeps of it.
+	Samples poll.ArchivedSamples `json:"samples,omitzero"`
+	// Drawn is set for a run that drew accounts, and asked no question.
+	Drawn bool `json:"drawn,omitempty"`
 }
 
-// Save makes this the last run of a crawl folder. Its samples are not kept.
+// Save adds the run to a crawl folder, in place of any that it repeats. The
+// accounts that it drew are not kept.
 func (run Run) Save(dir string) error {
 	result := *run.Result
+	run.Samples, run.Drawn = result.Archived, result.Samples != nil
 	result.Samples, run.Result = nil, &result
-	return atomicfile.WritePrivate(filepath.Join(dir, cache.LastRunName), func(w io.Writer) error {
-		return json.NewEncoder(w).Encode(run)
+	return cache.KeepResult(dir, func(w io.Writer) error { return json.NewEncoder(w).Encode(run) }, func(path string) bool {
+		older, err := readRun(path)
+		return err == nil && older.Command == run.Command && older.Samples == run.Samples && older.Result.Version == result.Version
 	})
 }
 
-// LastRun reads what [Run.Save] wrote.
-func LastRun(dir string) (Run, error) {
-	path := filepath.Join(dir, cache.LastRunName)
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Run{}, badinput.Errorf("%s is not a crawl folder with a finished run; run estimate or sample with --dir %[1]s first", dir)
-	} else if err != nil {
+// LastRun returns the latest estimate that a crawl folder keeps or, if it has
+// none, the latest run that drew accounts.
+func LastRun(dir string) (last Run, err error) {
+	paths, err := cache.Results(dir)
+	if err != nil {
 		return Run{}, badinput.Errorf("%s is not a crawl folder that can be read: %w", dir, err)
 	}
-	var run Run
+	if len(paths) == 0 {
+		return Run{}, badinput.Errorf("%s is not a crawl folder with a finished run; run estimate or sample with --dir %[1]s first", dir)
+	}
+	for _, path := range slices.Backward(paths) {
+		run, err := readRun(path)
+		if err != nil || !run.Drawn {
+			return run, err
+		}
+		if last.Result == nil {
+			last = run
+		}
+	}
+	return last, nil
+}
+
+func readRun(path string) (run Run, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Run{}, err
+	}
 	if json.Unmarshal(data, &run) != nil || run.Result == nil {
 		return Run{}, fmt.Errorf("%s is damaged; run the last command again, which replays it from the cache", path)
 	}

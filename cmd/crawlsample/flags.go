@@ -1,11 +1,15 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/crawlsample/crawlsample/adapters/catalog"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/poll"
 )
 
 // The flags here are read through [config.LoadSettings], under the same names.
@@ -43,8 +47,8 @@ func folderFlags(f *pflag.FlagSet) {
 func questionFlags(f *pflag.FlagSet) {
 	f.StringArray("fraction", nil, "estimate the share of accounts for which `EXPR` is true; repeatable")
 	f.StringArray("mean", nil, "estimate the mean of `EXPR`; repeatable")
-	f.String("where", "", "count only the accounts for which `EXPR` is true")
-	f.String("by", "", "repeat each estimate for every value of `EXPR`")
+	f.StringArray("where", nil, "count only the accounts for which `EXPR` is true; repeatable")
+	f.StringArray("by", nil, "repeat each estimate for every value of `EXPR`; several make a cross-table")
 	f.String("posts-since", "", "count only posts from this `DATE` on, such as 2026-12-01")
 	f.String("classifier", "", "a `COMMAND` that reads accounts as JSON Lines and adds fields")
 	f.Duration("classify-timeout", 0, "how long the classifier may take over one account (default 2m)")
@@ -62,7 +66,7 @@ func limitFlags(defaultBudget string) func(*pflag.FlagSet) {
 }
 
 func methodFlags(f *pflag.FlagSet) {
-	f.String("method", "", "`auto` (default), rejection, max-degree, metropolis or reweighted")
+	f.String("method", "", "the `METHOD`: "+strings.Join(estimators.Names(estimators.Methods), ", ")+"; the first is the default")
 	f.String("size-method", "", "`auto` (default) or katzir")
 	f.String("frame", "", "do not walk: draw from a `FILE` of ids, or from the index of the \"site\"")
 	f.Int("mixing-time", 0, "the walk's mixing time `T` (default: estimated)")
@@ -87,8 +91,8 @@ func depositFlag(f *pflag.FlagSet) {
 func complete(cmd *cobra.Command) {
 	cmd.ValidArgsFunction = cobra.FixedCompletions(catalog.Presets(), cobra.ShellCompDirectiveDefault)
 	for name, values := range map[string][]string{
-		"method":      {"auto", "rejection", "max-degree", "metropolis", "reweighted"},
-		"size-method": {"auto", "katzir"},
+		"method":      estimators.Names(estimators.Methods),
+		"size-method": poll.SizeMethods,
 		"scope":       {"server", "fediverse"},
 		"access":      {"plain", "batched", "rich"},
 	} {

@@ -21,7 +21,7 @@ func init() { labCommands = append(labCommands, labBenchCommand) }
 type benchFlags struct {
 	bench.Options
 	walls                                 bench.Walls
-	graphs, generate, access, samplers    []string
+	graphs, generate, access              []string
 	nodes, label, only, baselines, saveTo string
 }
 
@@ -51,7 +51,7 @@ folders. --generate adds generated social networks.`,
 	flags.StringVar(&f.only, "only", "", "measure only this `PART`: estimates or samples")
 	flags.IntVar(&f.Seeds, "seeds", f.Seeds, "`N` runs in each cell")
 	flags.Uint64Var(&f.FirstSeed, "first-seed", f.FirstSeed, "the `SEED` of the first run")
-	flags.StringVar((*string)(&f.Method), "method", string(f.Method), "the `METHOD` to set against the published ones")
+	flags.StringVar(&f.Method, "method", f.Method, "the `METHOD` to set against the published ones")
 	flags.StringSliceVar(&f.access, "access", []string{"rich", "batched", "plain"}, "the access `MODELS` of the estimates")
 	flags.IntSliceVar(&f.Budgets, "budgets", f.Budgets, "the `REQUESTS` at which each run is read")
 	flags.IntVar(&f.ForecastSeeds, "forecast-seeds", f.ForecastSeeds, "let `N` runs of each cell go on until their margin has halved")
@@ -59,7 +59,7 @@ folders. --generate adds generated social networks.`,
 	flags.BoolVar(&f.Compare, "compare", false, "run the published methods anyway, and compare them with --baselines")
 	flags.StringVar(&f.saveTo, "save-baselines", "", "write the published methods' errors to `FILE.csv`")
 	flags.IntVar(&f.Samples, "samples", f.Samples, "`N` samples in each run")
-	flags.StringSliceVar(&f.samplers, "samplers", namesOf(f.Samplers), "the `METHODS` that draw samples: auto, rejection, max-degree, metropolis")
+	flags.StringSliceVar(&f.Samplers, "samplers", f.Samplers, "the `METHODS` that draw samples: auto, rejection, max-degree, metropolis")
 	flags.StringVar((*string)(&f.SampleAccess), "sample-access", string(f.SampleAccess), "the access `MODEL` of the samples")
 	flags.StringToIntVar(&f.ReferenceDownloads, "reference-downloads", nil, "another sampler's downloads, as `GRAPH=N,...`")
 	return cmd
@@ -91,7 +91,7 @@ func ballast() []byte { return make([]byte, 128<<20) }
 
 // settle turns the flags into the options, and checks them before any graph is read.
 func (f *benchFlags) settle(cmd *cobra.Command) (err error) {
-	f.Access, f.Samplers = nil, methodsNamed(f.samplers)
+	f.Access = nil
 	for _, name := range f.access {
 		access, err := edgelist.ParseAccess(name)
 		if err != nil {

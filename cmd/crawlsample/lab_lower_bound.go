@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/estimators"
 	"github.com/crawlsample/crawlsample/internal/graph"
 	"github.com/crawlsample/crawlsample/internal/lab"
 )
@@ -31,9 +30,9 @@ and measure the downloads for one uniform sample, also on each of EDGES.`,
 	flags.Float64Var(&o.Stars, "stars", o.Stars, "a star of H has `C`·T leaves")
 	flags.IntVar(&o.Runs, "runs", o.Runs, "`N` crawls of each graph by each method")
 	flags.Uint64Var(&o.Seed, "seed", o.Seed, "seed `N` of the graphs and of the first run")
-	methods := flags.StringSlice("methods", namesOf(o.Methods), "the `METHODS` that try to tell G from H")
+	flags.StringSliceVar(&o.Methods, "methods", o.Methods, "the `METHODS` that try to tell G from H")
 	return experiment(cmd, func(cmd *cobra.Command, paths []string) (*lab.Report, error) {
-		o.Methods, o.Note = methodsNamed(*methods), func(text string) { say(cmd, "%s", text) }
+		o.Note = func(text string) { say(cmd, "%s", text) }
 		if err := o.Validate(); err != nil {
 			return nil, err
 		}
@@ -47,18 +46,4 @@ and measure the downloads for one uniform sample, also on each of EDGES.`,
 		defer runtime.KeepAlive(ballast())
 		return lab.LowerBound(cmd.Context(), o)
 	})
-}
-
-func namesOf(methods []estimators.Method) (names []string) {
-	for _, method := range methods {
-		names = append(names, string(method))
-	}
-	return names
-}
-
-func methodsNamed(names []string) (methods []estimators.Method) {
-	for _, name := range names {
-		methods = append(methods, estimators.Method(name))
-	}
-	return methods
 }

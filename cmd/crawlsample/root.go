@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/safetext"
@@ -56,6 +57,7 @@ a 95% interval.
 func execute(ctx context.Context, root *cobra.Command) error {
 	started := false
 	watchStart(root, &started)
+	refuseRepeats(root)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !started {
 		return badinput.Errorf("%s\nSee '%s --help'.", strings.TrimSpace(err.Error()), cmd.CommandPath())
@@ -73,6 +75,30 @@ func watchStart(cmd *cobra.Command, started *bool) {
 	for _, child := range cmd.Commands() {
 		watchStart(child, started)
 	}
+}
+
+// refuseRepeats makes every flag that takes one value refuse a second.
+func refuseRepeats(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if _, many := flag.Value.(pflag.SliceValue); !many && flag.NoOptDefVal == "" && flag.Value.Type() != "stringToInt" {
+			flag.Value = singleValue{flag.Value, flag}
+		}
+	})
+	for _, child := range cmd.Commands() {
+		refuseRepeats(child)
+	}
+}
+
+type singleValue struct {
+	pflag.Value
+	flag *pflag.Flag
+}
+
+func (v singleValue) Set(text string) error {
+	if v.flag.Changed {
+		return fmt.Errorf("--%s takes one value, so give it only once", v.flag.Name)
+	}
+	return v.Value.Set(text)
 }
 
 // parent makes cmd a heading for its children: alone it prints its help, and

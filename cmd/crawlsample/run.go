@@ -78,7 +78,7 @@ func runPoll(cmd *cobra.Command, name string, s config.Settings, ask poller, sho
 
 func pollOptions(s config.Settings) (o poll.Options, err error) {
 	o = poll.Options{
-		Fractions: s.Fractions, Means: s.Means, Where: s.Where, By: s.By,
+		Fractions: s.Fractions, Means: s.Means, Where: s.Condition(), By: s.By,
 		Budget: s.Budget, MaxTime: s.MaxTime, Seed: s.Seed,
 		Method: s.Method, SizeMethod: s.SizeMethod, Frame: s.Frame, MixingTime: s.MixingTime, MaxDegree: s.MaxDegree,
 		N: s.Samples, Power: s.Power, Distinct: s.Distinct, Stratify: s.Stratify,
@@ -102,7 +102,7 @@ func connect(o poll.Options, source *catalog.Source, meter *report.Meter) poll.O
 	o.Starts, o.MaxList, o.Snapshot = source.Starts, source.MaxList, source.Snapshot
 	o.Requests, o.RequestsPerHour = source.Requests, source.RequestsPerHour()
 	if source.Folder != nil {
-		o.Store, o.Detail = source.Folder, true
+		o.Store, o.Archive, o.Detail = source.Folder, source.Folder, true
 	}
 	o.Note = meter.Note
 	o.Progress = func(p poll.Progress) {

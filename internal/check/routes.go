@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/estimators"
 )
 
 // Route is one way to a sample: a walk, or draws from the site's index.
@@ -70,9 +71,5 @@ func (r Route) Margin(budget int) float64 {
 	if left <= 0 {
 		return math.Inf(1)
 	}
-	samples, undrawn := left/r.PerSample, 1.0
-	if r.Accounts > 0 {
-		undrawn = max(0, 1-samples/float64(r.Accounts))
-	}
-	return 1.96 * math.Sqrt(0.25*undrawn/samples)
+	return estimators.MarginOfDraws(left/r.PerSample, r.Accounts)
 }

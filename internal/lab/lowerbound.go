@@ -18,7 +18,7 @@ type LowerBoundOptions struct {
 	Stars float64
 	// MixingTimes are the values of T, and Degrees those of G's average degree.
 	MixingTimes, Degrees []int
-	Methods              []estimators.Method
+	Methods              []string
 	// Runs is the number of crawls behind each figure, on each graph.
 	Runs int
 	Seed uint64
@@ -38,7 +38,7 @@ type NamedGraph struct {
 func DefaultLowerBound() LowerBoundOptions {
 	return LowerBoundOptions{
 		Nodes: 100_000, Stars: 1, MixingTimes: []int{32, 128}, Degrees: []int{8, 24}, Runs: 100, Seed: 1,
-		Methods: []estimators.Method{estimators.Auto, estimators.Reweighted, estimators.Rejection, estimators.MaxDegree, estimators.Metropolis},
+		Methods: []string{estimators.Auto.Name, estimators.Reweighted.Name, estimators.Rejection.Name, estimators.MaxDegree.Name, estimators.Metropolis.Name},
 	}
 }
 
@@ -74,8 +74,8 @@ func (o LowerBoundOptions) Validate() error {
 		return badinput.Errorf("these graphs would have more than %d edges: give a smaller --size", mostEdgeEnds/2)
 	}
 	for _, method := range o.Methods {
-		if err := (estimators.Plan{Method: method}).Validate(); err != nil {
-			return &badinput.Error{Err: err}
+		if _, err := estimators.Named(method); err != nil {
+			return err
 		}
 	}
 	return nil

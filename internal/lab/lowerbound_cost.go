@@ -31,7 +31,9 @@ func (m *measuredGraph) addCosts(ctx context.Context, t *Table, o LowerBoundOpti
 	bound := float64(mixingTime) * m.AvgDegree()
 	for _, method := range []estimators.Method{estimators.Rejection, estimators.MaxDegree} {
 		runs, err := InParallel(ctx, o.Runs, func(ctx context.Context, run int) (firstSample, error) {
-			return m.drawFirst(ctx, crawler.Options{Method: method, Seed: o.Seed + uint64(run), Sampling: true, MixingTime: mixingTime, MaxDegree: largest})
+			return m.drawFirst(ctx, crawler.Options{Method: method, Plan: estimators.Plan{
+				Seed: o.Seed + uint64(run), Sampling: true, MixingTime: mixingTime, MaxDegree: largest,
+			}})
 		})
 		if err != nil {
 			return err
@@ -46,7 +48,7 @@ func (m *measuredGraph) addCosts(ctx context.Context, t *Table, o LowerBoundOpti
 			inStars = math.NaN()
 		}
 		n := float64(o.Runs)
-		t.Add(Text(m.Name), Number(m.Nodes()), Number(mixingTime), Number(m.AvgDegree()), Number(bound), Text(string(method)),
+		t.Add(Text(m.Name), Number(m.Nodes()), Number(mixingTime), Number(m.AvgDegree()), Number(bound), Text(method.Name),
 			Number(downloads/n), Number(downloads/n/bound), Number(inStars/n))
 	}
 	return nil
@@ -69,7 +71,7 @@ func (m *measuredGraph) drawFirst(ctx context.Context, o crawler.Options) (first
 	if err := ctx.Err(); err != nil {
 		return firstSample{}, err
 	}
-	return firstSample{c.Downloaded(), m.inStar(c, c.Samples()[0])}, nil
+	return firstSample{c.Graph().Tally().Downloaded, m.inStar(c, c.Samples()[0])}, nil
 }
 
 // addCostsOfOwn measures the largest component of each of the user's graphs.

@@ -9,6 +9,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
 	"github.com/crawlsample/crawlsample/internal/graph"
 )
 
@@ -45,8 +46,8 @@ func (m *measuredGraph) crawl(o crawler.Options) (*crawler.Crawl, error) {
 	return crawler.New(m.site, o)
 }
 
-func (m *measuredGraph) inStar(c *crawler.Crawl, v estimators.Node) bool {
-	node, _ := m.Node(c.ID(v))
+func (m *measuredGraph) inStar(c *crawler.Crawl, v known.Node) bool {
+	node, _ := m.Node(c.Graph().ID(v))
 	return int(node) >= m.original
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
 	"github.com/crawlsample/crawlsample/internal/chart"
 )
 
@@ -19,9 +20,9 @@ var downloadScales = []float64{1.0 / 16, 1.0 / 8, 1.0 / 4, 1.0 / 2, 1, 2, 4, 8}
 // only guess.
 func ceiling(scale float64) float64 { return 1 - math.Exp(-scale)/2 }
 
-// glimpse is what one crawl shows after so many downloads. Each figure is 0 or 1,
+// reading is what one crawl shows after so many downloads. Each figure is 0 or 1,
 // and means over runs are shares.
-type glimpse struct {
+type reading struct {
 	// saysH is ½ where there is no estimate to go by.
 	saysH float64
 	// blind is set while no star has been downloaded.
@@ -30,15 +31,15 @@ type glimpse struct {
 	misled float64
 }
 
-// glimpses crawls one of the twins. It takes the graph for H when the estimated
+// readings crawls one of the twins. It takes the graph for H when the estimated
 // average degree is nearer to H's than to G's, as a ratio.
-func (p twins) glimpses(ctx context.Context, m *measuredGraph, method estimators.Method, seed uint64) ([]glimpse, error) {
-	c, err := m.crawl(crawler.Options{Method: method, Seed: seed})
+func (p twins) readings(ctx context.Context, m *measuredGraph, method estimators.Method, seed uint64) ([]reading, error) {
+	c, err := m.crawl(crawler.Options{Method: method, Plan: estimators.Plan{Seed: seed}})
 	if err != nil {
 		return nil, err
 	}
 	defer c.Close()
-	seen := make([]glimpse, len(downloadScales))
+	seen := make([]reading, len(downloadScales))
 	for i, scale := range downloadScales {
 		if _, err := c.Run(ctx, crawler.Limit{Pages: p.downloads(scale)}); err != nil {
 			return nil, err
@@ -46,14 +47,14 @@ func (p twins) glimpses(ctx context.Context, m *measuredGraph, method estimators
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		a := c.Analyze(estimators.SizeAuto)
-		switch degree := a.AvgDegree.Value; {
+		a := c.Analyze()
+		switch degree := a.AvgDegree().Value; {
 		case math.IsNaN(degree):
 			seen[i].saysH = 0.5
 		case degree*degree < p.g.AvgDegree()*p.h.AvgDegree():
 			seen[i].saysH = 1
 		}
-		if !slices.ContainsFunc(c.Walks().Known.Opened(), func(v estimators.Node) bool { return m.inStar(c, v) }) {
+		if !slices.ContainsFunc(c.Graph().Opened(), func(v known.Node) bool { return m.inStar(c, v) }) {
 			seen[i].blind = 1
 		}
 		if a.Size.High < float64(m.Nodes()) && !slices.ContainsFunc(a.Findings, func(f estimators.Finding) bool { return f.Unreliable }) {
@@ -67,21 +68,25 @@ func (p twins) downloads(scale float64) int {
 	return int(math.Ceil(scale * float64(p.mixingTime*p.degree)))
 }
 
-// meanGlimpses averages the runs of one method on one graph.
-func (p twins) meanGlimpses(ctx context.Context, m *measuredGraph, method estimators.Method, o LowerBoundOptions) ([]glimpse, error) {
-	runs, err := InParallel(ctx, o.Runs, func(ctx context.Context, run int) ([]glimpse, error) {
-		return p.glimpses(ctx, m, method, o.Seed+uint64(run))
+// meanReadings averages the runs of one method on one graph.
+func (p twins) meanReadings(ctx context.Context, m *measuredGraph, name string, o LowerBoundOptions) ([]reading, error) {
+	method, err := estimators.Named(name)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := InParallel(ctx, o.Runs, func(ctx context.Context, run int) ([]reading, error) {
+		return p.readings(ctx, m, method, o.Seed+uint64(run))
 	})
 	if err != nil {
 		return nil, err
 	}
-	means, n := make([]glimpse, len(downloadScales)), float64(o.Runs)
+	means, n := make([]reading, len(downloadScales)), float64(o.Runs)
 	for i := range means {
-		var sum glimpse
+		var sum reading
 		for _, run := range runs {
-			sum = glimpse{sum.saysH + run[i].saysH, sum.blind + run[i].blind, sum.misled + run[i].misled}
+			sum = reading{sum.saysH + run[i].saysH, sum.blind + run[i].blind, sum.misled + run[i].misled}
 		}
-		means[i] = glimpse{sum.saysH / n, sum.blind / n, sum.misled / n}
+		means[i] = reading{sum.saysH / n, sum.blind / n, sum.misled / n}
 	}
 	return means, nil
 }
@@ -117,15 +122,15 @@ func newTellingTables() tellingTables {
 func (t tellingTables) measure(ctx context.Context, p twins, o LowerBoundOptions) error {
 	before := len(t.curves.Rows)
 	for _, method := range o.Methods {
-		onG, err := p.meanGlimpses(ctx, p.g, method, o)
+		onG, err := p.meanReadings(ctx, p.g, method, o)
 		if err != nil {
 			return err
 		}
-		onH, err := p.meanGlimpses(ctx, p.h, method, o)
+		onH, err := p.meanReadings(ctx, p.h, method, o)
 		if err != nil {
 			return err
 		}
-		name := []Cell{Number(p.mixingTime), Number(p.degree), Text(string(method))}
+		name := []Cell{Number(p.mixingTime), Number(p.degree), Text(method)}
 		rights, misleds := slices.Clone(name), slices.Clone(name)
 		for i, scale := range downloadScales {
 			right, misled := Number((1-onG[i].saysH+onH[i].saysH)/2), Number(onH[i].misled)
@@ -140,8 +145,8 @@ func (t tellingTables) measure(ctx context.Context, p twins, o LowerBoundOptions
 	best := added.Series("t", "scaled_downloads", "ceiling", chart.Dashed)[0]
 	best.Name, best.X, best.Y = "ceiling", best.X[:len(downloadScales)], best.Y[:len(downloadScales)]
 	t.curves.Plots = append(t.curves.Plots, chart.Plot{
-		Title: fmt.Sprintf("T = %d, d = %d", p.mixingTime, p.degree), Caption: "For an estimate, rejection and max-degree walk alike, so one curve hides the other.",
-		X: chart.Axis{Label: "downloads / (T·d)", Log: true}, Y: chart.Axis{Label: "told apart", Percent: true, Include: []float64{0.5, 1}},
+		Title: fmt.Sprintf("T = %d, d = %d", p.mixingTime, p.degree),
+		X:     chart.Axis{Label: "downloads / (T·d)", Log: true}, Y: chart.Axis{Label: "told apart", Percent: true, Include: []float64{0.5, 1}},
 		Series: append(added.Series("method", "scaled_downloads", "told_apart", chart.LinePoints), best),
 	})
 	return nil

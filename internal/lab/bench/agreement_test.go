@@ -25,7 +25,7 @@ func runPublic(t *testing.T, o Options, names ...string) *Results {
 // to differ from the baselines' by a factor, and one cell in 40 to be beyond noise.
 func checkAgreement(t *testing.T, o Options, factor float64, names ...string) {
 	t.Helper()
-	o.Compare, o.Method = true, estimators.Reweighted
+	o.Compare, o.Method = true, estimators.Reweighted.Name
 	all := runPublic(t, o, names...).Agreements()
 	methods := groupBy(all, func(a Agreement) string { return a.Here.Method })
 	if len(methods) != 12 {

@@ -22,7 +22,7 @@ import (
 // Options say what to measure. [Defaults] gives the whole benchmark.
 type Options struct {
 	// Method is the one set against the published methods.
-	Method estimators.Method
+	Method string
 	Access []edgelist.Access
 	// Budgets are the cells' numbers of requests. Without any, no estimate is run.
 	Budgets []int
@@ -39,7 +39,7 @@ type Options struct {
 	Compare   bool
 
 	// Samplers each draw Samples nodes in a run, under SampleAccess.
-	Samplers     []estimators.Method
+	Samplers     []string
 	Samples      int
 	SampleAccess edgelist.Access
 	// ReferenceDownloads are another sampler's downloads for as many samples, by graph.
@@ -52,9 +52,9 @@ type Options struct {
 // Defaults returns the options of the whole benchmark.
 func Defaults() Options {
 	return Options{
-		Method: estimators.Auto, Access: []edgelist.Access{edgelist.Rich, edgelist.Batched, edgelist.Plain},
+		Method: estimators.Auto.Name, Access: []edgelist.Access{edgelist.Rich, edgelist.Batched, edgelist.Plain},
 		Budgets: []int{1000, 3000}, Seeds: 200, FirstSeed: 1, ForecastSeeds: 20,
-		Samplers: []estimators.Method{estimators.Auto}, Samples: 1000, SampleAccess: edgelist.Plain,
+		Samplers: []string{estimators.Auto.Name}, Samples: 1000, SampleAccess: edgelist.Plain,
 	}
 }
 
@@ -83,13 +83,14 @@ func (o Options) Validate() error {
 	case o.Compare && o.Baselines == nil:
 		return badinput.Errorf("--compare needs a file to compare with: give --baselines")
 	}
-	plans := []estimators.Plan{{Method: o.Method}}
-	for _, sampler := range o.Samplers {
-		plans = append(plans, estimators.Plan{Method: sampler, Sampling: true})
+	if _, err := estimators.Named(o.Method); err != nil {
+		return err
 	}
-	for _, plan := range plans {
-		if err := plan.Validate(); err != nil {
-			return &badinput.Error{Err: err}
+	for _, name := range o.Samplers {
+		if sampler, err := estimators.Named(name); err != nil {
+			return err
+		} else if !sampler.Draws() {
+			return badinput.Errorf("the method %s gives weights, not uniform samples", name)
 		}
 	}
 	for name, downloads := range o.ReferenceDownloads {

@@ -64,7 +64,7 @@ func TestPublishedMethodsFindTheTruth(t *testing.T) {
 	g := graph.Configuration(degrees, rng)
 	for _, walls := range []Walls{{}, {Shown: 0.1, Hidden: 0.1}} {
 		o := estimatesOnly(24, 1200)
-		o.Method = estimators.Reweighted
+		o.Method = estimators.Reweighted.Name
 		for _, c := range must(Run(t.Context(), []*Subject{must(NewSubject("random", g, label, walls))}, o)).Cells {
 			for _, s := range c.Published {
 				if !(math.Abs(s.Bias) < 0.8*s.RMSE && s.RMSE < 0.25) {
@@ -81,7 +81,10 @@ func TestTheTruthIsWhatAWholeCrawlFinds(t *testing.T) {
 		t.Fatalf("the walls left %v nodes", s.Truth.Size)
 	}
 	for _, access := range Defaults().Access {
-		trial := must(s.begin(access, crawler.Options{Seed: 1}))
+		trial := &trial{}
+		if err := trial.begin(s, access, estimators.Auto, estimators.Plan{Seed: 1}); err != nil {
+			t.Fatal(err)
+		}
 		if err := trial.runTo(t.Context(), crawler.Limit{}); err != nil {
 			t.Fatal(err)
 		}
@@ -118,7 +121,7 @@ func TestAnswersAreThoseOfEstimate(t *testing.T) {
 
 func TestFiguresDoNotDependOnTheCores(t *testing.T) {
 	o := estimatesOnly(6, 200)
-	o.ForecastSeeds, o.Samplers, o.Samples = 2, []estimators.Method{estimators.Auto}, 50
+	o.ForecastSeeds, o.Samplers, o.Samples = 2, []string{estimators.Auto.Name}, 50
 	subjects := []*Subject{must(Generate(3000, 1, Walls{}))}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	var outputs [2]bytes.Buffer
@@ -151,14 +154,14 @@ func TestSavedBaselinesStandInForThePublishedMethods(t *testing.T) {
 
 func TestRejectionIsAsGoodAsIndependentDraws(t *testing.T) {
 	o := Defaults()
-	o.Budgets, o.Samplers, o.Samples, o.Seeds = nil, []estimators.Method{estimators.Rejection}, 20, 150
+	o.Budgets, o.Samplers, o.Samples, o.Seeds = nil, []string{estimators.Rejection.Name}, 20, 150
 	o.ReferenceDownloads = map[string]int{"social-300": 600}
 	r := must(Run(t.Context(), []*Subject{must(Generate(300, 1, Walls{}))}, o))
 	s := r.Samplings[0]
 	if !(math.Abs(s.Label.Ratio-1) < 0.35 && math.Abs(s.Leaves.Ratio-1) < 0.35) || s.Downloads > 300 {
 		t.Errorf("got %+v", s)
 	}
-	if got := r.Saving(estimators.Rejection); !(math.Abs(got-600/s.Downloads) < 1e-9) {
+	if got := r.Saving(estimators.Rejection.Name); !(math.Abs(got-600/s.Downloads) < 1e-9) {
 		t.Errorf("a saving of %v for %v downloads", got, s.Downloads)
 	}
 }

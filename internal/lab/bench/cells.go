@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
-	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
 // Task is one of the things that every run estimates.
@@ -36,7 +36,7 @@ func (t Task) errorOf(estimate, truth float64) float64 {
 
 // halfWidth is half an interval's length on the scale of the errors. An interval
 // that lacks an end is infinitely wide.
-func (t Task) halfWidth(e estimators.Estimate) float64 {
+func (t Task) halfWidth(e weights.Estimate) float64 {
 	if half := t.errorOf(e.High, e.Low) / 2; !math.IsNaN(half) {
 		return half
 	}

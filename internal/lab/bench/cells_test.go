@@ -5,20 +5,21 @@ import (
 	"testing"
 
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
 func near(got, want float64) bool { return math.Abs(got-want) < 1e-9 }
 
 func sizeAnswer(pages int, ok bool, value, low, high float64) answer {
 	a := answer{pages: pages, ok: ok}
-	a.byTask[Size] = estimators.Estimate{Value: value, Low: low, High: high}
+	a.byTask[Size] = weights.Estimate{Value: value, Low: low, High: high}
 	return a
 }
 
 func TestACellCountsMissesAndLowerBounds(t *testing.T) {
 	nan := math.NaN()
 	c := &Cell{Key: Key{Task: Size}}
-	c.scoreOurs(estimators.Auto, Truth{Size: 100}, []answer{
+	c.scoreOurs(estimators.Auto.Name, Truth{Size: 100}, []answer{
 		sizeAnswer(1, true, 100, 50, 200),
 		sizeAnswer(1, true, 200, 150, 600),
 		sizeAnswer(1, false, 50, 20, 80),

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
-	"github.com/crawlsample/crawlsample/estimators"
 )
 
 // measureEstimates adds the cells and forecasts of one graph and access model.
@@ -19,9 +18,9 @@ func (r *Results) measureEstimates(ctx context.Context, s *Subject, access edgel
 	if err != nil {
 		return err
 	}
-	var published [][][]estimators.Published
+	var published [][][]publishedAnswer
 	if o.Compare || !o.Baselines.covers(s, access, o.Budgets) {
-		published, err = eachSeed(ctx, o, func(ctx context.Context, seed uint64) ([][]estimators.Published, error) {
+		published, err = eachSeed(ctx, o, func(ctx context.Context, seed uint64) ([][]publishedAnswer, error) {
 			return s.runPublished(ctx, access, seed, cuts)
 		})
 		if err != nil {
@@ -52,7 +51,7 @@ func column[T any](rows [][]T, i int) []T {
 	return cells
 }
 
-func (c *Cell) scoreOurs(method estimators.Method, truth Truth, answers []answer) {
+func (c *Cell) scoreOurs(method string, truth Truth, answers []answer) {
 	want := truth.of(c.Task)
 	var errs, widths []float64
 	for _, a := range answers {
@@ -70,18 +69,18 @@ func (c *Cell) scoreOurs(method estimators.Method, truth Truth, answers []answer
 		c.Misses += int(indicator(missed))
 		c.SilentMisses += int(indicator(missed && a.ok))
 	}
-	c.Ours, c.HalfWidth = score(string(method), errs), median(widths)
+	c.Ours, c.HalfWidth = score(method, errs), median(widths)
 }
 
 // rounding keeps an exact answer from counting as a miss.
 const rounding = 1e-12
 
-func scorePublished(task Task, truth Truth, runs [][]estimators.Published) []Score {
+func scorePublished(task Task, truth Truth, runs [][]publishedAnswer) []Score {
 	errs := map[string][]float64{}
 	for _, answers := range runs {
 		for _, a := range answers {
-			if value := (Truth{Fraction: a.Fraction, Size: a.Size, AvgDegree: a.AvgDegree}).of(task); !math.IsNaN(value) {
-				errs[a.Method] = append(errs[a.Method], task.errorOf(value, truth.of(task)))
+			if value := a.of(task); !math.IsNaN(value) {
+				errs[a.method] = append(errs[a.method], task.errorOf(value, truth.of(task)))
 			}
 		}
 	}

@@ -58,8 +58,8 @@ func TestGuardSamples(t *testing.T) {
 	for _, s := range r.Samplings {
 		excess += (s.Label.Ratio + s.Leaves.Ratio) / float64(2*len(r.Samplings))
 	}
-	t.Logf("%.2f times fewer downloads, at %.2f times the squared error of independent draws", r.Saving(estimators.Auto), excess)
-	if !(r.Saving(estimators.Auto) >= leastSaving && excess <= mostExcess) {
+	t.Logf("%.2f times fewer downloads, at %.2f times the squared error of independent draws", r.Saving(estimators.Auto.Name), excess)
+	if !(r.Saving(estimators.Auto.Name) >= leastSaving && excess <= mostExcess) {
 		t.Errorf("want at least %v times fewer downloads, at no more than %v times the squared error", leastSaving, mostExcess)
 	}
 }

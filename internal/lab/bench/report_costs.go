@@ -58,16 +58,16 @@ func (r *Results) sampleTables() []*lab.Table {
 		graphColumn, methodColumn, ratioColumn("saving", "factor saved"),
 	}}
 	for _, s := range r.Samplings {
-		t.Add(slices.Concat([]lab.Cell{lab.Text(s.Graph), lab.Text(string(s.Method)), lab.Number(s.Downloads), lab.Number(s.Requests)}, s.Label.cells(), s.Leaves.cells())...)
+		t.Add(slices.Concat([]lab.Cell{lab.Text(s.Graph), lab.Text(s.Method), lab.Number(s.Downloads), lab.Number(s.Requests)}, s.Label.cells(), s.Leaves.cells())...)
 		if saving := r.saving(s); !math.IsNaN(saving) {
-			savings.Add(lab.Text(s.Graph), lab.Text(string(s.Method)), lab.Number(saving))
+			savings.Add(lab.Text(s.Graph), lab.Text(s.Method), lab.Number(saving))
 		}
 	}
 	if savings.Rows == nil {
 		return []*lab.Table{t}
 	}
 	for _, sampler := range o.Samplers {
-		savings.Add(lab.Text("geometric mean"), lab.Text(string(sampler)), lab.Number(r.Saving(sampler)))
+		savings.Add(lab.Text("geometric mean"), lab.Text(sampler), lab.Number(r.Saving(sampler)))
 	}
 	return []*lab.Table{t, savings}
 }

@@ -8,12 +8,13 @@ import (
 
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 // Sampling is the cost and quality of one sampler on one graph.
 type Sampling struct {
 	Graph  string
-	Method estimators.Method
+	Method string
 	// Downloads and Requests are medians over the runs. Both include each sample's
 	// own page, also where the sampler had no need to read it.
 	Downloads, Requests float64
@@ -31,7 +32,7 @@ type Excess struct {
 
 type drawn struct{ downloads, requests, label, leaves float64 }
 
-func (r *Results) measureSampler(ctx context.Context, s *Subject, sampler estimators.Method) error {
+func (r *Results) measureSampler(ctx context.Context, s *Subject, sampler string) error {
 	o := r.Options
 	runs, err := eachSeed(ctx, o, func(ctx context.Context, seed uint64) (drawn, error) {
 		return s.runSampler(ctx, sampler, seed, o)
@@ -49,8 +50,9 @@ func (r *Results) measureSampler(ctx context.Context, s *Subject, sampler estima
 	return nil
 }
 
-func (s *Subject) runSampler(ctx context.Context, sampler estimators.Method, seed uint64, o Options) (drawn, error) {
-	t, err := s.begin(o.SampleAccess, crawler.Options{Method: sampler, Seed: seed, Sampling: true})
+func (s *Subject) runSampler(ctx context.Context, sampler string, seed uint64, o Options) (drawn, error) {
+	t := &trial{}
+	err := t.begin(s, o.SampleAccess, named(sampler), estimators.Plan{Seed: seed, Sampling: true})
 	if err != nil {
 		return drawn{}, err
 	}
@@ -59,17 +61,17 @@ func (s *Subject) runSampler(ctx context.Context, sampler estimators.Method, see
 		return drawn{}, err
 	}
 	g, samples := s.site.Graph(), t.Samples()[:o.Samples]
-	unread := map[estimators.Node]bool{}
+	unread := map[known.Node]bool{}
 	var labelled, leaves float64
 	for _, v := range samples {
-		node, _ := g.Node(t.ID(v))
+		node, _ := g.Node(t.Graph().ID(v))
 		labelled, leaves = labelled+indicator(s.label[node]), leaves+indicator(g.Degree(node) == 1)
-		if t.Walks().Known.Slots(v) == nil {
+		if t.Graph().Slots(v) == nil {
 			unread[v] = true
 		}
 	}
 	n := float64(len(samples))
-	return drawn{float64(t.Downloaded() + len(unread)), float64(t.Pages() + len(unread)), labelled / n, leaves / n}, nil
+	return drawn{float64(t.Graph().Tally().Downloaded + len(unread)), float64(t.Pages() + len(unread)), labelled / n, leaves / n}, nil
 }
 
 func excess(shares []float64, truth float64, samples int) Excess {
@@ -81,7 +83,7 @@ func excess(shares []float64, truth float64, samples int) Excess {
 
 // Saving is the geometric mean of the reference's downloads over a sampler's, on
 // the graphs that have a reference, and NaN if there are none.
-func (r *Results) Saving(sampler estimators.Method) float64 {
+func (r *Results) Saving(sampler string) float64 {
 	var savings []float64
 	for _, s := range r.Samplings {
 		if saving := r.saving(s); s.Method == sampler && !math.IsNaN(saving) {

@@ -9,6 +9,8 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
 // trial is one crawl of a subject, with the labels that its pages have shown.
@@ -18,26 +20,31 @@ type trial struct {
 	exhausted bool
 }
 
-func (s *Subject) begin(access edgelist.Access, o crawler.Options) (*trial, error) {
-	t := &trial{}
+// named returns a method whose name has been validated.
+func named(name string) estimators.Method {
+	method, _ := estimators.Named(name)
+	return method
+}
+
+func (t *trial) begin(s *Subject, access edgelist.Access, method estimators.Method, plan estimators.Plan) (err error) {
+	o := crawler.Options{Method: method, Plan: plan}
 	o.Starts = []string{s.Start(o.Seed)}
 	if s.walls != nil {
 		// As on any edge list, no list is too long.
 		o.MaxList = math.MaxInt32 - 1
 	}
-	o.Observe = func(v estimators.Node, p *adapters.Profile) {
+	o.Observe = func(v known.Node, p *adapters.Profile) {
 		for int(v) >= len(t.labels) {
 			t.labels = append(t.labels, float32(math.NaN()))
 		}
 		t.labels[v] = float32(p.Fields.Get(labelField).Number)
 	}
-	var err error
 	t.Crawl, err = crawler.New(s.Site(access), o)
-	return t, err
+	return err
 }
 
 // label is NaN for a node whose fields were not paid for.
-func (t *trial) label(v estimators.Node) float64 {
+func (t *trial) label(v known.Node) float64 {
 	if int(v) >= len(t.labels) {
 		return math.NaN()
 	}
@@ -56,25 +63,30 @@ func (t *trial) runTo(ctx context.Context, limit crawler.Limit) error {
 // answer is what `estimate` would print after so many pages.
 type answer struct {
 	pages  int
-	byTask [taskCount]estimators.Estimate
+	byTask [taskCount]weights.Estimate
 	ok     bool
 	// forecast is the pages at which the first margin should have halved.
 	forecast int
 }
 
-func (t *trial) answer(s *Subject) answer {
-	a := t.Analyze(estimators.SizeAuto)
-	found := answer{pages: t.Pages(), forecast: a.PagesForHalf(s.tasks()[0] == Size)}
-	found.byTask = [taskCount]estimators.Estimate{Fraction: estimators.Unknown(), Size: a.Size, AvgDegree: a.AvgDegree}
-	findings := a.Findings
-	if s.tasks()[0] == Fraction {
-		values := make([]float64, len(a.Weights.Nodes))
-		for i, v := range a.Weights.Nodes {
-			values[i] = t.label(v)
-		}
-		found.byTask[Fraction] = a.Tuned(values).Share(values)
-		findings = slices.Concat(findings, a.Check(values))
+func (t *trial) labelsOf(s *weights.Sample) []float64 {
+	values := make([]float64, len(s.Nodes))
+	for i, v := range s.Nodes {
+		values[i] = t.label(v)
 	}
+	return values
+}
+
+func (t *trial) answer(s *Subject) answer {
+	a, target := t.Analyze(), estimators.OfSize
+	found, findings := answer{pages: t.Pages()}, a.Findings
+	found.byTask = [taskCount]weights.Estimate{Fraction: weights.Unknown(), Size: a.Size, AvgDegree: a.AvgDegree()}
+	if s.tasks()[0] == Fraction {
+		values := t.labelsOf(a.Sample)
+		found.byTask[Fraction], target = a.Tuned(values).Share(values), estimators.OfProfiles
+		findings = slices.Concat(findings, a.Check(a.Sample, values))
+	}
+	found.forecast = int(math.Ceil(a.TimesForHalf(target) * float64(t.Pages())))
 	found.ok = !slices.ContainsFunc(findings, func(f estimators.Finding) bool { return f.Unreliable })
 	return found
 }
@@ -82,8 +94,8 @@ func (t *trial) answer(s *Subject) answer {
 // runOurs reads one crawl at each cut. For a forecast it then goes on doubling,
 // until the margin of every cut has halved.
 func (s *Subject) runOurs(ctx context.Context, access edgelist.Access, seed uint64, o Options) ([]answer, error) {
-	t, err := s.begin(access, crawler.Options{Method: o.Method, Seed: seed})
-	if err != nil {
+	t := &trial{}
+	if err := t.begin(s, access, named(o.Method), estimators.Plan{Seed: seed}); err != nil {
 		return nil, err
 	}
 	defer t.Close()
@@ -101,16 +113,20 @@ func (s *Subject) runOurs(ctx context.Context, access edgelist.Access, seed uint
 	return answers, nil
 }
 
-// coreShare is the share of the budget that tours spend on their core.
-const coreShare = 0.3
+// publishedAnswer is what one published method makes of one run. What it was not
+// published to estimate is NaN.
+type publishedAnswer struct {
+	method string
+	Truth
+}
 
-// runPublished returns the answers of every published method at each cut. One
-// crawl serves all the cuts and methods of a walk; only tours depend on the budget.
-func (s *Subject) runPublished(ctx context.Context, access edgelist.Access, seed uint64, cuts []int) ([][]estimators.Published, error) {
-	answers := make([][]estimators.Published, len(cuts))
-	run := func(baseline estimators.Baseline, from, to int) error {
-		t, err := s.begin(access, crawler.Options{Method: estimators.Reweighted, Seed: seed, Baseline: baseline})
-		if err != nil {
+// runPublished returns the answers of every published method at each cut.
+func (s *Subject) runPublished(ctx context.Context, access edgelist.Access, seed uint64, cuts []int) ([][]publishedAnswer, error) {
+	answers := make([][]publishedAnswer, len(cuts))
+	run := func(b estimators.Baseline, from, to int) error {
+		t := &trial{}
+		method := b.For(estimators.Study{Budget: cuts[from], Holds: func(v known.Node) bool { return t.label(v) == 1 }})
+		if err := t.begin(s, access, method, estimators.Plan{Seed: seed}); err != nil {
 			return err
 		}
 		defer t.Close()
@@ -118,23 +134,33 @@ func (s *Subject) runPublished(ctx context.Context, access edgelist.Access, seed
 			if err := t.runTo(ctx, crawler.Limit{Pages: cuts[i]}); err != nil {
 				return err
 			}
-			answers[i] = append(answers[i], t.Walks().Published(t.label)...)
+			answers[i] = append(answers[i], t.published(b))
 		}
 		return nil
 	}
-	walks := []estimators.BaselineWalk{estimators.SimpleWalk, estimators.NonBacktrackingWalk, estimators.MetropolisWalk}
-	if s.Site(access).Traits().LookupSize > 0 {
-		walks = append(walks, estimators.LookupWalk)
-	}
-	for _, walk := range walks {
-		if err := run(estimators.Baseline{Walk: walk}, 0, len(cuts)); err != nil {
-			return nil, err
+	for _, b := range estimators.Baselines {
+		// One crawl serves all the cuts, unless its path depends on the budget.
+		served := len(cuts)
+		if b.ByBudget {
+			served = 1
 		}
-	}
-	for i, budget := range cuts {
-		if err := run(estimators.Baseline{Walk: estimators.Tours, CorePages: int(coreShare * float64(budget))}, i, i+1); err != nil {
-			return nil, err
+		for from := 0; from < len(cuts) && b.Suits(s.Site(access).Traits()); from += served {
+			if err := run(b, from, from+served); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return answers, nil
+}
+
+func (t *trial) published(b estimators.Baseline) publishedAnswer {
+	a := t.Analyze()
+	answer := publishedAnswer{b.Name, Truth{Fraction: math.NaN(), Size: a.Size.Value, AvgDegree: math.NaN()}}
+	if b.Share {
+		answer.Fraction = weights.Average(a.Sample.Full, t.labelsOf(a.Sample))
+	}
+	if b.AvgDegree {
+		answer.AvgDegree = weights.Average(a.Sample.Full, a.Slots(a.Sample))
+	}
+	return answer
 }

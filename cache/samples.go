@@ -1,0 +1,117 @@
+package cache
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/estimators/weights"
+)
+
+// sampleRow is one account of a stored sample. Its names are part of the folder's format.
+type sampleRow struct {
+	ID     string `parquet:"id"`
+	Ref    string `parquet:"ref"`
+	Degree int64  `parquet:"degree"`
+	// Read is in milliseconds since 1970, and 0 if it is not known.
+	Read       int64     `parquet:"read"`
+	Fields     []byte    `parquet:"fields"`
+	Weight     float64   `parquet:"weight"`
+	Replicates []float64 `parquet:"replicates"`
+}
+
+// sampleDesign is what a stored sample says of all its rows.
+type sampleDesign struct {
+	Replicates int     `json:"replicates"`
+	Scale      float64 `json:"scale"`
+	Unseen     float64 `json:"unseen"`
+	Sized      bool    `json:"sized"`
+	Exact      bool    `json:"exact"`
+}
+
+const designKey = "crawlsample.design"
+
+func sampleName(key string) string { return "sample-" + filepath.Base(key) + ".parquet" }
+
+// HasSample reports whether the folder keeps the weighted sample of that key.
+func (c *Cache) HasSample(key string) bool {
+	return c.folder.has(filepath.Join(studiesName, sampleName(key)))
+}
+
+// KeepSample stores a weighted sample with its accounts' fields.
+func (c *Cache) KeepSample(key string, table *weights.Table) error {
+	design, err := json.Marshal(sampleDesign{len(table.Replicates), table.Scale, table.Unseen, table.Sized, table.Exact})
+	if err != nil {
+		return err
+	}
+	return writeStudyFile(c.folder.dir, sampleName(key), func(w io.Writer) error {
+		const rowsInMemory = 20_000
+		writer := parquet.NewGenericWriter[sampleRow](w, parquet.KeyValueMetadata(designKey, string(design)),
+			parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsInMemory))
+		row := []sampleRow{{Replicates: make([]float64, len(table.Replicates))}}
+		for i, a := range table.Accounts {
+			row[0] = sampleRow{a.ID, a.Ref, int64(a.Degree), 0, []byte(a.Fields), table.Full[i], row[0].Replicates}
+			if !a.Read.IsZero() {
+				row[0].Read = a.Read.UnixMilli()
+			}
+			for r, replicate := range table.Replicates {
+				row[0].Replicates[r] = replicate[i]
+			}
+			if _, err := writer.Write(row); err != nil {
+				return err
+			}
+		}
+		return writer.Close()
+	})
+}
+
+// ReadSample reads what [Cache.KeepSample] stored in a crawl folder.
+func ReadSample(dir, key string) (*weights.Table, error) {
+	path := filepath.Join(dir, studiesName, sampleName(key))
+	rows, design, err := readSampleFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the sample %s: %w; run its command again, which replays it from the cache", path, err)
+	}
+	table := &weights.Table{Sample: &weights.Sample{
+		Nodes: weights.Rows(len(rows)), Replicates: make([][]float64, design.Replicates),
+		Scale: design.Scale, Unseen: design.Unseen, Sized: design.Sized, Exact: design.Exact,
+	}}
+	for _, row := range rows {
+		account := weights.Account{ID: row.ID, Ref: row.Ref, Degree: int(row.Degree), Fields: adapters.Fields(row.Fields)}
+		if row.Read != 0 {
+			account.Read = time.UnixMilli(row.Read)
+		}
+		if len(row.Replicates) != design.Replicates {
+			return nil, fmt.Errorf("the sample %s is damaged", path)
+		}
+		table.Accounts, table.Full = append(table.Accounts, account), append(table.Full, row.Weight)
+		for r, weight := range row.Replicates {
+			table.Replicates[r] = append(table.Replicates[r], weight)
+		}
+	}
+	return table, nil
+}
+
+func readSampleFile(path string) (rows []sampleRow, design sampleDesign, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, design, err
+	}
+	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, design, err
+	}
+	text, _ := file.Lookup(designKey)
+	if err := json.Unmarshal([]byte(text), &design); err != nil {
+		return nil, design, err
+	}
+	rows, err = parquet.Read[sampleRow](file, file.Size())
+	return rows, design, err
+}

@@ -1,0 +1,79 @@
+package crawler
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
+)
+
+// Accounts returns nodes with all their fields. The graph keeps no fields, so this
+// reads their pages again: from the cache, if the site has one.
+func (c *Crawl) Accounts(ctx context.Context, nodes []known.Node) ([]weights.Account, error) {
+	g := c.Graph()
+	accounts, order := make([]weights.Account, len(nodes)), make([]int, 0, len(nodes))
+	for i, v := range nodes {
+		request := g.Request(adapters.KindProfile, v)
+		accounts[i] = weights.Account{ID: request.ID, Ref: request.Ref, Degree: g.Degree(v), Read: g.ReadAt(v)}
+		if entry, atHand := g.Numbered(v); atHand {
+			accounts[i].Fields = entry.Fields
+		} else if g.HasFields(v) {
+			order = append(order, i)
+		}
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(g.Source(nodes[i]), g.Source(nodes[j])) })
+
+	fields, last := map[string]adapters.Fields{}, -1
+	for _, i := range order {
+		if source := g.Source(nodes[i]); source != last {
+			page, err := c.reader.read(ctx, g.RequestOfPage(source))
+			if err != nil {
+				return nil, fmt.Errorf("reading the fields of %q again: %w", accounts[i].ID, err)
+			}
+			clear(fields)
+			for _, chunk := range page.Chunks {
+				for _, entry := range slices.Backward(chunk.Entries) {
+					fields[entry.ID] = entry.Fields
+				}
+			}
+			// A profile may come without its id.
+			fields[cmp.Or(page.Profile.ID, g.RequestOfPage(source).ID)], last = page.Profile.Fields, source
+		}
+		// A copy lets the page be freed.
+		accounts[i].Fields = adapters.Fields(strings.Clone(string(fields[accounts[i].ID])))
+	}
+	return accounts, nil
+}
+
+// Profiles reads accounts that need not be part of the crawl, such as labelled
+// ones, on top of the budget.
+func (c *Crawl) Profiles(ctx context.Context, ids []string) ([]adapters.Page, error) {
+	pages := make([]adapters.Page, len(ids))
+	c.extraPages += len(ids)
+	return pages, inParallel(ctx, len(ids), func(ctx context.Context, i int) (err error) {
+		if pages[i], err = c.reader.read(ctx, adapters.Request{Kind: adapters.KindProfile, ID: ids[i]}); err != nil {
+			return fmt.Errorf("reading the account %s: %w", ids[i], err)
+		}
+		return nil
+	})
+}
+
+// Totals reads what the host of a node says of itself, or for [known.NoNode] what
+// the site does, on top of the budget.
+func (c *Crawl) Totals(ctx context.Context, v known.Node) (adapters.Totals, error) {
+	request := adapters.Request{Kind: adapters.KindTotals}
+	if v != known.NoNode {
+		request = c.Graph().Request(adapters.KindTotals, v)
+	}
+	c.extraPages++
+	page, err := c.reader.read(ctx, request)
+	return page.Totals, err
+}
+
+// ExtraPages counts the pages of [Crawl.Profiles] and [Crawl.Totals].
+func (c *Crawl) ExtraPages() int { return c.extraPages }

@@ -1,0 +1,125 @@
+package crawler
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
+
+// longestFeed is the most pages read from one account.
+const longestFeed = 10
+
+// Feed is one account's posts within the window.
+type Feed struct {
+	// Posts is nil when the feed is closed.
+	Posts    []adapters.Post
+	Pages    int
+	CutShort bool
+}
+
+// Feeds reads posts, each account's once.
+type Feeds struct {
+	reader *reader
+	// Since is the beginning of the window.
+	Since time.Time
+	// Depth is the most pages that one feed takes.
+	Depth int
+
+	mu    sync.Mutex
+	byID  map[string]Feed
+	spent int
+}
+
+// Feeds returns a reader of the posts from a date on, or for the zero date of each
+// account's first page. No feed takes more than budget pages.
+func (c *Crawl) Feeds(since time.Time, budget int) *Feeds {
+	f := &Feeds{reader: c.reader, Since: since, Depth: 1, byID: map[string]Feed{}}
+	if !since.IsZero() {
+		f.Depth = max(1, min(longestFeed, budget))
+	}
+	return f
+}
+
+// Pages counts the pages read.
+func (f *Feeds) Pages() int { return f.spent }
+
+// All returns the feeds that were read, by id. The map is read-only.
+func (f *Feeds) All() map[string]Feed { return f.byID }
+
+// ReadFirst reads feeds in order and returns how many, from the first on, it has.
+// Together they take at most budget pages, and all feeds so far at most limit.
+// tick is called after each feed, by one goroutine at a time.
+//
+// A feed is begun only if the longest one would still fit. Whether an account is
+// read thus never depends on how much it has posted, which would bias the sample.
+func (f *Feeds) ReadFirst(ctx context.Context, requests []adapters.Request, budget, limit int, tick func()) (int, error) {
+	done := 0
+	for {
+		end, room := done, limit-f.spent
+		for ; end < len(requests) && (end-done+1)*f.Depth <= budget; end++ {
+			if _, ok := f.byID[requests[end].ID]; !ok {
+				if room -= f.Depth; room < 0 {
+					break
+				}
+			}
+		}
+		if end == done {
+			return done, nil
+		}
+		err := f.readAll(ctx, requests[done:end], tick)
+		for ; done < end; done++ {
+			read, ok := f.byID[requests[done].ID]
+			if !ok {
+				return done, err
+			}
+			budget -= read.Pages
+		}
+	}
+}
+
+func (f *Feeds) readAll(ctx context.Context, requests []adapters.Request, tick func()) error {
+	var unread []adapters.Request
+	asked := map[string]bool{}
+	for _, request := range requests {
+		if _, ok := f.byID[request.ID]; !ok && !asked[request.ID] {
+			unread, asked[request.ID] = append(unread, request), true
+		}
+	}
+	return inParallel(ctx, len(unread), func(ctx context.Context, i int) error {
+		read, err := f.read(ctx, unread[i])
+		if err != nil {
+			return fmt.Errorf("reading the posts of %s: %w", unread[i].ID, err)
+		}
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.byID[unread[i].ID] = read
+		f.spent += read.Pages
+		tick()
+		return nil
+	})
+}
+
+func (f *Feeds) read(ctx context.Context, request adapters.Request) (Feed, error) {
+	read := Feed{Posts: []adapters.Post{}, CutShort: true}
+	for read.CutShort && read.Pages < f.Depth {
+		page, err := f.reader.read(ctx, request)
+		if err != nil {
+			return Feed{}, err
+		}
+		if read.Pages++; page.Profile.Wall != adapters.NoWall {
+			return Feed{Pages: read.Pages}, nil
+		}
+		for _, post := range page.Feed.Posts {
+			if !post.Date.Before(f.Since) {
+				read.Posts = append(read.Posts, post)
+			}
+		}
+		pastWindow := !page.Feed.Oldest.IsZero() && page.Feed.Oldest.Before(f.Since)
+		request.Cursor = page.Feed.Next
+		read.CutShort = request.Cursor != "" && !pastWindow
+	}
+	return read, nil
+}

@@ -1,0 +1,245 @@
+// Package known holds the graph as far as it has been read.
+//
+// A method states a [Need]. [Graph.Lacks] names the next page that it takes, the
+// crawler reads that page, and [Graph.Enter] makes it known. Nothing else changes
+// the graph, so a method sees only what the crawl has paid for.
+package known
+
+import (
+	"math"
+	"time"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
+
+// Node numbers an account, in the order in which the crawl first saw it.
+type Node int32
+
+// NoNode stands in a slot that lists nobody, or has not been read.
+const NoNode Node = -1
+
+// MostLists is the most lists of neighbors that a site's accounts may have.
+const MostLists = 8
+
+const (
+	// defaultMaxList is the longest list read by default where pages come only in order.
+	defaultMaxList = 5000
+	// defaultMaxRandomList bounds the memory of one list whose pages can be read at random.
+	defaultMaxRandomList = 1_000_000
+)
+
+// Options say how a site's pages are taken in.
+type Options struct {
+	// MaxList is the longest list worth reading; 0 for the site's default.
+	MaxList int
+	// Observe is called when a node's fields are first seen, and again when its
+	// own profile is read. It may be nil, and must not keep the profile.
+	Observe func(Node, *adapters.Profile)
+}
+
+// Graph is what the pages have shown. It keeps ids and slots, but no fields.
+//
+// A node is opened once its slots are fixed and the first page of each list is
+// read. A slot that is read and leads from one opened node to another is never
+// left Unchecked if it is open.
+type Graph struct {
+	// Traits are the site's, less any promise that the options break. They are read-only.
+	Traits adapters.Traits
+
+	maxList int
+	observe func(Node, *adapters.Profile)
+
+	ids   directory
+	nodes []record
+	// counts holds each node's declared length of each list, or -1.
+	counts []int32
+	opened []Node
+	// reading holds the nodes whose lists are read in part.
+	reading map[Node]*lists
+	hosts   map[string]*Host
+	index   index
+	lookups []adapters.Request
+	census  census
+	// pages are those entered, in order.
+	pages []entered
+	tally Tally
+	// untidy is set when a site that calls itself tidy has sent a list shorter than its count.
+	untidy bool
+}
+
+// entered is a page, with when it was fetched if that is known.
+type entered struct {
+	ask     Ask
+	fetched time.Time
+}
+
+// Tally counts what has been read.
+type Tally struct {
+	// From and To are when the oldest and the newest page were fetched. Both are
+	// zero for a site without a cache.
+	From, To time.Time
+	// Downloaded counts the nodes of which a page of their own was read.
+	Downloaded int
+	// Unreachable counts the nodes and the later pages of lists that were given up.
+	Unreachable int
+}
+
+// record is what the graph keeps of each node.
+type record struct {
+	slots  *Slots
+	degree int32
+	// source is the number of the best page for its fields, or -1.
+	source int32
+	wall   Wall
+	// listedIn has a bit for each of its lists that a neighbor's list shows not to be empty.
+	listedIn uint8
+	// listed is set once an entry or a profile has shown it, and profiled for its own profile.
+	listed, profiled bool
+	// counted is set when all its counts are known, and downloaded once a page of its own is read.
+	counted, downloaded bool
+}
+
+// New returns the graph of a site of which nothing has been read.
+func New(site adapters.Site, o Options) *Graph {
+	g := &Graph{
+		Traits: site.Traits(), maxList: o.MaxList, observe: o.Observe,
+		ids: newDirectory(site), reading: map[Node]*lists{}, hosts: map[string]*Host{},
+	}
+	t := &g.Traits
+	// Without counts, a list too long to come back through is a wall that no entry shows.
+	t.EntryWalls = t.Tidy || t.EntryWalls && t.EntryCounts && !t.OneWay
+	switch {
+	case g.maxList > 0:
+		// A limit puts walls into any site.
+		t.Tidy, t.EntryWalls = false, t.EntryWalls && t.EntryCounts
+	case t.Tidy:
+		g.maxList = math.MaxInt32
+	case t.RandomPages:
+		g.maxList = defaultMaxRandomList
+	default:
+		g.maxList = defaultMaxList
+	}
+	if t.OneWay {
+		// Only a whole list can show that a link is not returned.
+		t.PageSize = 0
+	}
+	t.RandomPages = t.RandomPages && t.PageSize > 0
+	return g
+}
+
+// Len is the number of nodes seen.
+func (g *Graph) Len() int { return len(g.nodes) }
+
+// Pages counts the pages entered.
+func (g *Graph) Pages() int { return len(g.pages) }
+
+// Tally counts what has been read.
+func (g *Graph) Tally() Tally { return g.tally }
+
+// Degree returns v's number of slots, or -1 if no page has shown it. It is final
+// once v is opened, and can only grow by then.
+func (g *Graph) Degree(v Node) int { return int(g.nodes[v].degree) }
+
+// HasFields reports whether a page has shown v's fields.
+func (g *Graph) HasFields(v Node) bool { return g.nodes[v].source >= 0 }
+
+// Source returns the number, from 0, of the best page for v's fields, or -1.
+func (g *Graph) Source(v Node) int { return int(g.nodes[v].source) }
+
+// RequestOfPage returns the request behind the page of that number.
+func (g *Graph) RequestOfPage(number int) adapters.Request { return g.RequestFor(g.pages[number].ask) }
+
+// ReadAt returns when v's fields were fetched, if that is known.
+func (g *Graph) ReadAt(v Node) (when time.Time) {
+	if g.HasFields(v) {
+		when = g.pages[g.Source(v)].fetched
+	}
+	return when
+}
+
+// Numbered returns v's list entry on a numbered site, unless a page has shown more.
+func (g *Graph) Numbered(v Node) (entry adapters.Profile, ok bool) {
+	if number := g.ids.keys[v]; number >= 0 && !g.nodes[v].profiled {
+		return g.ids.numbered.Entry(number), true
+	}
+	return entry, false
+}
+
+// WallOf returns the wall that keeps every walk out of v, or [NoWall].
+func (g *Graph) WallOf(v Node) Wall { return g.nodes[v].wall }
+
+// Slots returns v's slots, or nil if v is not opened.
+func (g *Graph) Slots(v Node) *Slots { return g.nodes[v].slots }
+
+// Opened lists the opened nodes, oldest first. The slice is read-only.
+func (g *Graph) Opened() []Node { return g.opened }
+
+// ID returns a node's canonical id.
+func (g *Graph) ID(v Node) string { return g.ids.id(v) }
+
+// Real returns the node that v is another address of, or else v.
+func (g *Graph) Real(v Node) Node { return g.ids.real(v) }
+
+// Node returns the node of an id, which it adds if it is new.
+func (g *Graph) Node(id string) Node { return g.withRecord(g.ids.node(id)) }
+
+// Request returns a request about a node, such as for its posts.
+func (g *Graph) Request(kind adapters.Kind, v Node) adapters.Request {
+	return adapters.Request{Kind: kind, ID: g.ID(v), Ref: g.ids.ref(v)}
+}
+
+// Adopt returns the node here of the account that is v in another graph of the site.
+func (g *Graph) Adopt(other *Graph, v Node) Node {
+	u := g.Node(other.ID(v))
+	if !g.nodes[u].profiled {
+		g.ids.setRef(u, other.ids.ref(v))
+	}
+	return u
+}
+
+// withRecord gives v a record if it is new.
+func (g *Graph) withRecord(v Node) Node {
+	if int(v) == len(g.nodes) {
+		g.nodes = append(g.nodes, record{degree: -1, source: -1})
+		for range g.Traits.Lists {
+			g.counts = append(g.counts, -1)
+		}
+	}
+	return v
+}
+
+func (g *Graph) countsOf(v Node) []int32 {
+	n := len(g.Traits.Lists)
+	return g.counts[int(v)*n : (int(v)+1)*n]
+}
+
+// TooLong reports whether one of v's lists is too long to read. It then gives v no
+// slots, and the slots whose way back is in it are walls.
+func (g *Graph) TooLong(v Node, list int) bool { return int(g.countsOf(v)[list]) > g.maxList }
+
+// settled reports whether v is opened or closed.
+func (g *Graph) settled(v Node) bool { return g.Slots(v) != nil || g.WallOf(v) != NoWall }
+
+// closeNode keeps walks out of v, unless they have been in: the snapshot holds
+// the first state seen.
+func (g *Graph) closeNode(v Node, wall Wall) {
+	if !g.settled(v) {
+		g.nodes[v].wall = wall
+		delete(g.reading, v)
+		g.countFailure(wall)
+	}
+}
+
+func (g *Graph) countFailure(wall Wall) {
+	if wall == adapters.Unreachable {
+		g.tally.Unreachable++
+	}
+}
+
+// GrowTo extends a slice that is indexed by node, so that it has a place for v.
+func GrowTo[T any](byNode []T, v Node) []T {
+	if short := int(v) + 1 - len(byNode); short > 0 {
+		return append(byNode, make([]T, short)...)
+	}
+	return byNode
+}

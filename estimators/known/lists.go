@@ -1,0 +1,252 @@
+package known
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/crawlsample/crawlsample/adapters"
+)
+
+const (
+	// mostEmptyPages in a row end a list. Bluesky sends empty pages with a cursor
+	// where it has filtered out every entry.
+	mostEmptyPages = 50
+	// mostRepeatedPages in a row end a list: the server is ignoring the paging.
+	mostRepeatedPages = 2
+)
+
+// lists is the state of a node whose lists are being read.
+type lists struct {
+	each []listState
+	// scanned is a slot before which none is unread.
+	scanned int
+}
+
+// listState is how far one list has been read.
+type listState struct {
+	pager
+	// entries are the distinct nodes read in order, until the slots are fixed.
+	entries []Node
+	// filled is the number of slots read in order, once they are fixed.
+	filled int
+	seen   map[Node]struct{}
+}
+
+// pager follows the cursors of a list, and notices when they lead nowhere.
+type pager struct {
+	pages           int32
+	empty, repeated int16
+	ended           bool
+	next            string
+	cursors         map[string]struct{}
+}
+
+// turn moves on from a page with so many entries, of which some were new.
+func (p *pager) turn(next string, entries, fresh int) {
+	p.pages++
+	switch {
+	case fresh > 0:
+		p.empty, p.repeated = 0, 0
+	case entries > 0:
+		p.repeated++
+	default:
+		p.empty++
+	}
+	_, looped := p.cursors[next]
+	p.ended = next == "" || looped || p.empty >= mostEmptyPages || p.repeated >= mostRepeatedPages
+	if p.ended {
+		p.cursors = nil
+		return
+	}
+	if p.cursors == nil {
+		p.cursors = map[string]struct{}{}
+	}
+	p.next = strings.Clone(next)
+	p.cursors[p.next] = struct{}{}
+}
+
+func (g *Graph) listsOf(v Node) *lists {
+	state := g.reading[v]
+	if state == nil {
+		state = &lists{each: make([]listState, len(g.Traits.Lists))}
+		g.reading[v] = state
+	}
+	return state
+}
+
+func (ls *lists) firstUnread(slots *Slots) int {
+	for slots.State(ls.scanned) != Unread {
+		ls.scanned++
+	}
+	return ls.scanned
+}
+
+// enterChunk adds one page of v's list, without v itself or any repeated entry.
+func (g *Graph) enterChunk(v Node, page int, chunk *adapters.Chunk) {
+	list := chunk.List
+	state := &g.listsOf(v).each[list]
+	size := len(chunk.Entries) + len(chunk.Numbers)
+	fresh := g.entries(chunk)
+	if !g.Traits.Tidy {
+		if state.seen == nil {
+			state.seen = make(map[Node]struct{}, size)
+		}
+		back := uint8(1) << g.Traits.Lists[list].Inverse
+		fresh = slices.DeleteFunc(fresh, func(u Node) bool {
+			_, repeated := state.seen[u]
+			state.seen[u] = struct{}{}
+			if u != v {
+				g.nodes[u].listedIn |= back
+			}
+			return repeated || u == v
+		})
+	}
+
+	if g.Slots(v) != nil && !g.TooLong(v, list) {
+		g.fillPage(v, list, page, fresh, chunk)
+		return
+	}
+	next := chunk.Next
+	if g.Traits.RandomPages && size > g.Traits.PageSize {
+		// The server has ignored the paging, and sent the whole list.
+		next = ""
+	}
+	state.turn(next, size, len(fresh))
+	if state.entries == nil {
+		state.entries = fresh
+	} else {
+		state.entries = append(state.entries, fresh...)
+	}
+	if counts := g.countsOf(v); counts[list] < 0 && chunk.Total > 0 || len(state.entries) > g.maxList {
+		counts[list] = int32(min(max(chunk.Total, len(state.entries)), g.maxList+1))
+	}
+}
+
+// open fixes v's slots: one for each entry declared, or listed if those are more.
+func (g *Graph) open(v Node) {
+	each, counts := g.listsOf(v).each, g.countsOf(v)
+	slots := &Slots{}
+	degree, listed, unread := 0, 0, false
+	for list := range each {
+		if state := &each[list]; !g.TooLong(v, list) {
+			degree += max(int(counts[list]), len(state.entries))
+			listed += len(state.entries)
+			unread = unread || !state.ended && int(counts[list]) > len(state.entries)
+		}
+		if len(each) > 1 {
+			slots.Ends = append(slots.Ends, int32(degree))
+		}
+	}
+	if listed == 0 && !unread && degree > 0 {
+		g.closeNode(v, adapters.Hidden)
+		return
+	}
+	// A single list that is complete needs no copy.
+	if slots.To, slots.Unread = each[0].entries, int32(degree); len(slots.To) != degree || g.TooLong(v, 0) {
+		slots.To = slices.Repeat([]Node{NoNode}, degree)
+	}
+	if !g.Traits.Tidy {
+		slots.States = slices.Repeat([]Wall{Unread}, degree)
+	}
+	g.nodes[v].slots, g.nodes[v].degree, g.opened = slots, int32(degree), append(g.opened, v)
+	for list := range each {
+		from, to := slots.Span(list)
+		state := &each[list]
+		state.filled = min(len(state.entries), to-from)
+		g.fill(v, from, state.entries[:state.filled])
+		if !g.TooLong(v, list) {
+			state.entries = nil
+		}
+		if state.ended {
+			g.wallOff(v, from, to, adapters.Unlisted)
+		} else if g.Traits.RandomPages {
+			g.wallOff(v, from, min(to, from+int(state.pages)*g.Traits.PageSize), adapters.Unlisted)
+		}
+	}
+	g.classifyBetweenOpened(v, 0, degree)
+	g.forgetIfRead(v)
+}
+
+// fillPage puts a later page into the slots that are already fixed.
+func (g *Graph) fillPage(v Node, list, page int, fresh []Node, chunk *adapters.Chunk) {
+	state := &g.reading[v].each[list]
+	from, to := g.pageSpan(v, list, page)
+	if !g.Traits.RandomPages {
+		from += state.filled
+	}
+	fresh = fresh[:min(len(fresh), to-from)]
+	state.filled += len(fresh)
+	state.turn(chunk.Next, len(chunk.Entries)+len(chunk.Numbers), len(fresh))
+	g.fill(v, from, fresh)
+	if state.ended || g.Traits.RandomPages {
+		g.wallOff(v, from, to, adapters.Unlisted)
+	}
+	g.classifyBetweenOpened(v, from, from+len(fresh))
+	g.forgetIfRead(v)
+}
+
+// pageSpan returns the slots that a page answers for: its own where pages are read
+// at random, and else the whole list's.
+func (g *Graph) pageSpan(v Node, list, page int) (from, to int) {
+	from, to = g.Slots(v).Span(list)
+	if g.Traits.RandomPages {
+		from = min(to, from+page*g.Traits.PageSize)
+		to = min(to, from+g.Traits.PageSize)
+	}
+	return from, to
+}
+
+// endList walls off the slots behind a page that was refused.
+func (g *Graph) endList(v Node, list, page int, wall adapters.Wall) {
+	from, to := g.pageSpan(v, list, page)
+	g.countFailure(wall)
+	g.wallOff(v, from, to, wall)
+	g.forgetIfRead(v)
+}
+
+func (g *Graph) fill(v Node, from int, nodes []Node) {
+	slots := g.Slots(v)
+	copy(slots.To[from:], nodes)
+	slots.Unread -= int32(len(nodes))
+	if slots.States == nil {
+		return
+	}
+	back := g.BackList(slots, from)
+	for i, u := range nodes {
+		if slots.States[from+i] = g.wallBefore(g.Real(u), back); slots.States[from+i] == NoWall {
+			slots.States[from+i] = Unchecked
+		}
+	}
+}
+
+// wallOff makes walls of the slots in a range that are still unread.
+func (g *Graph) wallOff(v Node, from, to int, wall adapters.Wall) {
+	slots := g.Slots(v)
+	for i := from; i < to && slots.Unread > 0; i++ {
+		if slots.State(i) == Unread {
+			if slots.States == nil {
+				g.untidy = true
+				return
+			}
+			slots.States[i] = wall
+			slots.Unread--
+		}
+	}
+}
+
+// LongListEntries returns the entries that have been read of those of v's lists
+// that are too long.
+func (g *Graph) LongListEntries(v Node) (entries []Node) {
+	for list := range g.Traits.Lists {
+		if state := g.reading[v]; state != nil && g.TooLong(v, list) {
+			entries = append(entries, state.each[list].entries...)
+		}
+	}
+	return entries
+}
+
+func (g *Graph) forgetIfRead(v Node) {
+	if g.Slots(v).Unread == 0 && g.LongListEntries(v) == nil {
+		delete(g.reading, v)
+	}
+}

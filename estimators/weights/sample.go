@@ -1,0 +1,197 @@
+// Package weights holds the weighted sample in which every crawl ends, and the
+// statistics that are functions of it.
+//
+// A sample gives each account a weight: how many members of the population it
+// stands for. It also has replicate weights. A statistic θ is computed under each
+// set of weights, and its variance is
+//
+//	Scale · Σ_r (θ_r − θ)²
+//
+// So a new statistic needs no variance of its own, and a second stage takes one
+// sample and returns another.
+package weights
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/estimators/known"
+)
+
+// Sample is a weighted sample. Its methods take values that are parallel to
+// Nodes, where NaN marks a node that has no answer or is outside the
+// sub-population.
+type Sample struct {
+	Nodes      []known.Node
+	Full       []float64
+	Replicates [][]float64
+	Scale      float64
+	// Unseen is added to the logarithm of a total's upper end, for the parts of
+	// the network that a walk may have missed.
+	Unseen float64
+	// Sized is set when the weights sum to the population's size. Otherwise only
+	// their ratios have a meaning.
+	Sized bool
+	// Exact is set when Nodes is the whole population.
+	Exact bool
+}
+
+// Table is a sample with its accounts, which needs no crawl to be asked again.
+// Its nodes are positions in Accounts.
+type Table struct {
+	Accounts []Account
+	*Sample
+}
+
+// Account is what a crawl has read of one member of a sample.
+type Account struct {
+	// ID and Ref are as in [adapters.Profile].
+	ID, Ref string
+	// Degree is negative if no page has shown it.
+	Degree int
+	Fields adapters.Fields
+	// Read is when the fields were fetched, if that is known.
+	Read time.Time
+}
+
+// Census is the sample that holds a whole population.
+func Census(nodes []known.Node) *Sample {
+	return &Sample{Nodes: nodes, Full: slices.Repeat([]float64{1}, len(nodes)), Sized: true, Exact: true}
+}
+
+// Rows numbers so many rows, for a sample that is not of a crawl's nodes.
+func Rows(count int) []known.Node {
+	rows := make([]known.Node, count)
+	for i := range rows {
+		rows[i] = known.Node(i)
+	}
+	return rows
+}
+
+// NoGroup is what [Jackknife] leaves out for the full weights.
+const NoGroup = -1
+
+// Jackknife weighs the nodes from all the data, and then once without each of its
+// G groups. The groups must be close to independent. Scale is (G − 1)/G (Kott
+// 2001, J. Official Statistics 17(4)).
+func Jackknife(nodes []known.Node, groups int, weigh func(leftOut int) []float64) *Sample {
+	s := &Sample{Nodes: nodes, Full: weigh(NoGroup), Scale: float64(groups-1) / float64(groups)}
+	for group := range groups {
+		s.Replicates = append(s.Replicates, weigh(group))
+	}
+	return s
+}
+
+// OfDraws is the jackknife of independent draws with the given weights. Every G-th
+// draw is in one group, so that each is a cross section even of sorted draws.
+func OfDraws(nodes []known.Node, weights []float64, mostGroups int) *Sample {
+	groups := min(len(nodes), mostGroups)
+	return Jackknife(nodes, groups, func(leftOut int) []float64 {
+		kept := slices.Clone(weights)
+		for i := leftOut; i != NoGroup && i < len(kept); i += groups {
+			kept[i] = 0
+		}
+		return kept
+	})
+}
+
+// all returns the full weights, and then the replicates.
+func (s *Sample) all() [][]float64 { return append([][]float64{s.Full}, s.Replicates...) }
+
+// Statistic is a figure under the full weights, and then under each replicate.
+type Statistic []float64
+
+// Of computes a statistic under each set of weights.
+func (s *Sample) Of(statistic func(weights []float64) float64) Statistic {
+	values := make(Statistic, 0, 1+len(s.Replicates))
+	for _, weights := range s.all() {
+		values = append(values, statistic(weights))
+	}
+	return values
+}
+
+// Variance is a statistic's variance. It is NaN for a sample without replicates.
+func (s *Sample) Variance(statistic Statistic) (variance float64) {
+	if len(statistic) == 1 && !s.Exact {
+		return math.NaN()
+	}
+	for _, value := range statistic[1:] {
+		variance += s.Scale * square(value-statistic[0])
+	}
+	return variance
+}
+
+// Sizes is the sum of the weights.
+func (s *Sample) Sizes() Statistic { return s.Of(floats.Sum) }
+
+// ScaleTo multiplies each set of weights so that it sums to a size.
+func (s *Sample) ScaleTo(sizes Statistic) {
+	for r, weights := range s.all() {
+		rescale(weights, sizes[r])
+	}
+}
+
+func (s *Sample) totals(values []float64) Statistic {
+	return s.Of(func(weights []float64) float64 { sum, _ := weightedSum(weights, values); return sum })
+}
+
+func (s *Sample) means(values []float64) Statistic {
+	return s.Of(func(weights []float64) float64 { return Average(weights, values) })
+}
+
+// Pooled is the members of a sample that share a value.
+type Pooled struct {
+	Value      float64
+	Accounts   int
+	Weight     float64
+	Replicates []float64
+}
+
+// Pool sums the weights by value, which loses nothing that a mean or a total and
+// its variance depend on. The values come in ascending order.
+func (s *Sample) Pool(values []float64) []Pooled {
+	distinct := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(values), math.IsNaN))))
+	pools := make([]Pooled, len(distinct))
+	for at, value := range distinct {
+		pools[at] = Pooled{Value: value, Replicates: make([]float64, len(s.Replicates))}
+	}
+	for i, value := range values {
+		if at, found := slices.BinarySearch(distinct, value); found {
+			pools[at].Accounts++
+			pools[at].Weight += s.Full[i]
+			for r, weights := range s.Replicates {
+				pools[at].Replicates[r] += weights[i]
+			}
+		}
+	}
+	return pools
+}
+
+// rescale multiplies weights in place so that they sum to total, if they can.
+func rescale(weights []float64, total float64) []float64 {
+	if sum := floats.Sum(weights); sum != 0 {
+		floats.Scale(total/sum, weights)
+	}
+	return weights
+}
+
+func weightedSum(weights, values []float64) (sum, weight float64) {
+	for i, x := range values {
+		if !math.IsNaN(x) {
+			sum, weight = sum+weights[i]*x, weight+weights[i]
+		}
+	}
+	return sum, weight
+}
+
+// Average is the weighted mean of the values that are not NaN.
+func Average(weights, values []float64) float64 {
+	sum, weight := weightedSum(weights, values)
+	return sum / weight
+}
+
+func square(x float64) float64 { return x * x }

@@ -1,0 +1,175 @@
+package poll
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+	"strings"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/crawler"
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
+	"github.com/crawlsample/crawlsample/internal/packed"
+	"github.com/crawlsample/crawlsample/internal/question"
+)
+
+// accounts keeps what the questions need of each account that the crawl sees.
+type accounts struct {
+	crawl *crawler.Crawl
+	// early holds the answers of the queries that need the site's fields alone.
+	early []*earlyAnswers
+	// kept holds, by node, those of the site's fields that the other queries name.
+	kept      []adapters.Fields
+	keptNames []string
+	writer    adapters.FieldWriter
+	// home is the host of the first account seen, on a site with many.
+	home homeHost
+}
+
+type homeHost struct {
+	name  string
+	first known.Node
+	// has is by node.
+	has []bool
+}
+
+// earlyAnswers holds a query's answer for each node, worked out when the node is
+// seen. That takes 8 bytes, where its fields could take hundreds.
+type earlyAnswers struct {
+	query *query
+	// byNode holds numbers, or for a category the positions of its names.
+	byNode []float64
+	names  packed.Set
+	// blank is the answer for a node whose fields no page has shown.
+	blank float64
+}
+
+// newAccounts answers early where it can. A second stage asks about accounts of
+// its own, and so needs all the fields.
+func newAccounts(qs *queries, sampling bool) *accounts {
+	a := &accounts{}
+	oneStage := !sampling && !qs.needs().any(needSubsample|needLabels)
+	for _, q := range qs.all() {
+		if oneStage && !q.needs.any(needDegree) && !q.expr.Uses(question.FieldID) {
+			early := &earlyAnswers{query: q}
+			early.blank = early.answer(question.Account{})
+			q.expr.ForgetFailures()
+			a.early = append(a.early, early)
+		} else {
+			a.keptNames = append(a.keptNames, q.expr.Names()...)
+		}
+	}
+	slices.Sort(a.keptNames)
+	a.keptNames = slices.DeleteFunc(slices.Compact(a.keptNames), func(name string) bool { _, ok := qs.site.Fields[name]; return !ok })
+	return a
+}
+
+// observe answers what it can and copies the other fields that are named, so that
+// the page that held them can be freed.
+func (a *accounts) observe(v known.Node, p *adapters.Profile) {
+	if g := a.crawl.Graph(); g.Traits.ManyHosts {
+		if a.home.name == "" {
+			a.home.name, a.home.first = strings.Clone(p.Host), v
+		}
+		a.home.has = known.GrowTo(a.home.has, v)
+		a.home.has[v] = p.Host == a.home.name
+	}
+	for _, early := range a.early {
+		for len(early.byNode) <= int(v) {
+			early.byNode = append(early.byNode, early.blank)
+		}
+		early.byNode[v] = early.answer(question.Account{Fields: p.Fields, Read: a.crawl.Graph().ReadAt(v)})
+	}
+	if len(a.keptNames) > 0 {
+		for _, name := range a.keptNames {
+			a.writer.Set(name, p.Fields.Get(name))
+		}
+		a.kept = known.GrowTo(a.kept, v)
+		a.kept[v] = a.writer.Fields()
+	}
+}
+
+func (e *earlyAnswers) answer(account question.Account) float64 {
+	if e.query.want == question.Category {
+		return float64(e.names.Add([]byte(e.query.group(account))))
+	}
+	return e.query.expr.Number(account)
+}
+
+func (e *earlyAnswers) of(v known.Node) float64 {
+	if int(v) < len(e.byNode) {
+		return e.byNode[v]
+	}
+	return e.blank
+}
+
+// of returns the fields that were kept of a node. Its id may take work to spell,
+// and so is left out unless asked for.
+func (a *accounts) of(v known.Node, withID bool) question.Account {
+	g := a.crawl.Graph()
+	account := question.Account{Degree: max(question.UnknownDegree, g.Degree(v)), Read: g.ReadAt(v)}
+	if int(v) < len(a.kept) {
+		account.Fields = a.kept[v]
+	}
+	if withID {
+		account.ID = g.ID(v)
+	}
+	return account
+}
+
+// whole returns nodes with all their fields, even after ctx has ended.
+func (a *accounts) whole(ctx context.Context, nodes []known.Node) ([]question.Account, error) {
+	read, err := a.crawl.Accounts(context.WithoutCancel(ctx), nodes)
+	whole := make([]question.Account, len(read))
+	for i, r := range read {
+		whole[i] = question.Account{ID: r.ID, Degree: max(question.UnknownDegree, r.Degree), Fields: r.Fields, Read: r.Read}
+	}
+	return whole, err
+}
+
+// table returns the accounts of a sample of the crawl.
+func (a *accounts) table(s *weights.Sample) *table {
+	return &table{sample: s, size: len(s.Nodes), early: a.early, account: func(i int, withID bool) question.Account {
+		return a.of(s.Nodes[i], withID)
+	}}
+}
+
+// Archive keeps weighted samples, as a crawl folder does. A key is a digest of the
+// sample, so one that is there already need not be written again.
+type Archive interface {
+	HasSample(key string) bool
+	KeepSample(key string, table *weights.Table) error
+}
+
+// archive keeps a sample with all its fields, and returns its key.
+func (a *accounts) archive(ctx context.Context, archive Archive, s *weights.Sample) (key string, err error) {
+	digest := sha256.New()
+	for _, v := range s.Nodes {
+		digest.Write(append([]byte(a.crawl.Graph().ID(v)), 0))
+	}
+	if err := binary.Write(digest, binary.LittleEndian, s.Full); err != nil {
+		return "", err
+	}
+	if key = hex.EncodeToString(digest.Sum(nil)[:12]); archive.HasSample(key) {
+		return key, nil
+	}
+	read, err := a.crawl.Accounts(context.WithoutCancel(ctx), s.Nodes)
+	if err != nil {
+		return "", err
+	}
+	return key, archive.KeepSample(key, &weights.Table{Accounts: read, Sample: s})
+}
+
+// filterFields keeps some of an account's fields.
+func filterFields(fields adapters.Fields, keep func(name string) bool) adapters.Fields {
+	var writer adapters.FieldWriter
+	for name, value := range fields.All() {
+		if keep(name) {
+			writer.Set(name, value)
+		}
+	}
+	return writer.Fields()
+}

@@ -1,0 +1,164 @@
+package poll
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/crawlsample/crawlsample/estimators/weights"
+	"github.com/crawlsample/crawlsample/internal/question"
+)
+
+// table is a weighted set of accounts on which some expressions can be answered.
+type table struct {
+	// sample is of the crawl's nodes, which come last among the accounts.
+	sample *weights.Sample
+	// account returns one of size accounts.
+	account func(i int, withID bool) question.Account
+	size    int
+	// early holds the answers that were worked out as the nodes were seen.
+	early []*earlyAnswers
+	// sheet is set when the accounts begin with labelled rows.
+	sheet *sheetLayout
+}
+
+// sheetLayout describes a table that starts with the labelled accounts. With a
+// classifier, the same accounts follow as it sees them, and then the crawl's.
+type sheetLayout struct {
+	weights   []float64
+	predicted bool
+	// partial marks rows from a sub-population, whose weights add up to no size.
+	partial bool
+}
+
+func listTable(w *weights.Sample, accounts []question.Account) *table {
+	return &table{sample: w, size: len(accounts), account: func(i int, _ bool) question.Account { return accounts[i] }}
+}
+
+func (t *table) earlyAnswers(q *query) *earlyAnswers {
+	if at := slices.IndexFunc(t.early, func(e *earlyAnswers) bool { return e.query == q }); at >= 0 {
+		return t.early[at]
+	}
+	return nil
+}
+
+// numbers answers a query for each account; with 1 throughout if there is none.
+func (t *table) numbers(q *query) []float64 {
+	values := slices.Repeat([]float64{1}, t.size)
+	if early := t.earlyAnswers(q); early != nil {
+		for i, v := range t.sample.Nodes {
+			values[i] = early.of(v)
+		}
+	} else if q != nil {
+		withID := q.expr.Uses(question.FieldID)
+		for i := range values {
+			values[i] = q.expr.Number(t.account(i, withID))
+		}
+	}
+	return values
+}
+
+// groups names each account's cell of the cross-table of some queries.
+func (t *table) groups(by []*query) []string {
+	names := make([]string, t.size)
+	for position, q := range by {
+		early, withID := t.earlyAnswers(q), q.expr.Uses(question.FieldID)
+		for i := range names {
+			if position > 0 {
+				names[i] += GroupJoint
+			}
+			if early != nil {
+				names[i] += early.names.At(int(early.of(t.sample.Nodes[i])))
+			} else {
+				names[i] += q.group(t.account(i, withID))
+			}
+		}
+	}
+	return names
+}
+
+// countAnswers counts the accounts that were asked, with and without an answer.
+func (t *table) countAnswers(values []float64, asked func(i int) bool) *Answers {
+	values, own := t.own(values)
+	missing := only(indicator(len(values), func(i int) bool { return math.IsNaN(values[i]) }), asked)
+	return &Answers{
+		Answered:     floats.Count(func(x float64) bool { return x == 0 }, missing),
+		Missing:      floats.Count(func(x float64) bool { return x == 1 }, missing),
+		MissingShare: Number(min(1, max(0, weights.Average(own, missing)))),
+	}
+}
+
+// series is values with the weights under which they give an estimate.
+type series struct {
+	sample *weights.Sample
+	values []float64
+}
+
+// weigh turns a value for each account into a series.
+func (t *table) weigh(values []float64) series {
+	if t.sheet == nil {
+		return series{t.sample, values}
+	}
+	rows, labels := len(t.sheet.weights), weights.Labels{Weights: t.sheet.weights}
+	if t.sheet.predicted {
+		labels.Predicted, labels.Crowd = values[rows:2*rows], values[2*rows:]
+	}
+	sample := labels.Weigh(t.sample)
+	sample.Sized = sample.Sized && !t.sheet.partial
+	return series{sample, values[:rows]}
+}
+
+// own returns the values and plain weights of the accounts that an estimate is
+// made of: the labelled ones, if there are any.
+func (t *table) own(values []float64) (own, plain []float64) {
+	if t.sheet != nil {
+		return values[:len(t.sheet.weights)], t.sheet.weights
+	}
+	return values, t.sample.Full
+}
+
+// only keeps the values that pass, and makes the others NaN.
+func only(values []float64, passes func(i int) bool) []float64 {
+	kept := slices.Clone(values)
+	for i := range kept {
+		if !passes(i) {
+			kept[i] = math.NaN()
+		}
+	}
+	return kept
+}
+
+func indicator(size int, is func(i int) bool) []float64 {
+	values := make([]float64, size)
+	for i := range values {
+		if is(i) {
+			values[i] = 1
+		}
+	}
+	return values
+}
+
+func (s series) estimate(kind Kind) weights.Estimate {
+	switch {
+	case len(s.values) == 0:
+		return weights.Unknown()
+	case kind == KindFraction:
+		return s.sample.Share(s.values)
+	case kind == KindSize:
+		return s.sample.Total(s.values)
+	}
+	return s.sample.Mean(s.values)
+}
+
+func (s series) minus(other series) weights.Estimate {
+	if s.sample == other.sample {
+		return s.sample.Difference(s.values, other.values)
+	}
+	blank := slices.Repeat([]float64{math.NaN()}, len(s.values))
+	return s.sample.Beside(other.sample).Difference(slices.Concat(s.values, blank), slices.Concat(blank, other.values))
+}
+
+func interval(e weights.Estimate) Interval {
+	return Interval{Number(e.Value), Number(e.Low), Number(e.High)}
+}
