@@ -26,9 +26,9 @@ def reproduce(rows):
     half = t * np.sqrt(variance)
     if first["kind"] == "size":
         return value, value / np.exp(half / value), value * np.exp(1.25 * half / value + first["unseen"])
-    if first["kind"] == "avg_degree":
+    if first["kind"] != "fraction" and rows["value"].min() >= 0:
         return value, value / np.exp(half / value + first["unseen"] / 2), value * np.exp(half / value)
-    if first["kind"] == "mean":
+    if first["kind"] != "fraction":
         return value, value - half, value + half
     # Wilson's interval at the effective sample size. With few cases the replicates
     # overstate that size, and effective_n caps it.

@@ -1,6 +1,7 @@
 package poll_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,11 +34,16 @@ func isBot(a *demo.Account) bool { return a.Bot }
 
 func TestEveryMethodFindsTheTruth(t *testing.T) {
 	for _, method := range []string{"", "rejection", "max-degree", "metropolis", "reweighted"} {
-		r := estimate(t, demoSite(), poll.Options{Method: method, Fractions: []string{"bot"}, Means: []string{"degree"}})
+		o := poll.Options{Method: method, Fractions: []string{"bot"}, Means: []string{"degree"}}
+		if method == "rejection" || method == "max-degree" {
+			// These two rest on their own samples, which cost hundreds of pages each.
+			o.Budget, o.MixingTime = 20_000, 10
+		}
+		r := estimate(t, demoSite(), o)
 		wantNear(t, method+" fraction", r.Estimates[0].Interval, population().Share(isBot))
 		wantNear(t, method+" mean", r.Estimates[1].Interval, population().AvgDegree())
 		wantNear(t, method+" size", find(t, r, poll.KindSize, "", "").Interval, float64(len(population())))
-		if r.Stopped != poll.StoppedBudget || r.Cost.Pages != poll.DefaultBudget || !r.Cost.Ratio.Known() || r.Forecast == nil {
+		if r.Stopped != poll.StoppedBudget || r.Cost.Pages != cmp.Or(o.Budget, poll.DefaultBudget) || !r.Cost.Ratio.Known() || r.Forecast == nil {
 			t.Errorf("%s: %s", method, asJSON(t, r))
 		}
 	}

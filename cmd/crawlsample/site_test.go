@@ -72,7 +72,7 @@ func TestAnHTMLSiteIsPolledOnceAndThenReplayed(t *testing.T) {
 		t.Errorf("replays sent %d requests", served)
 	}
 
-	all := u.estimate(append(askClub, "--budget", "3000")...)
+	all := u.estimate(append(askClub[:len(askClub)-1:len(askClub)-1], "3000")...)
 	if got := intervals(all); math.Abs(float64(got[0].Value)-0.3) > 1e-9 || got[1].Value != clubSize || all.Stopped != poll.StoppedExhausted {
 		t.Errorf("the whole site gives %v, stopped by %s", got, all.Stopped)
 	}

@@ -100,7 +100,7 @@ func (g *Graph) lacksLookup(need *Need) (Ask, bool) {
 	req := adapters.Request{Kind: adapters.KindLookup}
 	for _, v := range need.Nodes {
 		if id := g.ID(v); !g.settled(v) && !g.nodes[v].profiled && !slices.Contains(req.IDs, id) {
-			req.IDs = append(req.IDs, id)
+			req.IDs, req.Refs = append(req.IDs, id), append(req.Refs, g.ids.ref(v))
 		}
 	}
 	if need.Nodes = nil; req.IDs == nil {

@@ -38,7 +38,7 @@ type NamedGraph struct {
 func DefaultLowerBound() LowerBoundOptions {
 	return LowerBoundOptions{
 		Nodes: 100_000, Stars: 1, MixingTimes: []int{32, 128}, Degrees: []int{8, 24}, Runs: 100, Seed: 1,
-		Methods: []string{estimators.Auto.Name, estimators.Reweighted.Name, estimators.Rejection.Name, estimators.MaxDegree.Name, estimators.Metropolis.Name},
+		Methods: []string{estimators.Auto.Name, estimators.Reweighted.Name, estimators.Metropolis.Name},
 	}
 }
 
