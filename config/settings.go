@@ -26,6 +26,7 @@ type Settings struct {
 	Contact      string   `mapstructure:"contact"`
 	AllowPrivate bool     `mapstructure:"allow-private"`
 	Nodes        string   `mapstructure:"nodes"`
+	Columns      string   `mapstructure:"columns"`
 	Access       string   `mapstructure:"access"`
 	Dir          string   `mapstructure:"dir"`
 	Offline      bool     `mapstructure:"offline"`

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/csv"
 	"io"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/question"
 	"github.com/crawlsample/crawlsample/internal/safetext"
+	"github.com/crawlsample/crawlsample/internal/xlsx"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
@@ -25,13 +27,19 @@ const (
 	JSONArray Format = "json"
 	JSONLines Format = "jsonl"
 	Parquet   Format = "parquet"
+	XLSX      Format = "xlsx"
 )
+
+// IsSheet reports whether people can fill in labels in files of this format.
+func (f Format) IsSheet() bool { return f == CSV || f == XLSX }
 
 // FormatOf picks a file's format by its extension.
 func FormatOf(path string) (Format, error) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".csv":
 		return CSV, nil
+	case ".xlsx":
+		return XLSX, nil
 	case ".json":
 		return JSONArray, nil
 	case ".jsonl", ".ndjson":
@@ -39,11 +47,11 @@ func FormatOf(path string) (Format, error) {
 	case ".parquet":
 		return Parquet, nil
 	}
-	return "", badinput.Errorf("cannot tell the format of %s; end its name in .csv, .json, .jsonl or .parquet", path)
+	return "", badinput.Errorf("cannot tell the format of %s; end its name in .csv, .xlsx, .json, .jsonl or .parquet", path)
 }
 
-// Samples writes a result's samples, one row each. In CSV, a result prepared with
-// [poll.Options.Sheet] becomes a sheet for labelling.
+// Samples writes a result's samples, one row each. In CSV and XLSX, a result
+// prepared with [poll.Options.Sheet] becomes a sheet for labelling.
 func Samples(w io.Writer, r *poll.Result, format Format) error {
 	switch format {
 	case JSONArray:
@@ -57,6 +65,8 @@ func Samples(w io.Writer, r *poll.Result, format Format) error {
 		return nil
 	case Parquet:
 		return writeParquet(w, r)
+	case XLSX:
+		return writeXLSX(w, r)
 	default:
 		return writeCSV(w, r)
 	}
@@ -81,42 +91,80 @@ func hasPosts(r *poll.Result) bool {
 	return slices.ContainsFunc(r.Samples, func(a poll.Account) bool { return a.Posts != nil })
 }
 
-func writeCSV(w io.Writer, r *poll.Result) error {
-	fields, posts := fieldColumns(r), hasPosts(r)
-	header := append([]string{columnID, columnDegree, columnWeight}, fields...)
+// sampleTable lays out the samples. The rows leave out the blank columns, and
+// each is valid until the next.
+func sampleTable(r *poll.Result) (header []string, rows iter.Seq[[]adapters.Value]) {
+	fields, posts, isSheet := fieldColumns(r), hasPosts(r), len(r.BlankColumns) > 0
+	header = append([]string{columnID, columnDegree, columnWeight}, fields...)
 	if posts {
 		header = append(header, columnPosts)
 	}
 	if r.Where != "" {
 		header = append(header, question.FieldDrawnWhere)
 	}
-	header = append(header, r.BlankColumns...)
+	if isSheet {
+		header = append(header, question.FieldDrawOrder)
+	}
+	text := func(s string) adapters.Value { return adapters.Value{Type: adapters.Text, Text: s} }
+	number := func(x float64) adapters.Value { return adapters.Value{Type: adapters.Number, Number: x} }
+	return append(header, r.BlankColumns...), func(yield func([]adapters.Value) bool) {
+		var row []adapters.Value
+		for i, a := range r.Samples {
+			row = append(row[:0], text(a.ID), degreeOf(a), number(a.Weight))
+			for _, name := range fields {
+				row = append(row, a.Fields.Get(name))
+			}
+			if posts {
+				row = append(row, text(postsText(a.Posts)))
+			}
+			if r.Where != "" {
+				row = append(row, text(r.Where))
+			}
+			if isSheet {
+				row = append(row, number(float64(i+1)))
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+func writeCSV(w io.Writer, r *poll.Result) error {
+	header, rows := sampleTable(r)
 	for i, name := range header {
 		header[i] = safetext.Cell(name)
 	}
-
 	out := csv.NewWriter(w)
 	if err := out.Write(header); err != nil {
 		return err
 	}
-	cells := make([]string, len(header)) // its tail stays empty, for the blank columns
-	for _, a := range r.Samples {
-		cells = append(cells[:0], safetext.Cell(a.ID), cell(degreeOf(a)), decimal(a.Weight))
-		for _, name := range fields {
-			cells = append(cells, cell(a.Fields.Get(name)))
+	cells := make([]string, len(header))
+	for row := range rows {
+		for i, value := range row {
+			cells[i] = cell(value)
 		}
-		if posts {
-			cells = append(cells, postsCell(a.Posts))
-		}
-		if r.Where != "" {
-			cells = append(cells, safetext.Cell(r.Where))
-		}
-		if err := out.Write(cells[:len(header)]); err != nil {
+		if err := out.Write(cells); err != nil {
 			return err
 		}
 	}
 	out.Flush()
 	return out.Error()
+}
+
+func writeXLSX(w io.Writer, r *poll.Result) error {
+	header, rows := sampleTable(r)
+	cells := make([]xlsx.Cell, len(header))
+	return xlsx.Write(w, header, func(yield func([]xlsx.Cell) bool) {
+		for row := range rows {
+			for i, value := range row {
+				cells[i] = xlsx.Cell{Text: safetext.Lines(valueText(value)), IsNumber: value.Type == adapters.Number}
+			}
+			if !yield(cells) {
+				return
+			}
+		}
+	})
 }
 
 // degreeOf is missing for an account drawn from a frame whose lists were never read.
@@ -158,9 +206,9 @@ func decimal(x float64) string {
 	return strconv.FormatFloat(x, 'f', -1, 64)
 }
 
-// postsCell keeps to the 32,767 characters that Excel allows in a cell, past
+// postsText keeps to the 32,767 characters that Excel allows in a cell, past
 // which it would break the row.
-func postsCell(posts []adapters.Post) string {
+func postsText(posts []adapters.Post) string {
 	const room, cutMark = 30_000, "\n\n[older posts left out]"
 	texts := make([]string, len(posts))
 	for i, post := range posts {
@@ -170,5 +218,5 @@ func postsCell(posts []adapters.Post) string {
 	if len(text) > room {
 		text = strings.ToValidUTF8(text[:room], "") + cutMark
 	}
-	return safetext.Cell(text)
+	return text
 }

@@ -19,9 +19,9 @@ func TestTheSheetHasNoCellThatWouldRun(t *testing.T) {
 	text := written(t, func(w io.Writer) error { return Samples(w, sheet(), CSV) })
 	got, err := csv.NewReader(strings.NewReader(text)).ReadAll()
 	want := [][]string{
-		{"id", "degree", "weight", "bio", "score", "bot", "created", "tags", "posts", "label"},
-		{"'@ann", "3", "0.3333333333333333", "'" + safetext.Line(hostile), "-1.5", "false", "1970-01-02T00:00:00Z", "'+a | b", "'-one\n\ntwo", ""},
-		{"007", "", "1", "", "", "", "", "", "", ""},
+		{"id", "degree", "weight", "bio", "score", "bot", "created", "tags", "posts", "draw_order", "label"},
+		{"'@ann", "3", "0.3333333333333333", "'" + safetext.Line(hostile), "-1.5", "false", "1970-01-02T00:00:00Z", "'+a | b", "'-one\n\ntwo", "1", ""},
+		{"007", "", "1", "", "", "", "", "", "", "2", ""},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, %v\nwant %q", got, err, want)
@@ -66,7 +66,7 @@ func TestTheSheetKeepsTheConditionItWasDrawnUnder(t *testing.T) {
 	r := sheet()
 	r.Where = `lang == "en"`
 	got, err := csv.NewReader(strings.NewReader(written(t, func(w io.Writer) error { return Samples(w, r, CSV) }))).ReadAll()
-	if err != nil || got[0][9] != "drawn_where" || got[2][9] != r.Where || got[2][10] != "" {
+	if err != nil || got[0][9] != "drawn_where" || got[2][9] != r.Where || got[2][11] != "" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

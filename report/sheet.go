@@ -21,7 +21,7 @@ func SetAside(path string, r *poll.Result) (string, error) {
 	}
 	stem := strings.TrimSuffix(path, filepath.Ext(path))
 	for n := 1; ; n++ {
-		aside := fmt.Sprintf("%s.old-%d.csv", stem, n)
+		aside := fmt.Sprintf("%s.old-%d%s", stem, n, filepath.Ext(path))
 		if _, err := os.Lstat(aside); err != nil {
 			return aside, os.Rename(path, aside)
 		}
@@ -33,11 +33,11 @@ func mayHoldLabels(path string, r *poll.Result) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return false
 	}
-	old, err := table.ReadSheet(path, nil)
-	if err != nil {
+	old, err := table.ReadRows(path)
+	if err != nil || old.HasSiblings {
 		return true
 	}
-	filled := append([]string{columnID, columnDegree, columnWeight, columnPosts, question.FieldDrawnWhere}, r.Columns...)
+	filled := append([]string{columnID, columnDegree, columnWeight, columnPosts, question.FieldDrawnWhere, question.FieldDrawOrder}, r.Columns...)
 	return slices.ContainsFunc(old.Columns, func(column *table.Column) bool {
 		for row := range old.Rows() {
 			if column.Text(row) != "" {

@@ -5,6 +5,7 @@ package catalog
 import (
 	"errors"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -79,7 +80,7 @@ func openEdgeList(path string, s config.Settings, o Options) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	site, err := edgelist.Open(path, s.Nodes, access)
+	site, err := edgelist.Open(path, s.Nodes, access, strings.FieldsFunc(s.Columns, func(r rune) bool { return r == ',' })...)
 	if err != nil {
 		return nil, err
 	}

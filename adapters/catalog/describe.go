@@ -33,8 +33,8 @@ func Describe(name string, s config.Settings) (site config.Site, err error) {
 	switch _, err := adapterNamed(site.Adapter); {
 	case err != nil:
 		return site, inFile(name, err)
-	case s.Nodes != "" || s.Access != "":
-		return site, badinput.Errorf("--nodes and --access are for an edge list, and %s is a live site", name)
+	case s.Nodes != "" || s.Access != "" || s.Columns != "":
+		return site, badinput.Errorf("--nodes, --columns and --access are for an edge list, and %s is a live site", name)
 	}
 	if s.Rate != "" {
 		if site.Rate, err = config.ParseRate(s.Rate); err != nil {

@@ -10,19 +10,31 @@ import (
 	"github.com/crawlsample/crawlsample/internal/table"
 )
 
-// Open reads an edge list and, unless nodesPath is empty, a table of fields by
-// id. A node that the table lacks has missing fields.
-func Open(edgesPath, nodesPath string, access Access) (*Site, error) {
-	g, err := graph.Read(edgesPath)
+// Open reads a graph and, unless nodesPath is empty, a table of fields by id. A
+// node that the table lacks has missing fields. ends are none, or the two columns
+// of a table of edges that hold the ids, by name or by number from 1.
+func Open(edgesPath, nodesPath string, access Access, ends ...string) (*Site, error) {
+	if len(ends) == 0 {
+		ends = nil
+	} else if len(ends) != 2 {
+		return nil, badinput.Errorf("--columns takes two names, or two numbers from 1, as in --columns sender,recipient or --columns 2,3")
+	}
+	file, err := graph.Load(edgesPath, ends)
 	if err != nil {
 		return nil, err
 	}
-	var columns []Column
-	var notes []string
+	g, notes := file.Graph, file.Notes
+	columns := columnsByNode(g, file.Nodes)
 	if nodesPath != "" {
-		if columns, notes, err = readColumns(g, nodesPath); err != nil {
+		more, moreNotes, err := readColumns(g, nodesPath)
+		if err != nil {
 			return nil, err
 		}
+		// The table's fields replace the graph's own of the same name.
+		columns = slices.DeleteFunc(columns, func(own Column) bool {
+			return slices.ContainsFunc(more, func(c Column) bool { return c.Name == own.Name })
+		})
+		columns, notes = append(columns, more...), append(notes, moreNotes...)
 	}
 	if a, b, found := g.LookAlikes(); found {
 		notes = append(notes, fmt.Sprintf("%s has the ids %+.80q and %+.80q. Ids are text, so these are two nodes; if they are one, spell them alike.", edgesPath, a, b))
@@ -53,6 +65,9 @@ func readColumns(g *graph.Graph, nodesPath string) (columns []Column, notes []st
 }
 
 func columnsByNode(g *graph.Graph, sheet *table.Sheet) []Column {
+	if len(sheet.Columns) == 0 {
+		return nil
+	}
 	rowOf := slices.Repeat([]int32{-1}, g.Nodes())
 	for row := range sheet.Rows() {
 		node, _ := g.Node(sheet.ID(row))

@@ -36,6 +36,7 @@ func siteFlags(f *pflag.FlagSet) {
 	f.String("contact", "", "your e-mail `ADDRESS` or URL, sent in the User-Agent")
 	f.Bool("allow-private", false, "let discovered addresses be private ones")
 	f.String("nodes", "", "edge list: a `FILE` with a table of fields by id")
+	f.String("columns", "", "edge list: the two ends' columns `A,B`, by name or by number from 1")
 	f.String("access", "", "edge list: imitate a `plain` (default), batched or rich site")
 }
 

@@ -25,8 +25,8 @@ func sampleCommand() *cobra.Command {
 		Long: `Draw N uniformly random accounts, with replacement unless --distinct is given.
 
 They go to stdout as CSV, or to the file that -o names, and a summary goes to
-stderr. A .csv file is also a sheet for labelling: it shows each account's posts
-and has an empty column to fill in, for estimate --labels.
+stderr. A .csv or .xlsx file is also a sheet for labelling: it shows each
+account's posts and has an empty column to fill in, for estimate --labels.
 
 ` + aboutSite,
 		Example: `  crawlsample sample edges.csv -n 200
@@ -38,7 +38,7 @@ and has an empty column to fill in, for estimate --labels.
 	}
 	addFlags(cmd, "What to draw", func(f *pflag.FlagSet) {
 		f.IntP("samples", "n", 0, "draw `N` accounts")
-		f.StringP("output", "o", "", "write them to a .csv, .json, .jsonl or .parquet `FILE`")
+		f.StringP("output", "o", "", "write them to a .csv, .xlsx, .json, .jsonl or .parquet `FILE`")
 		f.Bool("distinct", false, "draw no account twice")
 		f.Float64("power", 0, "draw in proportion to degree^`A`")
 		f.String("stratify", "", "draw equal numbers for each value of `EXPR`, with weights")
@@ -62,7 +62,7 @@ func runSample(cmd *cobra.Command, args []string) error {
 		}
 	}
 	draw := func(ctx context.Context, site adapters.Site, o poll.Options) (*poll.Result, error) {
-		o.Sheet = format == report.CSV
+		o.Sheet = format.IsSheet()
 		return poll.Sample(ctx, site, o)
 	}
 	return runPoll(cmd, args[0], settings, draw, func(result *poll.Result) error {
@@ -81,7 +81,7 @@ func writeSamples(cmd *cobra.Command, result *poll.Result, s config.Settings, fo
 		say(cmd, "No sample was drawn, so %s is left as it was.", s.Output)
 		return nil
 	}
-	if format == report.CSV {
+	if format.IsSheet() {
 		if aside, err := report.SetAside(s.Output, result); err != nil {
 			return err
 		} else if aside != "" {

@@ -67,6 +67,9 @@ func (b *NamedBuilder) Add(u, v []byte) {
 	}
 }
 
+// AddNode adds a node, which may stay without edges.
+func (b *NamedBuilder) AddNode(id []byte) { b.coder.code(id, new(int32)) }
+
 // Graph returns the graph. The builder cannot be used again.
 func (b *NamedBuilder) Graph() *Graph {
 	ids := b.coder.number(b.edges.blocks)

@@ -114,7 +114,7 @@ func TestRead(t *testing.T) {
 func TestLookAlikes(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"100000", "1e+05"}: true, {"7", "7.0"}: true, {"7", "７"}: true, {"Zoë", "Zoe\u0308"}: true, {"a b", "a\u00a0b"}: true,
-		{"7", "007"}: false, {"ann", "Ann"}: false, {"7", "7.5"}: false,
+		{"7", "007"}: false, {"ANN", "Ann"}: true, {"7", "7.5"}: false,
 	} {
 		if _, _, found := named([][]string{pair[:]}).LookAlikes(); found != want {
 			t.Errorf("%q: %t", pair, found)

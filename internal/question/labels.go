@@ -2,29 +2,34 @@ package question
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/internal/table"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
-// FieldWeight is the column of a sheet that undoes unequal chances of being drawn.
-const FieldWeight = "weight"
+// The columns in which a sheet says how it was drawn.
+const (
+	// FieldWeight undoes unequal chances of being drawn.
+	FieldWeight = "weight"
+	// FieldDrawnWhere holds the condition under which it was drawn, if there was one.
+	FieldDrawnWhere = "drawn_where"
+	// FieldDrawOrder numbers the rows from 1, so that their order survives sorting.
+	FieldDrawOrder = "draw_order"
+)
 
-// FieldDrawnWhere is the column of a sheet that holds the condition under which
-// it was drawn, if there was one.
-const FieldDrawnWhere = "drawn_where"
+// fieldHandle names an account whose id a spreadsheet has spoilt.
+const fieldHandle = "handle"
 
 // Labels is a filled-in sheet: a random sample of accounts with their true values.
 type Labels struct {
 	// Rows has each account with at least one label, once.
 	Rows []LabelRow
-	// Filled and Blank count the file's rows whose account has and lacks a label.
+	// Filled and Blank count the sheet's rows that are used and left out.
 	Filled, Blank int
 	// Weighted is set when the sheet has a column of weights.
 	Weighted bool
@@ -34,6 +39,8 @@ type Labels struct {
 	path    string
 	sheet   *table.Sheet
 	columns map[string]*table.Column
+	// shown are the columns that were there before anyone labelled.
+	shown []*table.Column
 }
 
 // LabelRow is one labelled account.
@@ -43,26 +50,41 @@ type LabelRow struct {
 	Degree int
 	Weight float64
 
-	row int
+	// rows are the sheet's rows of this account, one for each time that it was drawn.
+	rows []int
 }
 
 // ReadLabels reads a sheet. names is given the columns that are no field of the
 // site, and returns those that hold labels; others, such as remarks, are ignored.
 // blank are those among them that nobody has filled in.
 func ReadLabels(path string, site Schema, names func(columns, blank []string) ([]string, error)) (*Labels, error) {
-	sheet, err := table.ReadSheet(path, nil)
+	sheet, err := table.ReadRows(path)
 	if err != nil {
 		return nil, err
 	}
 	l := &Labels{path: path, sheet: sheet, columns: map[string]*table.Column{}}
-	var own, blank []string
 	for _, column := range sheet.Columns {
 		l.columns[column.Name] = column
-		if site.Has(column.Name) || slices.Contains([]string{FieldWeight, FieldPosts, FieldDrawnWhere}, column.Name) {
-			continue
+	}
+	for _, name := range []string{FieldWeight, FieldDegree, FieldPosts, FieldDrawnWhere, FieldDrawOrder, fieldHandle} {
+		for _, column := range sheet.Columns {
+			spelling := strings.Replace(strings.ToLower(column.Name), "weights", FieldWeight, 1)
+			if l.columns[name] == nil && spelling == name && !site.Has(column.Name) {
+				l.columns[name] = column
+			}
 		}
-		if own = append(own, column.Name); l.isBlank(column.Name) {
-			blank = append(blank, column.Name)
+	}
+	var own, blank []string
+	for _, column := range sheet.Columns {
+		is := func(name string) bool { return l.columns[name] == column }
+		switch {
+		case is(FieldDrawOrder):
+		case site.Has(column.Name) || slices.ContainsFunc([]string{FieldWeight, FieldDegree, FieldPosts, FieldDrawnWhere}, is):
+			l.shown = append(l.shown, column)
+		default:
+			if own = append(own, column.Name); l.isBlank(column.Name) {
+				blank = append(blank, column.Name)
+			}
 		}
 	}
 	if len(own) == 0 {
@@ -87,66 +109,111 @@ func (l *Labels) isBlank(name string) bool {
 	return true
 }
 
+func (l *Labels) errorAt(row int, format string, args ...any) error {
+	return badinput.Errorf("%s, line %d: %s", l.path, l.sheet.Line(row), fmt.Sprintf(format, args...))
+}
+
 func (l *Labels) readRows(labels []string) error {
-	rounded := l.idsAreRounded()
-	for row := range l.sheet.Rows() {
-		if !slices.ContainsFunc(labels, func(name string) bool { return l.text(name, row) != "" }) {
-			l.Blank += l.sheet.Repeats(row)
+	accounts, err := l.accounts()
+	if err != nil {
+		return err
+	}
+	sampled, err := l.randomSample(accounts, labels)
+	if err != nil {
+		return err
+	}
+	l.Where = l.text(FieldDrawnWhere, accounts[0].rows[0])
+	for _, account := range accounts {
+		for _, row := range account.rows {
+			if l.text(FieldDrawnWhere, row) != l.Where {
+				return l.errorAt(row, "the column %s changes, so these rows are not one random sample; keep the sheets apart", FieldDrawnWhere)
+			}
+		}
+		if !slices.ContainsFunc(labels, func(name string) bool { return l.text(name, l.rowWith(name, account)) != "" }) {
 			continue
 		}
-		labelled, err := l.readRow(row, rounded)
-		if err != nil {
-			return badinput.Errorf("%s, line %d: %w", l.path, l.sheet.Line(row), err)
+		if err := l.checkAgreement(account, labels); err != nil {
+			return err
 		}
-		where := l.text(FieldDrawnWhere, row)
-		if len(l.Rows) > 0 && where != l.Where {
-			return badinput.Errorf("%s, line %d: the column %s changes, so these rows are not one random sample; keep the sheets apart",
-				l.path, l.sheet.Line(row), FieldDrawnWhere)
+		if err := l.weigh(&account, sampled); err != nil {
+			return err
 		}
-		l.Where = where
-		l.Rows, l.Filled = append(l.Rows, labelled), l.Filled+l.sheet.Repeats(row)
+		l.Rows = append(l.Rows, account)
 	}
-	if len(l.Rows) < 2 {
-		return badinput.Errorf("%s has %d rows with a label: fill in the column %s, and save the file as CSV",
+	if l.Blank += l.sheet.Rows() - l.Filled; len(l.Rows) < 2 {
+		return badinput.Errorf("%s has %d rows with a label: fill in the column %s, and save the file as .csv or .xlsx",
 			l.path, len(l.Rows), strings.Join(labels, " or "))
 	}
 	return nil
 }
 
-// A spreadsheet keeps 15 digits of a number, and saves it in one of these forms.
-var (
-	scientific = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
-	longNumber = regexp.MustCompile(`^\d{16,}$`)
-)
-
-// idsAreRounded reports whether all the long numbers among the ids end in zeros.
-func (l *Labels) idsAreRounded() bool {
-	for row := range l.sheet.Rows() {
-		if id := l.sheet.ID(row); longNumber.MatchString(id) && strings.Trim(id[15:], "0") != "" {
-			return false
+// accounts gathers the rows of each account, labelled or not.
+func (l *Labels) accounts() (accounts []LabelRow, err error) {
+	padded := table.ArePadded(func(yield func(string) bool) {
+		for row := 0; row < l.sheet.Rows() && yield(l.sheet.ID(row)); {
+			row++
 		}
+	})
+	position := map[string]int{}
+	for row := range l.sheet.Rows() {
+		id := safetext.FromCell(l.sheet.ID(row))
+		if table.IsRounded(id) || padded && table.IsLong(id) {
+			if id = l.text(fieldHandle, row); id == "" {
+				return nil, l.errorAt(row, "a spreadsheet has rounded the id to %s; draw the sheet again as .xlsx, with the same seed, and paste the labels into it", l.sheet.ID(row))
+			}
+		}
+		if _, seen := position[id]; !seen {
+			position[id], accounts = len(accounts), append(accounts, LabelRow{ID: id, Degree: UnknownDegree})
+		}
+		account := &accounts[position[id]]
+		if degree, _ := l.value(FieldDegree, row, adapters.Number); degree.Type == adapters.Number {
+			account.Degree = int(degree.Number)
+		}
+		account.rows = append(account.rows, row)
 	}
-	return true
+	if len(accounts) == 0 {
+		return nil, badinput.Errorf("%s has no rows", l.path)
+	}
+	return accounts, nil
 }
 
-func (l *Labels) readRow(row int, rounded bool) (LabelRow, error) {
-	labelled := LabelRow{ID: safetext.FromCell(l.sheet.ID(row)), Degree: UnknownDegree, Weight: 1, row: row}
-	if id := labelled.ID; scientific.MatchString(id) || rounded && longNumber.MatchString(id) {
-		if labelled.ID = l.text("handle", row); labelled.ID == "" {
-			return labelled, fmt.Errorf("a spreadsheet has rounded the id to %s; import the column of ids as text, and paste the labels beside it", id)
+// rowWith returns the first of an account's rows that has a column filled in, if any has.
+func (l *Labels) rowWith(name string, account LabelRow) int {
+	return account.rows[max(0, slices.IndexFunc(account.rows, func(row int) bool { return l.text(name, row) != "" }))]
+}
+
+func (l *Labels) checkAgreement(account LabelRow, labels []string) error {
+	meaning := func(text string) string {
+		if yes, ok := textvalue.Answer(text); ok {
+			return fmt.Sprint(yes)
+		}
+		return text
+	}
+	for _, name := range labels {
+		first := l.rowWith(name, account)
+		for _, row := range account.rows {
+			if text := l.text(name, row); text != "" && meaning(text) != meaning(l.text(name, first)) {
+				return l.errorAt(row, "the id %.80q has %s = %.40q here but %.40q on line %d; keep one of them", account.ID, name, text, l.text(name, first), l.sheet.Line(first))
+			}
 		}
 	}
-	if degree, ok := l.value(FieldDegree, row, adapters.Number); ok && degree.Type == adapters.Number {
-		labelled.Degree = int(degree.Number)
-	}
-	if l.Weighted {
-		weight, _ := l.value(FieldWeight, row, adapters.Number)
-		if labelled.Weight = weight.Number; labelled.Weight <= 0 {
-			return labelled, fmt.Errorf("the weight %.40q is not a positive number; keep the weights as `sample` wrote them", l.text(FieldWeight, row))
+	return nil
+}
+
+// weigh adds up the weights of those of an account's rows that are in the sample.
+func (l *Labels) weigh(account *LabelRow, sampled func(row int) bool) error {
+	for _, row := range account.rows {
+		weight := adapters.Value{Number: 1}
+		if l.Weighted {
+			if weight, _ = l.value(FieldWeight, row, adapters.Number); weight.Number <= 0 {
+				return l.errorAt(row, "the weight %.40q is not plainly a positive number; keep the weights as `sample` wrote them", l.text(FieldWeight, row))
+			}
+		}
+		if sampled(row) {
+			account.Weight, l.Filled = account.Weight+weight.Number, l.Filled+1
 		}
 	}
-	labelled.Weight *= float64(l.sheet.Repeats(row))
-	return labelled, nil
+	return nil
 }
 
 // text returns a cell as it was typed; empty if it says that there is no answer.
@@ -162,14 +229,6 @@ func (l *Labels) text(name string, row int) string {
 	return text
 }
 
-// yesOrNo includes what spreadsheets in several languages make of true and false.
-var yesOrNo = map[string]bool{
-	"1": true, "1.0": true, "true": true, "t": true, "yes": true, "y": true,
-	"0": false, "0.0": false, "false": false, "f": false, "no": false, "n": false,
-	"wahr": true, "vrai": true, "verdadero": true, "verdadeiro": true, "vero": true, "waar": true,
-	"falsch": false, "faux": false, "falso": false, "onwaar": false,
-}
-
 // value reads a cell as a type, and reports whether it can be.
 func (l *Labels) value(name string, row int, as adapters.Type) (adapters.Value, bool) {
 	text := l.text(name, row)
@@ -180,48 +239,35 @@ func (l *Labels) value(name string, row int, as adapters.Type) (adapters.Value, 
 		return adapters.Value{Type: as, Text: text}, true
 	case as == adapters.TextList:
 		return adapters.Value{Type: as, List: strings.Fields(strings.NewReplacer(",", " ", ";", " ").Replace(text))}, true
-	case as == adapters.Bool:
-		yes, ok := yesOrNo[strings.ToLower(text)]
-		return adapters.Value{Type: as, Bool: yes}, ok
-	case as == l.columns[name].Type:
-		return l.columns[name].Value(row), true
-	case as == adapters.Number: // The column has other cells, such as "?".
-		return number(text)
 	}
-	return adapters.Value{}, false
-}
-
-func number(text string) (adapters.Value, bool) {
-	x, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
-	if err != nil || finite(x) == nil {
-		return adapters.Value{}, false
-	}
-	return adapters.Value{Type: adapters.Number, Number: x}, true
+	value := l.columns[name].Notation.Parse(text, as)
+	return value, value.Type == as
 }
 
 // Fits says why a column cannot be read as a type, if it cannot.
 func (l *Labels) Fits(name string, as adapters.Type) error {
 	spellings := map[string]string{}
-	for _, labelled := range l.Rows {
-		text, line := l.text(name, labelled.row), l.sheet.Line(labelled.row)
-		if _, ok := l.value(name, labelled.row, as); !ok {
+	for _, account := range l.Rows {
+		row := l.rowWith(name, account)
+		text := l.text(name, row)
+		if _, ok := l.value(name, row, as); !ok {
 			wanted := map[adapters.Type]string{adapters.Bool: "yes or no", adapters.Number: "a number", adapters.Time: "a date"}[as]
-			return badinput.Errorf("%s, line %d: %.40q in the column %s is not %s; correct it, or leave the cell empty", l.path, line, text, name, wanted)
+			return l.errorAt(row, "%.40q in the column %s is not %s; correct it, or leave the cell empty", text, name, wanted)
 		}
 		if other, ok := spellings[fold(text)]; ok && other != text && as == adapters.Text {
-			return badinput.Errorf("%s, line %d: the column %s has both %.40q and %.40q; keep to one spelling", l.path, line, name, other, text)
+			return l.errorAt(row, "the column %s has both %.40q and %.40q; keep to one spelling", name, other, text)
 		}
 		spellings[fold(text)] = text
 	}
 	return nil
 }
 
-// Fields returns a row's labels, in types that [Labels.Fits] has passed.
-func (l *Labels) Fields(row LabelRow, types map[string]adapters.Type) adapters.Fields {
+// Fields returns an account's labels, in types that [Labels.Fits] has passed.
+func (l *Labels) Fields(account LabelRow, types map[string]adapters.Type) adapters.Fields {
 	var w adapters.FieldWriter
 	for _, column := range l.sheet.Columns {
 		if as, ok := types[column.Name]; ok {
-			value, _ := l.value(column.Name, row.row, as)
+			value, _ := l.value(column.Name, l.rowWith(column.Name, account), as)
 			w.Set(column.Name, value)
 		}
 	}

@@ -1,18 +1,18 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"iter"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/internal/packed"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
 // Column is one field of a [Sheet].
@@ -21,116 +21,83 @@ type Column struct {
 	Name string
 	// Type is the one type that fits all of the column's cells.
 	Type adapters.Type
+	// Notation is what the column, or else its table, shows.
+	Notation textvalue.Notation
 
 	cells packed.List
-	// rows are the positions in cells of the sheet's rows.
-	rows  []int32
-	parse func(string) adapters.Value
+	// rows are the positions in cells of the sheet's rows, from 1; 0 for an empty cell.
+	rows []int32
+	// fromR is set if NA is missing in a column of text, and not Namibia.
+	fromR bool
 }
 
 // Value returns the field of a row, which is missing for an empty cell.
-func (c *Column) Value(row int) adapters.Value { return c.parse(c.Text(row)) }
+func (c *Column) Value(row int) adapters.Value {
+	switch cell := c.Text(row); {
+	case c.Type != adapters.Text:
+		return c.Notation.Parse(cell, c.Type)
+	case cell == "" || cell == "#N/A" || c.fromR && cell == "NA":
+		return adapters.Value{}
+	default:
+		return adapters.Value{Type: adapters.Text, Text: cell}
+	}
+}
 
 // Text returns a cell as the file has it.
-func (c *Column) Text(row int) string { return c.cells.At(int(c.rows[row])) }
-
-// missingMarks are how pandas, R, Excel and databases write "no value".
-var missingMarks = []string{
-	"", "na", "n/a", "nan", "<na>", "nat", "null", "none", `\n`, "inf", "-inf", "infinity", "-infinity",
-	"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!",
-}
-
-func isMissing(cell string) bool {
-	return !isDigits(cell) && slices.ContainsFunc(missingMarks, func(mark string) bool { return strings.EqualFold(mark, cell) })
-}
-
-func isNumber(cell string) bool { return parseNumber(cell).Type != adapters.Missing }
-
-// parseNumber takes decimal numbers, except whole ones too long for a float64,
-// which are ids.
-func parseNumber(cell string) adapters.Value {
-	if cell == "" || len(cell) > 15 && isDigits(cell) || strings.Contains(cell, "_") || strings.Contains(cell, "x") || strings.Contains(cell, "X") {
-		return adapters.Value{}
+func (c *Column) Text(row int) string {
+	if row >= len(c.rows) || c.rows[row] == 0 {
+		return ""
 	}
-	number, err := strconv.ParseFloat(strings.Replace(cell, "−", "-", 1), 64)
-	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		return adapters.Value{}
-	}
-	return adapters.Value{Type: adapters.Number, Number: number}
+	return c.cells.At(int(c.rows[row]) - 1)
 }
 
-func parseDecimalComma(cell string) adapters.Value {
-	if strings.Contains(cell, ".") {
-		return adapters.Value{}
+func (c *Column) set(row int, cell []byte) {
+	if row >= len(c.rows) {
+		c.rows = append(c.rows, make([]int32, row+1-len(c.rows))...)
 	}
-	return parseNumber(strings.Replace(cell, ",", ".", 1))
+	c.cells.Append(cell)
+	c.rows[row] = int32(c.cells.Len())
 }
 
-func parseBool(cell string) adapters.Value {
-	if yes := strings.EqualFold(cell, "true"); yes || strings.EqualFold(cell, "false") {
-		return adapters.Value{Type: adapters.Bool, Bool: yes}
-	}
-	return adapters.Value{}
-}
-
-// timeLayouts are the spellings that cannot confuse day and month.
-var timeLayouts = []string{
-	time.DateOnly, time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04",
-	"2006/01/02", "2 Jan 2006",
-}
-
-func parseTime(cell string) adapters.Value { return adapters.ParseTime(cell, timeLayouts) }
-
-var (
-	// thousandsOrDecimal is a number such as 1,234, which has two readings.
-	thousandsOrDecimal = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
-	numberLike         = regexp.MustCompile(`^[-(]?\d[\d.,/ \x{a0}\x{202f}]*[-)%]?$`)
-)
-
-// settleType picks the column's type. If the column nearly holds numbers or
-// dates, it returns the row that made it text, else -1. R writes NA in columns
-// of text too, where other files may mean Namibia.
-func (c *Column) settleType(fromR bool) (spoiler int) {
-	types := []struct {
-		kind  adapters.Type
-		parse func(string) adapters.Value
-	}{{adapters.Number, parseNumber}, {adapters.Bool, parseBool}, {adapters.Time, parseTime}, {adapters.Number, parseDecimalComma}}
-	if !c.has(func(cell string) bool { return strings.Contains(cell, ",") && !thousandsOrDecimal.MatchString(cell) }) {
-		types = types[:3]
-	}
-	for _, t := range types {
-		if !c.has(func(cell string) bool { return t.parse(cell).Type == adapters.Missing && !isMissing(cell) }) {
-			c.Type, c.parse = t.kind, t.parse
-			return -1
+// answers yields the cells, but for the question marks of those who fill in sheets.
+func (c *Column) answers() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for row := range c.rows {
+			if cell := c.Text(row); cell != "?" && !yield(cell) {
+				return
+			}
 		}
 	}
-	c.Type = adapters.Text
-	c.parse = func(cell string) adapters.Value {
-		if cell == "" || cell == "#N/A" || fromR && cell == "NA" {
-			return adapters.Value{}
-		}
-		return adapters.Value{Type: adapters.Text, Text: norm.NFC.String(cell)}
-	}
-	return c.spoiler()
 }
 
-func (c *Column) has(is func(cell string) bool) bool {
+// settleType gives the column the type that all its cells have, or else text.
+func (c *Column) settleType() {
+	c.Type = adapters.Missing
 	for row := range c.rows {
-		if is(c.Text(row)) {
-			return true
+		kind := c.Notation.TypeOf(c.Text(row))
+		if c.Type = cmp.Or(c.Type, kind); kind == adapters.Text || kind != adapters.Missing && kind != c.Type {
+			c.Type = adapters.Text
+			return
 		}
 	}
-	return false
+	c.Type = cmp.Or(c.Type, adapters.Number)
 }
 
+var numberLike = regexp.MustCompile(`^[-($€£]?\d[-\d.,/:' \x{a0}\x{202f}]*[)%$€£]?$`)
+
+// spoiler returns the first row that makes text of a column that mostly holds
+// numbers or dates; -1 if there is none.
 func (c *Column) spoiler() int {
 	first, numbers, others := -1, 0, 0
-	for row := range c.rows {
-		switch cell := c.Text(row); {
-		case isMissing(cell), len(cell) > 15 && isDigits(cell):
-		case isNumber(cell):
+	for row := 0; c.Type == adapters.Text && row < len(c.rows) && others <= max(headLines, numbers); row++ {
+		switch cell := c.Text(row); c.Notation.TypeOf(cell) {
+		case adapters.Missing:
+		case adapters.Number, adapters.Time:
 			numbers++
 		default:
+			if textvalue.IsCode(cell) {
+				continue
+			}
 			if first < 0 {
 				first = row
 			}
@@ -140,9 +107,6 @@ func (c *Column) spoiler() int {
 				others++
 			}
 		}
-		if others > headLines && others > numbers {
-			break
-		}
 	}
 	if numbers <= others {
 		return -1
@@ -150,11 +114,35 @@ func (c *Column) spoiler() int {
 	return first
 }
 
+// Likeness is the same for texts that differ only as careless typing makes them:
+// in case, in the width of their letters, or by a full stop.
+func Likeness(text string) string {
+	return strings.ToLower(strings.TrimSuffix(norm.NFKC.String(text), "."))
+}
+
+// twoSpellings finds one category that is spelt in two ways, in a column that has few.
+func (c *Column) twoSpellings() (a, b string, found bool) {
+	const mostCategories = 200
+	seen, spellings := map[string]bool{}, map[string]string{}
+	for row := 0; c.Type == adapters.Text && row < len(c.rows); row++ {
+		if cell := c.Text(row); !seen[cell] {
+			if seen[cell] = true; len(seen) > mostCategories {
+				return "", "", false
+			}
+			if other, ok := spellings[Likeness(cell)]; ok && other != "" && cell != "" {
+				a, b, found = other, cell, true
+			}
+			spellings[Likeness(cell)] = cell
+		}
+	}
+	return a, b, found
+}
+
 var unspellable = regexp.MustCompile(`[^\pL\pN_]+`)
 
 // fieldName turns a header's cell into a name that no earlier column has.
 func fieldName(cell string, position int, taken []*Column) string {
-	name := strings.Trim(unspellable.ReplaceAllString(norm.NFC.String(cell), "_"), "_")
+	name := strings.Trim(unspellable.ReplaceAllString(cell, "_"), "_")
 	switch {
 	case name == "":
 		name = fmt.Sprint("column", position+1)

@@ -3,32 +3,37 @@ package table
 import (
 	"slices"
 	"strings"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
 // splitEdgeHead parts the rows of edges from the header and what is above it.
-// Two unknown names above ids that are text stay an edge, apart from the rest.
-func splitEdgeHead(head []row, separator byte) (header row, body []row, named bool) {
-	top := head[:min(len(head), maxPreamble)]
-	for i, r := range top {
-		if from, to := namedEnds(r.cells); from >= 0 && to >= 0 && !isAnID(head, i, from) && !isAnID(head, i, to) {
+// Unknown names above ids that are text stay an edge, apart from the rest.
+func splitEdgeHead(head []row, separator byte, namesEnds func(i int) bool) (header row, body []row) {
+	for i := range min(len(head), maxPreamble) {
+		if namesEnds(i) {
 			_, body = dropWordRows(head[i+1:], separator)
-			return r, body, true
+			return head[i], body
 		}
 	}
-	for len(head) > 1 && head[0].filled() < 2 && head[0].line <= top[len(top)-1].line && isTitle(head[0]) {
-		head = head[1:]
-	}
-	if len(head) > 1 && isWideHeader(head) {
-		return head[0], head[1:], false
-	}
-	header, body = dropWordRows(head, separator)
-	return header, body, false
+	return dropWordRows(head, separator)
 }
 
 // isTitle tells a title from a broken row of numbers.
-func isTitle(r row) bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool { return cell != "" && !isNumber(cell) })
+func isTitle(r row) bool { return slices.ContainsFunc(r.cells, isWord) }
+
+// isTyped reports whether a cell is a number or a date, in any notation.
+func isTyped(cell string) bool {
+	for _, order := range []textvalue.Order{textvalue.DayFirst, textvalue.MonthFirst} {
+		if kind := (textvalue.Notation{Mark: textvalue.Point, Order: order}).TypeOf(cell); kind == adapters.Number || kind == adapters.Time {
+			return true
+		}
+	}
+	return isDigits(cell)
 }
+
+func isWord(cell string) bool { return !isTyped(cell) && !textvalue.IsMissing(cell) }
 
 // isAnID reports whether a cell that could name a column is rather an id: it
 // recurs, or it is numbered like the cell below, as in "user1" above "user7".
@@ -49,49 +54,42 @@ func recurs(cell string, head []row, i int) bool {
 	})
 }
 
-// isWideHeader knows a header by a column beside the ids: an index that it names
-// or leaves out, or a word above numbers.
-func isWideHeader(head []row) bool {
-	first, body := head[0], head[1:]
-	switch {
-	case first.quoted && len(alignHeader(first, body)) > len(first.cells):
-		return true
-	case len(first.cells) < 3 || len(first.cells) != usualWidth(body):
-		return false
-	case indexName.MatchString(first.cells[0]) && body[0].cell(0) != "":
-		return first.cells[0] == "" || mostly(body, 0, isDigits)
-	}
-	return !isNumber(first.cells[2]) && !isMissing(first.cells[2]) && every(body, 2, isNumber) && !recurs(first.cells[0], head, 0) && !recurs(first.cells[1], head, 0)
+// isApart reports whether none of a row's words is found in other rows.
+func isApart(r row, others []row) bool {
+	all := append([]row{r}, others...)
+	return !slices.ContainsFunc(r.cells, func(cell string) bool { return isWord(cell) && recurs(cell, all, 0) })
 }
 
-// leading returns a row's first two cells that are not empty.
-func (r row) leading() []string {
-	cells := slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return cell == "" })
-	return cells[:min(2, len(cells))]
-}
-
-// dropWordRows removes the rows of words above rows that begin with numbers,
-// and returns the last of them.
-func dropWordRows(head []row, separator byte) (last row, body []row) {
-	numeric := func(r row) bool { return !isTitle(row{cells: r.leading()}) }
-	if 2*count(head, numeric) < len(head) {
-		numeric = func(r row) bool { return isNumber(r.leading()[0]) }
-	}
-	first := slices.IndexFunc(head, numeric)
-	if first <= 0 || first > maxPreamble || 2*count(head[first:], numeric) <= len(head[first:]) {
+// dropWordRows removes the first rows for as long as they are unlike the data,
+// and returns the one among them that is most like a header.
+func dropWordRows(head []row, separator byte) (header row, body []row) {
+	if len(head) < 2 {
 		return row{}, head
 	}
-	// "ann,1" right above "1,2" is an edge, but "Network 2024" is a title.
-	last = head[first-1]
-	if slices.ContainsFunc(last.leading(), isNumber) && len(last.cells) == usualWidth(head) &&
-		separator != blanks && last.line+1 == head[first].line && !strings.HasSuffix(last.cells[0], ":") {
-		return row{}, head
+	width, data := usualWidth(head), head[len(head)/2:]
+	typed := make([]bool, min(width, maxCandidates))
+	for column := range typed {
+		typed[column] = mostly(data, column, isTyped)
 	}
-	for i, r := range head[:first] {
-		below := append([]row{head[i]}, head[first:]...)
-		if slices.ContainsFunc(r.leading(), func(cell string) bool { return !isNumber(cell) && recurs(cell, below, 0) }) {
-			return row{}, head
+	for body = head; len(body) > 1 && len(head)-len(body) < maxPreamble; body = body[1:] {
+		r, next := body[0], body[1]
+		aboveValues := false
+		for column, isValue := range typed {
+			aboveValues = aboveValues || isValue && isWord(r.cell(column))
+		}
+		// "ann,1" right above "1,2" is an edge, but "Network 2024" is a title.
+		if len(r.cells) == width && separator != blanks && r.line+1 == next.line && slices.ContainsFunc(r.cells, isTyped) {
+			aboveValues = false
+		}
+		title := strings.HasSuffix(r.cells[0], ":") || width > 1 && r.filled() < 2 && isTitle(r)
+		overIndex := r.cells[0] == "" && width > 2 && every(data, 0, func(cell string) bool { return cell != "" }) ||
+			r.quoted && len(alignHeader(r, body[1:])) > len(r.cells)
+		if !(title || aboveValues || overIndex) || !overIndex && !isApart(r, body[max(1, len(body)-len(data)):]) {
+			break
+		}
+		if !title && width-1 <= len(r.cells) && (len(r.cells) <= width || separator != blanks) && r.filled() >= header.filled() {
+			header = r
 		}
 	}
-	return last, head[first:]
+	return header, body
 }

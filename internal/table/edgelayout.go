@@ -1,165 +1,150 @@
 package table
 
 import (
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
 // edgeLayout says where an edge list keeps its ids.
 type edgeLayout struct {
 	separator byte
 	firstLine int
-	header    []string
-	from, to  int
-	width     int
+	// header is nil unless a row is skipped as one. names may also come from a
+	// comment, or from a first row that is kept because it could be an edge.
+	header, names []string
+	firstRow      string
+	ends          ends
+	// stated is set if the user, the header or the format has named the ends.
+	stated bool
+	// A row of fewest to most cells is a usual one.
+	fewest, most int
 	// numbered is set when the ids in the head are whole numbers.
 	numbered bool
+	// codes is set when they are pairs of capitals, among which NA is Namibia.
+	codes bool
+	// note says which columns are read, unless the file has no others.
+	note string
 }
 
-// The names of the two columns of ids, as [key] gives them.
-var (
-	fromName = regexp.MustCompile(`^(source|src|from|start|follower|(node|id|vertex|user|v|numericid)[1a])(node|vertex|user)?(id)?$`)
-	toName   = regexp.MustCompile(`^(target|dst|dest|destination|to|end|followee|followed|(node|id|vertex|user|v|numericid)[2b])(node|vertex|user)?(id)?$`)
-	asFloat  = regexp.MustCompile(`^\d+(\.0+|(\.\d+)?[eE][-+]\d+)$`)
-)
-
-func findEdgeLayout(s *source) (*edgeLayout, error) {
-	l := &edgeLayout{separator: s.separator(blanks), firstLine: 1, to: 1, width: 2}
+func findEdgeLayout(s *source, columns []string) (*edgeLayout, error) {
+	l := &edgeLayout{separator: s.separator(blanks), firstLine: 1, ends: ends{0, 1}, fewest: 2, most: 2}
 	head := s.headRows(l.separator)
 	if len(head) == 0 {
 		return l, nil
 	}
-	header, body, named := splitEdgeHead(head, l.separator)
+	body := l.readHeader(s, head, columns)
 	if len(body) == 0 {
 		return nil, s.noRows(l.separator, "a header but no edges")
+	}
+	if err := l.findEnds(s, body, columns); err != nil {
+		return nil, err
+	}
+	if l.fit(body); max(usualWidth(body), len(l.names)) > 2 {
+		l.note = fmt.Sprintf("%s: the edges are read from the columns %s; to read others, give --columns.", s.Path, l.flag(l.ends))
+	}
+	return l, l.checkIDs(s, body, columns != nil)
+}
+
+// readHeader finds the names of the columns, and returns the rows of edges.
+func (l *edgeLayout) readHeader(s *source, head []row, columns []string) []row {
+	_, byNumber := givenEnds(columns, nil)
+	header, body := splitEdgeHead(head, l.separator, func(i int) bool {
+		if _, given := givenEnds(columns, head[i].cells); s.headed || given && !byNumber {
+			return true
+		}
+		e, named := namedEnds(head[i].cells)
+		return byNumber && named && !isAnID(head, i, e[0]) && !isAnID(head, i, e[1])
+	})
+	if len(body) == 0 {
+		return nil
 	}
 	if dropped := len(head) - len(body); dropped > 0 {
 		l.firstLine = head[dropped-1].line + 1
 	}
 	body = unmarked(body)
-	l.header = header.cells
-	names := header.cells
-	if names != nil {
-		names = alignHeader(header, body)
+	switch l.header = header.cells; {
+	case l.header != nil:
+		l.names = alignHeader(header, body)
+	case len(body) > 1 && len(body[0].cells) > 2 && !slices.ContainsFunc(body[0].cells, isTyped) && isApart(body[0], body[1:]):
+		l.names = body[0].cells
+	default:
+		l.names = commentedHeader(s, l.separator, body, func(names []string) bool { _, ok := namedEnds(names); return ok }).cells
 	}
-	if named {
-		l.from, l.to = namedEnds(names)
-	} else if err := l.guessEnds(s, names, body); err != nil {
-		return nil, err
+	if l.firstRow = strings.Join(l.names, ", "); l.names == nil {
+		l.firstRow = strings.Join(body[0].cells, ", ")
 	}
-	l.width = max(usualWidth(body), l.from+1, l.to+1)
-	l.numbered = mostly(body, l.from, isDigits) && mostly(body, l.to, isDigits) && !marksIDs(body, l.to)
-	return l, l.checkSpelling(s, body)
+	return body
+}
+
+// findEnds asks the user's columns, the format, the header and the ids, in that order.
+func (l *edgeLayout) findEnds(s *source, body []row, columns []string) (err error) {
+	if columns != nil {
+		l.ends, l.stated = givenEnds(columns, l.names)
+		if !l.stated || l.ends[0] == l.ends[1] || max(l.ends[0], l.ends[1]) >= max(usualWidth(body), len(l.names)) {
+			return badinput.Errorf("--columns %s does not name two columns of %s, whose first row is %.200q", strings.Join(columns, ","), s.Path, l.firstRow)
+		}
+		return nil
+	}
+	// KONECT's files open with a comment after %, and their ids always come first.
+	if l.stated = l.names == nil && strings.HasPrefix(s.Start, "%"); l.stated {
+		return nil
+	}
+	others := candidates(l.names, body)
+	named, isNamed := namedEnds(l.names)
+	// After two other columns of ids, from and to may be times.
+	if isNamed && (!isSpanName(l.names[named[0]]) || len(others) < 2 || others[1] >= min(named[0], named[1])) {
+		l.ends, l.stated = named, true
+		return nil
+	}
+	if len(others) < 2 {
+		return nil
+	}
+	l.ends = ends{others[0], others[1]}
+	if err := l.refuseOtherShapes(s, body); err != nil {
+		return err
+	}
+	if len(others) == 2 {
+		if holdsMeasures(body, others[0]) != holdsMeasures(body, others[1]) {
+			return l.unclear(s, l.ends)
+		}
+		return nil
+	}
+	l.ends, err = l.sharedEnds(s, others, l.ends, body)
+	return err
+}
+
+// fit learns from the head what a usual row is.
+func (l *edgeLayout) fit(body []row) {
+	from, to := l.ends[0], l.ends[1]
+	l.numbered = mostly(body, from, isDigits) && mostly(body, to, isDigits) && !marksIDs(body, to)
+	isCode := func(id string) bool { return len(id) == 2 && strings.Trim(id, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" }
+	l.codes = mostly(body, from, isCode) || mostly(body, to, isCode)
+	l.fewest, l.most = max(from, to)+1, usualWidth(body)
+	if l.header != nil {
+		l.most = len(l.names)
+	}
+	if l.most = max(l.most, l.fewest); !l.stated && l.header == nil && mostly(body, l.most-1, l.couldBeID) {
+		l.fewest = l.most
+	}
+}
+
+// couldBeID tells a further id from a weight or a remark.
+func (l *edgeLayout) couldBeID(cell string) bool {
+	if l.numbered {
+		return isDigits(cell)
+	}
+	_, isNumber := textvalue.Number(cell, textvalue.Point)
+	return cell != "" && !isNumber && !strings.ContainsAny(cell[:1], "{#%")
 }
 
 // marksIDs reports whether ids in a column begin as comments do.
 func marksIDs(body []row, column int) bool {
 	return slices.ContainsFunc(body, func(r row) bool {
 		id := r.cell(column)
-		return id != "" && strings.ContainsAny(id[:1], "#%") && !isMissing(id)
+		return id != "" && strings.ContainsAny(id[:1], "#%") && !textvalue.IsMissing(id)
 	})
-}
-
-// namedEnds finds the columns named as an edge's two ends, or gives -1.
-func namedEnds(names []string) (from, to int) {
-	find := func(pattern *regexp.Regexp) int {
-		found := -1
-		for i, name := range names {
-			// "start" and "end" are as often times, so they yield to other names.
-			if pattern.MatchString(key(name)) && (found < 0 || slices.Contains([]string{"start", "end"}, key(names[found]))) {
-				found = i
-			}
-		}
-		return found
-	}
-	from, to = find(fromName), find(toName)
-	if from > 1 && key(names[from]) == "start" {
-		return -1, -1
-	}
-	return from, to
-}
-
-// guessEnds takes the first two columns that are neither empty nor row numbers.
-func (l *edgeLayout) guessEnds(s *source, names []string, body []row) error {
-	if err := refuseOtherShapes(s, names, body); err != nil {
-		return err
-	}
-	var columns []int
-	for column := range usualWidth(body) {
-		if !every(body, column, func(cell string) bool { return cell == "" }) {
-			columns = append(columns, column)
-		}
-	}
-	indexed := false
-	for len(columns) > 2 && columns[0] < len(names) && indexName.MatchString(names[columns[0]]) {
-		columns, indexed = columns[1:], true
-	}
-	if !indexed && len(columns) > 2 && len(body) > 3 && countsRows(body, columns[0]) {
-		second, third := columns[1], columns[2]
-		switch {
-		case !mostly(body, second, isNumber) && !mostly(body, third, isNumber):
-			columns = columns[1:]
-		case every(body, third, isDigits) && !every(body, third, func(cell string) bool { return cell == body[0].cell(third) }) && !s.declaresColumns():
-			return s.errorAt(body[0].line, "the first column counts the rows, so it may be an index or the edges' first ids; name the two columns of ids source and target in a header")
-		}
-	}
-	if len(columns) >= 2 {
-		l.from, l.to = columns[0], columns[1]
-	}
-	return nil
-}
-
-// declaresColumns reports whether the file opens as KONECT's and Matrix Market's
-// do, whose ids always come first.
-func (s *source) declaresColumns() bool { return strings.HasPrefix(string(s.head[0]), "%") }
-
-// refuseOtherShapes catches tables that would load as a wrong graph.
-func refuseOtherShapes(s *source, names []string, body []row) error {
-	if isMatrix(names, body) {
-		return s.errorAt(body[0].line, "this is an adjacency matrix; export a list with one edge on each line")
-	}
-	widths := map[int]bool{}
-	for _, r := range body {
-		if !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.ContainsAny(cell, "{#%.") }) {
-			widths[len(r.cells)] = true
-		}
-		if len(widths) > 3 && names == nil {
-			return s.errorAt(r.line, "the rows differ in length, as in an adjacency list; export a list with one edge on each line, or name its columns source and target in a header")
-		}
-	}
-	return nil
-}
-
-// isMatrix reports whether the rows are as many as the columns, and either are
-// named as those are or have zeros on the diagonal.
-func isMatrix(names []string, body []row) bool {
-	size, labelled := usualWidth(body), len(names) > 0 && names[0] == ""
-	if labelled {
-		size--
-	}
-	if size < 3 || len(body) > size || len(body) < min(size, headLines/2) {
-		return false
-	}
-	for i, r := range body {
-		diagonal := parseNumber(r.cell(i))
-		if labelled && r.cell(0) != (row{cells: names}).cell(i+1) || !labelled && (size < 4 || diagonal.Type == adapters.Missing || diagonal.Number != 0) {
-			return false
-		}
-	}
-	return true
-}
-
-// checkSpelling refuses a file in which 12 and 12.0 would be different nodes
-// only because one of the two columns was stored as floats.
-func (l *edgeLayout) checkSpelling(s *source, body []row) error {
-	for _, pair := range [][2]int{{l.from, l.to}, {l.to, l.from}} {
-		if every(body, pair[0], isDigits) && mostly(body, pair[1], asFloat.MatchString) {
-			return s.errorAt(body[0].line, "one column writes ids as %q and the other as %q; ids are text, so save both columns as whole numbers, or name the two columns of ids source and target",
-				body[0].cell(pair[0]), body[0].cell(pair[1]))
-		}
-	}
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/datafile"
 	"github.com/crawlsample/crawlsample/internal/table"
 	"github.com/crawlsample/crawlsample/internal/testenv"
 )
@@ -33,11 +34,20 @@ func utf16(content string) string {
 	return encoded
 }
 
+func readEdges(path string, columns []string, add table.AddEdge) (note string, err error) {
+	f, err := datafile.Open(path, datafile.Edges)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	return table.ReadEdges(f, columns, add)
+}
+
 // edges reads a file into the form "a>b c>d".
-func edges(t testing.TB, content string) (string, error) {
+func edges(t testing.TB, content string, columns ...string) (string, error) {
 	t.Helper()
 	var all []string
-	err := table.ReadEdges(write(t, content), func(from, to []byte) error {
+	_, err := readEdges(write(t, content), columns, func(from, to []byte) error {
 		all = append(all, string(from)+">"+string(to))
 		return nil
 	})
@@ -175,7 +185,7 @@ func TestRefusedEdgeLists(t *testing.T) {
 		{"1,2.0\n2,3.0\n3,1.0\n", `as "1" and the other as "2.0"`},
 		{"a,b\nb,\"c\nc,d\nd,e\n", "line 2: a quote is not closed"},
 		{"Al Bo\nAnn Lee Bo\nBo Cy\nCy Al\n", "line 2: the row has 3 cells"},
-		{"0,5,2\n1,2,3\n2,3,5\n3,3,40\n", "line 1: the first column counts the rows"},
+		{"0,5,2\n1,2,3\n2,3,5\n3,3,40\n", "--columns 2,3"},
 		{";a;b;c\na;0;1;1\nb;1;0;0\nc;1;0;0\n", "adjacency matrix"},
 		{"0 1 1 0\n1 0 1 0\n1 1 0 1\n0 0 1 0\n", "adjacency matrix"},
 		{"a;b;c;d;e\nb;a\nc;a;b\nd;a;b;c\n", "adjacency list"},
@@ -186,8 +196,9 @@ func TestRefusedEdgeLists(t *testing.T) {
 		{zipped[:len(zipped)-4], "cut off"},
 		{zipped[:5], "cut off"},
 		{zipped[:len(zipped)-8] + "12345678", "checksum"},
-		{"PK\x03\x04\x14\x00", "workbook"},
-		{`<?xml version="1.0"?><gexf>`, "GEXF"},
+		{"PK\x03\x04\x14\x00", "cut off"},
+		{"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "save it as .xlsx"},
+		{`<?xml version="1.0"?><feed>`, "XML"},
 		{"1," + strings.Repeat("x", table.MaxLine), "line 1: the line is longer than 16 MiB"},
 	} {
 		if got, err := edges(t, test.content); !adapters.IsBadInput(err) || !strings.Contains(err.Error(), test.want) {
@@ -195,7 +206,7 @@ func TestRefusedEdgeLists(t *testing.T) {
 		}
 	}
 	for _, path := range []string{t.TempDir(), filepath.Join(t.TempDir(), "absent")} {
-		if err := table.ReadEdges(path, nil); !adapters.IsBadInput(err) {
+		if _, err := readEdges(path, nil, nil); !adapters.IsBadInput(err) {
 			t.Errorf("%s gives %v", path, err)
 		}
 	}
@@ -207,7 +218,7 @@ func FuzzReaders(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		path := write(t, content)
-		edgesErr := table.ReadEdges(path, func(from, to []byte) error {
+		_, edgesErr := readEdges(path, nil, func(from, to []byte) error {
 			if len(from) == 0 || len(to) == 0 {
 				t.Errorf("an edge from %q to %q", from, to)
 			}

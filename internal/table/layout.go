@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
 // maxPreamble is the most rows of titles and export details above a header.
@@ -33,6 +35,9 @@ func declaredSeparator(line []byte) byte {
 // separator picks the character that splits most of the head into equally many
 // cells, or else the fallback.
 func (s *source) separator(fallback byte) byte {
+	if s.grid != nil {
+		return unitSeparator
+	}
 	if len(s.head) > 0 && declaredSeparator(s.head[0]) != 0 {
 		return declaredSeparator(s.head[0])
 	}
@@ -124,14 +129,7 @@ func key(name string) string {
 	}, name)
 }
 
-func isDigits[Text string | []byte](cell Text) bool {
-	for i := range len(cell) {
-		if cell[i]-'0' > 9 {
-			return false
-		}
-	}
-	return len(cell) > 0
-}
+func isDigits[Text string | []byte](cell Text) bool { return textvalue.IsDigits(cell) }
 
 // every reports whether there are rows, and a column passes the test in each.
 func every(body []row, column int, is func(string) bool) bool {

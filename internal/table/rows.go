@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
 // Separators that are not a character of their own.
@@ -24,6 +25,8 @@ type rows struct {
 	// cells is the current row, trimmed and without empty cells at its end. It
 	// is valid until the next call of scan.
 	cells [][]byte
+	// text is the current row as it was written, unless it spans lines.
+	text []byte
 	// start is the line on which the current row begins.
 	start int
 	// spanned is the number of cells, with the empty ones at the end.
@@ -80,15 +83,17 @@ func (r *rows) scan() bool {
 			continue
 		}
 		r.start, r.marked = r.line, line[0] == '#' || line[0] == '%'
-		r.split(line)
-		if r.quoted {
+		if r.split(line); r.quoted {
 			r.splitQuoted(line)
+		}
+		if r.text = nil; r.line == r.start {
+			r.text = line
 		}
 		for r.spanned = len(r.cells); len(r.cells) > 0 && len(r.cells[len(r.cells)-1]) == 0; {
 			r.cells = r.cells[:len(r.cells)-1]
 		}
 		if len(r.cells) > 0 && r.err == nil {
-			r.marked = r.marked && !isMissing(string(r.cells[0])) // Excel's #N/A
+			r.marked = r.marked && !textvalue.IsMissing(string(r.cells[0])) // Excel's #N/A
 			return true
 		}
 	}
@@ -108,9 +113,13 @@ func (r *rows) split(line []byte) {
 			end++
 		}
 		cell := trimSpaces(line[start:end])
+		// networkx's attributes, or a remark, may follow an edge.
+		if r.separator == blanks && len(r.cells) >= 2 && len(cell) > 0 && (cell[0] == '{' || string(cell) == "#") && !r.quoted {
+			return
+		}
 		if len(cell) > 0 || separator != blanks {
 			r.cells = append(r.cells, cell)
-			r.quoted = r.quoted || len(cell) > 0 && cell[0] == '"'
+			r.quoted = r.quoted || len(cell) > 0 && cell[0] == '"' && separator != unitSeparator
 		}
 		start = end + 1
 	}
@@ -140,7 +149,7 @@ func (r *rows) splitQuoted(line []byte) {
 	r.feed.push(line)
 	record, err := r.csv.Read()
 	if err != nil && r.err == nil {
-		r.err = r.errorAt(r.start, `a quote is not closed, or stands inside a cell; put the whole cell in quotes and write each quote in it as ""`)
+		r.err = r.ErrorAt(r.start, `a quote is not closed, or stands inside a cell; put the whole cell in quotes and write each quote in it as ""`)
 	}
 	r.cells, r.unquoted = r.cells[:0], r.unquoted[:0]
 	for _, cell := range record {
@@ -213,7 +222,7 @@ func (s *source) noRows(separator byte, lack string) error {
 	for r := s.from(1, separator); r.scan(); {
 		continue
 	}
-	return cmp.Or(s.err, badinput.Errorf("%s has %s", s.path, lack))
+	return cmp.Or(s.err, badinput.Errorf("%s has %s", s.Path, lack))
 }
 
 // repeats reports whether the current row is the header again, as where files

@@ -91,20 +91,25 @@ func TestSheetLayouts(t *testing.T) {
 
 func TestSheetTypes(t *testing.T) {
 	for content, want := range map[string]string{
-		"id,x\nann,-1.5e3\nbo,−2\n":                    "ann x=-1500; bo x=-2",
-		"id;x\nann;1,5\nbo;2,250\n":                    "ann x=1.5; bo x=2.25",
-		"id,x\nann,TRUE\nbo,False\n":                   "ann x=true; bo x=false",
-		"id,x\nann,2024-01-31\nbo,2024-02-01 10:00:00": "ann x=2024-01-31; bo x=2024-02-01",
-		"id,x\nann,NA\nbo,ZA\n":                        `ann x="NA"; bo x="ZA"`,
-		"\"id\",\"x\"\n\"ann\",NA\n\"bo\",\"ZA\"\n":    `ann; bo x="ZA"`,
-		"id,x\nann,1234567890123456789\nbo,1\n":        `ann x="1234567890123456789"; bo x="1"`,
-		"id,x\nann,\"a,\r\n\"\"b\"\"\"\nbo,e\u0301\n":  `ann x="a,\n\"b\""; bo x="é"`,
-		"id,Page type,2nd,x,x\nann,a,1,2,3\n":          `ann Page_type="a" _2nd=1 x=2 x_5=3`,
-		"ann,a,1\nbo,b,2\ncy,a,3\n":                    `ann column2="a" column3=1; bo column2="b" column3=2; cy column2="a" column3=3`,
-		"name,kind\nann,user\nbo,bot\ncy,user\n":       `ann kind="user"; bo kind="bot"; cy kind="user"`,
-		",label\n0,1\n1,1\n2,1\n":                      "0 label=1; 1 label=1; 2 label=1",
-		",label\n0,1\n1,0\n2,1\n":                      "0 label=1; 1 label=0; 2 label=1",
-		"id,X,Y\n0,3,4\n":                              "0 X=3 Y=4",
+		"id,x\nann,-1.5e3\nbo,−2\n":                           "ann x=-1500; bo x=-2",
+		"id;x\nann;1,5\nbo;2,250\n":                           "ann x=1.5; bo x=2.25",
+		"id,x\nann,TRUE\nbo,False\n":                          "ann x=true; bo x=false",
+		"id,x\nann,2024-01-31\nbo,2024-02-01 10:00:00":        "ann x=2024-01-31; bo x=2024-02-01",
+		"id,x\nann,NA\nbo,ZA\n":                               `ann x="NA"; bo x="ZA"`,
+		"\"id\",\"x\"\n\"ann\",NA\n\"bo\",\"ZA\"\n":           `ann; bo x="ZA"`,
+		"id,x\nann,1234567890123456789\nbo,1\n":               `ann x="1234567890123456789"; bo x="1"`,
+		"id,x\nann,\"a,\r\n\"\"b\"\"\"\nbo,e\u0301\n":         `ann x="a,\n\"b\""; bo x="é"`,
+		"id,Page type,2nd,x,x\nann,a,1,2,3\n":                 `ann Page_type="a" _2nd=1 x=2 x_5=3`,
+		"ann,a,1\nbo,b,2\ncy,a,3\n":                           `ann column2="a" column3=1; bo column2="b" column3=2; cy column2="a" column3=3`,
+		"name,kind\nann,user\nbo,bot\ncy,user\n":              `ann kind="user"; bo kind="bot"; cy kind="user"`,
+		",label\n0,1\n1,1\n2,1\n":                             "0 label=1; 1 label=1; 2 label=1",
+		",label\n0,1\n1,0\n2,1\n":                             "0 label=1; 1 label=0; 2 label=1",
+		"id;x;y\nann;1.234;0,5\nbo;7;2\n":                     "ann x=1234 y=0.5; bo x=7 y=2",
+		"id,x,y\nann,\"1,234\",0.5\nbo,7,2\n":                 "ann x=1234 y=0.5; bo x=7 y=2",
+		"id;x\nann;1.234\nbo;7\n":                             `ann x="1.234"; bo x="7"`,
+		"id;x;y\nann;WAHR;01/02/2024\nbo;FALSCH;31/01/2024\n": "ann x=true y=2024-02-01; bo x=false y=2024-01-31",
+		"id,x\nann,01234\nbo,12345\n":                         `ann x="01234"; bo x="12345"`,
+		"id,X,Y\n0,3,4\n":                                     "0 X=3 Y=4",
 	} {
 		checkSheet(t, content, content, want)
 	}
@@ -120,7 +125,7 @@ func TestCellsOfManyLines(t *testing.T) {
 }
 
 func TestDoubtfulNumbersAreTextWithANote(t *testing.T) {
-	for _, cell := range []string{"1,234", "1,234.5", "ca. 5", "(3)", "31/01/2024", "12%"} {
+	for _, cell := range []string{"1,234", "ca. 5", "(3)", "01/02/2024", "12%"} {
 		sheet, err := table.ReadSheet(write(t, fmt.Sprintf("id,x\na,1\nb,%q\nc,2\n", cell)), nil)
 		if err != nil {
 			t.Fatal(err)
@@ -131,12 +136,12 @@ func TestDoubtfulNumbersAreTextWithANote(t *testing.T) {
 	}
 }
 
-func TestSheetCountsRepeatsAndStrangers(t *testing.T) {
+func TestSheetMergesRepeatsAndCountsStrangers(t *testing.T) {
 	sheet, err := table.ReadSheet(write(t, "id,x\n7,1\n8,2\n7,1\nTotal,four\n"), isKnown)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if describe(sheet) != "7 x=1; 8 x=2" || sheet.Repeats(0) != 2 || sheet.Repeats(1) != 1 || sheet.Unknown != 1 || sheet.Line(1) != 3 {
+	if describe(sheet) != "7 x=1; 8 x=2" || sheet.Unknown != 1 || sheet.Line(1) != 3 {
 		t.Errorf("%s: %+v", describe(sheet), sheet)
 	}
 }

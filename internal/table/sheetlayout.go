@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
 // sheetLayout says where a table keeps its ids and what its columns are called.
@@ -38,6 +38,9 @@ func findSheetLayout(s *source, fallback byte, known func(string) bool) (*sheetL
 	}
 	l := &sheetLayout{separator: separator, firstLine: 1}
 	header, body := splitSheetHead(head, known)
+	if s.headed {
+		header, body = head[0], head[1:]
+	}
 	if len(body) == 0 {
 		return nil, s.noRows(separator, "a header but no rows")
 	}
@@ -46,7 +49,7 @@ func findSheetLayout(s *source, fallback byte, known func(string) bool) (*sheetL
 	}
 	body = unmarked(body)
 	if header.cells == nil {
-		header = commentedHeader(s, separator, body)
+		header = commentedHeader(s, separator, body, func(names []string) bool { return slices.ContainsFunc(names, isIDName) })
 	}
 	if l.header, l.quotedHeader = header.cells, header.quoted; l.header != nil {
 		l.names = alignHeader(header, body)
@@ -55,7 +58,7 @@ func findSheetLayout(s *source, fallback byte, known func(string) bool) (*sheetL
 		l.width = max(len(l.names), min(l.width, header.spanned))
 	}
 	if l.width > MaxColumns {
-		return nil, s.errorAt(body[0].line, "the table has %d columns, and at most %d are read; keep those that you need", l.width, MaxColumns)
+		return nil, s.ErrorAt(body[0].line, "the table has %d columns, and at most %d are read; keep those that you need", l.width, MaxColumns)
 	}
 	for l.index < min(len(l.names), l.width-1) && indexName.MatchString(l.names[l.index]) {
 		l.index++
@@ -80,7 +83,7 @@ func splitSheetHead(head []row, known func(string) bool) (header row, body []row
 	top := head[:min(len(head), maxPreamble)]
 	for i, r := range top {
 		at := slices.IndexFunc(r.cells, isIDName)
-		if at >= 0 && len(r.cells) >= width-1 && !slices.ContainsFunc(r.cells, isNumber) && (i == 0 || key(r.cells[at]) == "id" || isPreamble(head[:i], width)) &&
+		if at >= 0 && len(r.cells) >= width-1 && !slices.ContainsFunc(r.cells, isTyped) && (i == 0 || key(r.cells[at]) == "id" || isPreamble(head[:i], width)) &&
 			(i == 0 || !recurs(r.cells[at], head, i)) && (known == nil || !known(r.cells[0])) {
 			return r, head[i+1:]
 		}
@@ -119,8 +122,8 @@ func isHeader(first row, body []row, known func(string) bool) bool {
 	}
 	allText := true
 	for column, cell := range first.cells {
-		typed := func(cell string) bool { return isNumber(cell) || parseBool(cell).Type != adapters.Missing }
-		if mostly(body, column, typed) && !typed(cell) && !isMissing(cell) {
+		typed := func(cell string) bool { _, isBool := textvalue.Bool(cell); return isBool || isTyped(cell) }
+		if mostly(body, column, typed) && !typed(cell) && !textvalue.IsMissing(cell) {
 			return true
 		}
 		allText = allText && !typed(cell) && !slices.ContainsFunc(body, func(r row) bool { return r.cell(column) == cell })
@@ -129,14 +132,14 @@ func isHeader(first row, body []row, known func(string) bool) bool {
 }
 
 // commentedHeader reads a header such as "# id label" right above the data.
-func commentedHeader(s *source, separator byte, body []row) row {
+func commentedHeader(s *source, separator byte, body []row, namesIDs func([]string) bool) row {
 	above := body[0].line - 2
 	if above < 0 || !plainComment(s.head[above]) {
 		return row{}
 	}
 	r := rows{source: s, separator: separator}
 	r.split(bytes.TrimLeft(s.head[above], "#% \t"))
-	if header := r.copy(); len(header.cells) == usualWidth(body) && slices.ContainsFunc(header.cells, isIDName) {
+	if header := r.copy(); len(header.cells) == usualWidth(body) && namesIDs(header.cells) {
 		return header
 	}
 	return row{}
@@ -200,7 +203,7 @@ func (l *sheetLayout) eachRow(s *source, use func(r *rows, id []byte) error) err
 			continue
 		}
 		if l.id >= len(r.cells) || len(r.cells[l.id]) == 0 {
-			return r.errorAt(r.start, "the row has no id in column %d; complete or remove it", l.id+1)
+			return r.ErrorAt(r.start, "the row has no id in column %d; complete or remove it", l.id+1)
 		}
 		if err := use(r, r.cells[l.id]); err != nil {
 			return err

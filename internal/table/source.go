@@ -1,5 +1,5 @@
 // Package table reads edge lists, tables of fields and lists of ids as SNAP,
-// KONECT, Gephi, pandas, R and Excel save them, plain or gzipped.
+// KONECT, Gephi, pandas, R and Excel save them: as text, .xlsx or Parquet.
 //
 // It works out a file's layout from its first lines and then holds every line
 // to it. Ids are opaque text. A file that could mean two things is refused with
@@ -9,17 +9,16 @@ package table
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
-	"os"
+	"regexp"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/datafile"
 )
 
 // MaxLine is the length in bytes of the longest row.
@@ -33,9 +32,15 @@ const (
 
 // source yields the lines of a file.
 type source struct {
-	path    string
-	file    *os.File
-	scanner *bufio.Scanner
+	*datafile.File
+	// grid is nil for a file of text.
+	grid grid
+	// headed is set if the first row is known to name the columns.
+	headed bool
+	// more gives the next whole lines, each ended by lineEnd; stop frees it.
+	more    func() ([]byte, error)
+	stop    func()
+	lineEnd byte
 	// block holds whole lines that are not yet given out.
 	block []byte
 	// head holds the first lines, which are given out again after rewind.
@@ -48,63 +53,89 @@ type source struct {
 }
 
 // otherFormats are how files begin that people may mistake for tables.
-var otherFormats = []struct{ magic, advice string }{
-	{"PK\x03\x04", "a workbook or a zip archive; save or unpack it as CSV"},
-	{"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"},
-	{"BZh91AY", "compressed with bzip2; unpack it first"},
-	{"\xfd7zXZ", "compressed with xz; unpack it first"},
-	{"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"},
-	{"PAR1\x15", "a Parquet file; export it as CSV"},
-	{"<?xml", "XML, such as GEXF or GraphML; export it as CSV"},
-	{"<!DOCTYPE", "a web page; download the table itself"},
-	{"<!doctype", "a web page; download the table itself"},
-	{"*Vertices", "a Pajek file; export it as CSV"},
-	{"nodedef>", "a GDF file; export it as CSV"},
-	{"graph [", "a GML file; export it as CSV"},
-	{"graph\n[", "a GML file; export it as CSV"},
-	{"Creator \"", "a GML file; export it as CSV"},
-	{"{\"", "JSON; export it as CSV"},
-	{"[{\"", "JSON; export it as CSV"},
-	{"version https://git-lfs", "a Git LFS pointer; run git lfs pull"},
+var otherFormats = []struct {
+	start  *regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile(`^\x{fffd}\x{fffd}\x11\x{871}`), "an old or encrypted Excel workbook; save it as .xlsx or CSV"},
+	{regexp.MustCompile(`^\x{fffd}7zXZ`), "compressed with xz; unpack it first"},
+	{regexp.MustCompile(`^[^\n]{200,257}ustar[\x00 ]`), "a tar archive; unpack it first"},
+	{regexp.MustCompile(`^\s*<(\?xml|(?i:!doctype|html))`), "XML or a web page; give the table itself"},
+	{regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`), "JSON; export it as CSV"},
+	{regexp.MustCompile(`^nodedef>`), "a GDF file; export it as GraphML or CSV"},
+	{regexp.MustCompile(`(?i)^dl\s+n\s*=`), "a UCINET file; export it as Pajek or CSV"},
+	{regexp.MustCompile(`(?m)^(strict )?(di)?graph\s[^\n,]*\{`), "a Graphviz file; export it as GraphML or CSV"},
+	{regexp.MustCompile(`^version https://git-lfs`), "a Git LFS pointer; run git lfs pull"},
 }
 
-// openSource opens a file and reads its head.
-func openSource(path string) (*source, error) {
-	file, err := os.Open(path)
+// openSource reads a file's head. The caller must call stop.
+func openSource(f *datafile.File) (*source, error) {
+	for _, format := range otherFormats {
+		if format.start.MatchString(f.Start) {
+			return nil, badinput.Errorf("%s is %s", f.Path, format.advice)
+		}
+	}
+	rows, err := gridOf(f)
 	if err != nil {
-		return nil, badinput.Errorf("%w", err)
+		return nil, f.Unreadable(err)
 	}
-	s := &source{path: path, file: file}
-	if s.err = s.decode(); s.err == nil {
-		s.readHead()
+	return (&source{File: f, grid: rows, headed: isParquet(f)}).again()
+}
+
+// again opens the same table once more, at its start.
+func (s *source) again() (*source, error) {
+	s = &source{File: s.File, grid: s.grid, headed: s.headed, stop: func() {}, lineEnd: '\n'}
+	if s.grid != nil {
+		s.more, s.stop = gridBlocks(s.grid)
+		s.lineEnd = recordSeparator
+	} else {
+		text, err := s.Text()
+		if err != nil {
+			return nil, s.Unreadable(err)
+		}
+		s.more = s.textBlocks(text)
 	}
-	if s.err != nil {
-		s.close()
+	if s.readHead(); s.err != nil {
+		s.stop()
 		return nil, s.err
 	}
 	return s, nil
 }
 
-func (s *source) close() { _ = s.file.Close() } // it was only read
+func (s *source) textBlocks(text io.Reader) func() ([]byte, error) {
+	scanner := bufio.NewScanner(fullReader{text})
+	scanner.Buffer(make([]byte, 64<<10), MaxLine)
+	scanner.Split(wholeLines)
+	return func() ([]byte, error) {
+		if more := scanner.Scan(); errors.Is(scanner.Err(), bufio.ErrTooLong) {
+			return nil, s.ErrorAt(s.line+1, "the line is longer than %d MiB; the file must have one row on each line", MaxLine>>20)
+		} else if !more || scanner.Err() != nil {
+			return nil, cmp.Or(scanner.Err(), io.EOF)
+		}
+		block := scanner.Bytes()
+		if bytes.IndexByte(block, '\r') >= 0 {
+			block = bytes.ReplaceAll(bytes.ReplaceAll(block, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+		}
+		if !isText(block) {
+			return block, s.findBinary(block)
+		}
+		return block, nil
+	}
+}
 
-func (s *source) decode() error {
-	raw := bufio.NewReaderSize(s.file, 64<<10)
-	if startsWith(raw, "\x1f\x8b") {
-		unzipped, err := gzip.NewReader(raw)
-		if err != nil {
-			return s.unreadable(err)
-		}
-		raw = bufio.NewReader(unzipped)
+// Lines calls use with each line of a file of text that is neither empty nor a
+// comment, split at its blanks. The words are valid only during the call.
+func Lines(f *datafile.File, use func(line int, words [][]byte) error) error {
+	s, err := (&source{File: f}).again()
+	if err != nil {
+		return err
 	}
-	for _, format := range otherFormats {
-		if startsWith(raw, format.magic) {
-			return badinput.Errorf("%s is %s", s.path, format.advice)
+	for r := s.from(1, blanks); r.scan(); {
+		if err := use(r.start, r.cells); err != nil {
+			return err
 		}
 	}
-	s.scanner = bufio.NewScanner(fullReader{transform.NewReader(raw, unicode.BOMOverride(transform.Nop))})
-	s.scanner.Buffer(make([]byte, 64<<10), MaxLine)
-	s.scanner.Split(wholeLines)
-	return nil
+	return s.err
 }
 
 // fullReader fills each buffer, so that a long line is not searched for its end
@@ -119,11 +150,6 @@ func (f fullReader) Read(p []byte) (n int, err error) {
 		n += more
 	}
 	return n, err
-}
-
-func startsWith(r *bufio.Reader, magic string) bool {
-	start, err := r.Peek(len(magic))
-	return err == nil && string(start) == magic
 }
 
 // wholeLines splits off as many whole lines as there are. A CR at the very end
@@ -147,7 +173,7 @@ func (s *source) readHead() {
 		s.head = append(s.head, bytes.Clone(line))
 		size, quotes = size+len(line)+1, quotes+bytes.Count(line, []byte{'"'})
 		// The lines within one quoted cell count once.
-		if quotes%2 == 0 && len(line) > 0 && !plainComment(line) {
+		if (quotes%2 == 0 || s.grid != nil) && len(line) > 0 && !plainComment(line) {
 			filled++
 		}
 	}
@@ -167,7 +193,7 @@ func (s *source) next() (line []byte, ok bool) {
 		return nil, false
 	}
 	s.line++
-	end := bytes.IndexByte(s.block, '\n')
+	end := bytes.IndexByte(s.block, s.lineEnd)
 	if end < 0 {
 		line, s.block = s.block, nil
 		return line, true
@@ -177,47 +203,25 @@ func (s *source) next() (line []byte, ok bool) {
 }
 
 func (s *source) nextBlock() bool {
-	more := s.scanner.Scan()
-	if err := s.scanner.Err(); err != nil && s.err == nil {
-		s.err = s.unreadable(err)
+	block, err := s.more()
+	if err == nil {
+		s.block = norm.NFC.Bytes(block) // macOS stores é as two characters
+	} else if !errors.Is(err, io.EOF) && s.err == nil {
+		s.err = s.Unreadable(err)
 	}
-	if !more || s.err != nil {
-		return false
-	}
-	s.block = s.scanner.Bytes()
-	if bytes.IndexByte(s.block, '\r') >= 0 {
-		s.block = bytes.ReplaceAll(bytes.ReplaceAll(s.block, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
-	if !isText(s.block) {
-		s.err = s.findBinary()
-	}
-	return s.err == nil
+	return err == nil && s.err == nil
 }
 
 // findBinary names the block's first line that is not text. Comments may be in
 // any encoding.
-func (s *source) findBinary() error {
+func (s *source) findBinary(block []byte) error {
 	number := s.line
-	for line := range bytes.Lines(s.block) {
+	for line := range bytes.Lines(block) {
 		if number++; !isText(line) && !plainComment(line) {
-			return s.errorAt(number, `this is not UTF-8 text; save the file as "CSV UTF-8", or unpack it if it is an archive`)
+			return s.ErrorAt(number, `this is not UTF-8 text; save the file as "CSV UTF-8", or unpack it if it is an archive`)
 		}
 	}
 	return nil
 }
 
 func isText(b []byte) bool { return utf8.Valid(b) && bytes.IndexByte(b, 0) < 0 }
-
-func (s *source) unreadable(err error) error {
-	switch {
-	case errors.Is(err, bufio.ErrTooLong):
-		return s.errorAt(s.line+1, "the line is longer than %d MiB; the file must have one row on each line", MaxLine>>20)
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return badinput.Errorf("%s: the gzip file is cut off; download or copy it again", s.path)
-	}
-	return badinput.Errorf("cannot read %s: %w", s.path, err)
-}
-
-func (s *source) errorAt(line int, format string, args ...any) error {
-	return badinput.Errorf("%s, line %d: %s", s.path, line, fmt.Sprintf(format, args...))
-}
