@@ -51,8 +51,10 @@ func (s *suite) checkPostFields(t *testing.T) {
 			t.Errorf("%s is %+v with posts, and %+v without", name, some, none)
 		}
 	}
-	if name, newest := s.traits.LastPost, s.network.Accounts[Author].Posts[0].Date; name != "" && author.Get(name).Time.AddDate(0, 0, 1).Before(newest) {
-		t.Errorf("%s is %+v, but there is a post of %v", name, author.Get(name), newest)
+	if name := s.traits.LastPost; name != "" {
+		if newest := s.network.Accounts[Author].Posts[0].Date; author.Get(name).Time.AddDate(0, 0, 1).Before(newest) {
+			t.Errorf("%s is %+v, but there is a post of %v", name, author.Get(name), newest)
+		}
 	}
 }
 
