@@ -72,7 +72,7 @@ func readNodeLink(n *network) (err error) {
 	} else if err = decoder.Decode(&graph); graph.Elements != nil {
 		graph = *graph.Elements
 	}
-	links := append(graph.Links, graph.Edges...)
+	links := slices.Concat(graph.Links, graph.Edges)
 	if _, misshapen := errors.AsType[*json.UnmarshalTypeError](err); misshapen || err == nil && (len(links) == 0 || decoder.More()) {
 		return errors.New(`node-link JSON is one object with a list of "nodes", and one of "links" or "edges" that each have a source and a target`)
 	}

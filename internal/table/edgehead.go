@@ -84,7 +84,7 @@ func dropWordRows(head []row, separator byte) (header row, body []row) {
 		title := strings.HasSuffix(r.cells[0], ":") || width > 1 && r.filled() < 2 && isTitle(r)
 		overIndex := r.cells[0] == "" && width > 2 && every(data, 0, func(cell string) bool { return cell != "" }) ||
 			r.quoted && len(alignHeader(r, body[1:])) > len(r.cells)
-		if !(title || aboveValues || overIndex) || !overIndex && !isApart(r, body[max(1, len(body)-len(data)):]) {
+		if unlike := overIndex || (title || aboveValues) && isApart(r, body[max(1, len(body)-len(data)):]); !unlike {
 			break
 		}
 		if !title && width-1 <= len(r.cells) && (len(r.cells) <= width || separator != blanks) && r.filled() >= header.filled() {

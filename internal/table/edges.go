@@ -114,7 +114,7 @@ func (r *edgeRows) examine() (skip bool, err error) {
 	for side, column := range l.ends {
 		id, missing := row.cell(column), notMissing
 		// R quotes the text NA, and Parquet has missing values of its own.
-		if !l.codes && !r.headed && !(r.quoted && bytes.Contains(r.text, []byte(`"`+id+`"`))) {
+		if inQuotes := r.quoted && bytes.Contains(r.text, []byte(`"`+id+`"`)); !inQuotes && !l.codes && !r.headed {
 			missing = missingID([]byte(id))
 		}
 		switch {

@@ -89,6 +89,7 @@ func TestGivenColumns(t *testing.T) {
 		{"0,1\n5,6\n6,7\n", "1,2", "0>1 5>6 6>7"},
 		{"5 2\n2 3 4\n3 5\n", "1,2", "5>2 2>3 3>5"},
 		{"a,b\n\"NA\",x\nx,None\nNone,a\n", "1,2", "a>b NA>x x>None None>a"},
+		{"user,film\n1,Jaws 2\n2,Rocky 3\n3,Saw 2\n", "user,film", "1>Jaws 2 2>Rocky 3 3>Saw 2"},
 		{"a,b\n1,2\n", "a,c", ""},
 		{"a,b\n1,2\n", "1,3", ""},
 	} {

@@ -25,7 +25,7 @@ func isParquet(f *datafile.File) bool { return strings.HasPrefix(f.Start, "PAR1\
 func parquetRows(content *io.SectionReader) grid {
 	return func(yield func([]string, error) bool) {
 		if err := readParquet(content, func(cells []string) bool { return yield(cells, nil) }); err != nil {
-			yield(nil, fmt.Errorf("the Parquet file is damaged or cut off: %w", err))
+			yield(nil, fmt.Errorf("the Parquet file is damaged, or of a kind that is not read: %w", err))
 		}
 	}
 }

@@ -91,7 +91,8 @@ func (l *edgeLayout) checkIDs(s *source, body []row, given bool) error {
 
 // findLists finds cells of several ids in the second of two columns: that column
 // alone has a separator in it, and the parts are ids elsewhere. Unless the user
-// has given the columns, a sign that ids seldom have is enough.
+// has given the columns, what ids seldom have is enough: a bracket, a semicolon, a
+// bar, or two commas.
 func findLists(body []row, e ends, ids []string, given bool) (first row, found bool) {
 	for _, sign := range []string{"[", ";", "|", ",", " "} {
 		has := func(column int) func(row) bool {
@@ -105,9 +106,10 @@ func findLists(body []row, e ends, ids []string, given bool) (first row, found b
 			parts := strings.Split(r.cell(e[1]), sign)
 			known := slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return !slices.Contains(ids, strings.Trim(part, ` []'"`)) })
 			// One word of a name may be an id by chance.
-			return len(parts) > 1 && len(known) > 0 && (sign != " " && sign != "," || 2*len(known) > len(parts) || lists > 2)
+			return len(parts) > 1 && len(known) > 0 && (sign != " " && sign != "," || 2*len(known) > len(parts) || lists > 2 && !given)
 		})
-		if 2*ofIDs > lists || !given && strings.Contains("[;|", sign) && 5*lists > len(body) {
+		unusual := count(body, func(r row) bool { return sign != " " && strings.Count(r.cell(e[1]), sign) > strings.Count(sign, ",") })
+		if 2*ofIDs > lists || !given && 5*unusual > len(body) {
 			return body[slices.IndexFunc(body, has(e[1]))], true
 		}
 	}

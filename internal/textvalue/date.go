@@ -19,8 +19,8 @@ const (
 )
 
 var (
-	// wholeLayouts have their own way to write the time of day.
-	wholeLayouts = []string{time.RFC3339, time.RFC1123Z, time.RFC1123, time.RubyDate}
+	// wholeLayouts are the common ones with a time of day.
+	wholeLayouts = []string{time.RFC3339, time.DateTime, time.RFC1123Z, time.RFC1123, time.RubyDate}
 	dayLayouts   = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2, 2006", "January 2, 2006"}
 	clockLayouts = []string{
 		"15:04:05", "15:04", "15:04:05Z07:00", "15:04:05Z0700", "15:04:05Z07", "15:04Z07:00", "15:04:05 Z0700", "15:04:05 UTC", "3:04:05 PM", "3:04 PM",
@@ -36,7 +36,12 @@ func Date(text string, order Order) (time.Time, bool) {
 	if len(text) < len("1/2/2024") || len(text) > 40 {
 		return time.Time{}, false
 	}
-	if when, ok := firstLayout(wholeLayouts, text); ok {
+	hasClock := strings.Contains(text, ":")
+	layouts := dayLayouts
+	if hasClock {
+		layouts = wholeLayouts
+	}
+	if when, ok := firstLayout(layouts, text); ok {
 		return when, true
 	}
 	if parts := yearLast.FindStringSubmatch(text); parts != nil {
@@ -48,7 +53,7 @@ func Date(text string, order Order) (time.Time, bool) {
 		}
 		text = parts[4] + "-" + month + "-" + day + text[len(parts[0]):]
 	}
-	if !strings.Contains(text, ":") {
+	if !hasClock {
 		return firstLayout(dayLayouts, text)
 	}
 	parts := dayAndClock.FindStringSubmatch(text)

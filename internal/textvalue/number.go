@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 )
@@ -66,13 +67,18 @@ var (
 // readings gives the number with the point and with the comma as its decimal
 // mark. Each is NaN if the text cannot be read so.
 func readings(text string) (withPoint, withComma float64) {
-	if !IsDigits(text) {
-		if text = typography.Replace(width.Fold.String(text)); strings.Trim(text, "0123456789+-.,' eE") != "" {
-			return math.NaN(), math.NaN()
-		}
+	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		text = typography.Replace(width.Fold.String(text))
+	}
+	// This spares ParseFloat the dates, whose errors are costly, and keeps 0x1F and inf from it.
+	if strings.Trim(text, "0123456789+-.,' eE") != "" || strings.LastIndexByte(text, '-') > 0 && !strings.ContainsAny(text, "eE") {
+		return math.NaN(), math.NaN()
 	}
 	if withPoint = readPoint(text); !strings.ContainsAny(text, ".,") {
 		return withPoint, withPoint
+	}
+	if last := strings.LastIndexByte(text, '.'); last >= 0 && len(text)-last != len(".000") && !strings.Contains(text, ",") {
+		return withPoint, math.NaN()
 	}
 	return withPoint, readPoint(swapMarks.Replace(text))
 }
