@@ -201,6 +201,8 @@ type ticket struct {
 	bucket        string
 	ready         chan struct{}
 	granted, sent time.Time
+	// logged names it in the general quota's log.
+	logged time.Time
 	// endedBefore is how many of its bucket's requests had ended when it was granted.
 	endedBefore int
 }
@@ -220,6 +222,9 @@ func (t *ticket) markSent(now time.Time) {
 	g := t.gate
 	t.sent, g.lastSent = now, now
 	g.unsent--
+	general := g.quotas[""]
+	general.unsent--
+	t.logged = general.window.noteSent(now)
 	for _, w := range g.windows {
 		if w.covers(t.bucket) {
 			w.sent(now)
@@ -245,7 +250,7 @@ func (t *ticket) Done(report Report) {
 	// learns that a request has gone by.
 	g.quotas[t.bucket].settle(t, report, answered, g.clock)
 	if t.bucket != "" {
-		g.quotas[""].settle(t, Report{Good: report.Good}, answered, g.clock)
+		g.quotas[""].settle(t, Report{Good: report.Good && report.Allowance == nil}, answered, g.clock)
 	}
 	g.recordHolds(now)
 	g.dispatch()

@@ -134,10 +134,40 @@ func TestAllowanceIsUsedAndNeverPassed(t *testing.T) {
 		check("no headers", windows, nil, rates["right"], 0.95)
 		for name, dialect := range dialects {
 			for rateName, rate := range rates {
-				// Headers cannot say when a sliding window frees its later places.
-				check(name+"/"+rateName, windows, dialect, rate, map[bool]float64{false: 0.95, true: 0.4}[windows == "sliding"])
+				check(name+"/"+rateName, windows, dialect, rate, 0.95)
 			}
 		}
+	}
+}
+
+func TestSlidingWindowsOfOtherLengths(t *testing.T) {
+	for name, dialect := range dialects {
+		for _, rate := range []config.Rate{{Count: 20, Per: time.Second}, {Count: 100, Per: 5 * time.Second}, {Count: 60, Per: time.Minute}} {
+			s := &limitedServer{limit: rate.Count, period: rate.Per, windows: "sliding", dialect: dialect, skew: 610 * time.Millisecond, latency: after(70 * time.Millisecond)}
+			inWorld(t, s.ServeHTTP, func(w *world) {
+				if w.crawl(w.plain(), 14*rate.Count+1, 16, numbered); s.refusals > 0 || s.use(6*rate.Count) < 0.95 {
+					w.Errorf("%s at %v: %d refusals, %.3f used", name, rate, s.refusals, s.use(6*rate.Count))
+				}
+			})
+		}
+	}
+}
+
+// Another client's requests make a fixed window look as if it had not been reset.
+func TestAnotherClientIsNotTakenForASlidingWindow(t *testing.T) {
+	for name, dialect := range dialects {
+		s := &limitedServer{limit: 60, period: time.Minute, windows: "aligned", dialect: dialect, latency: after(70 * time.Millisecond)}
+		inWorld(t, func(w http.ResponseWriter, r *http.Request) {
+			s.mu.Lock()
+			newWindow := !time.Now().Before(s.reset)
+			for s.mu.Unlock(); newWindow && s.admit(http.Header{}) > 20; {
+			}
+			s.ServeHTTP(w, r)
+		}, func(w *world) {
+			if w.crawl(w.plain(), 200, 8, numbered); s.refusals > 0 {
+				w.Errorf("%s: %d refusals", name, s.refusals)
+			}
+		})
 	}
 }
 
@@ -206,8 +236,8 @@ func TestPagingLimitHoldsUpNoOtherRequest(t *testing.T) {
 		ok(w, r)
 	}
 	builtIn := []fetch.Limit{{Rate: config.Rate{Count: 30, Per: general.period}}, {Bucket: "paging", Rate: config.Rate{Count: 30, Per: paging.period}}}
-	// By the headers alone one limit can hide the other, which costs a few 429s in some runs.
-	for rate, tolerated := range map[config.Rate]int{{}: 0, config.Unlimited: 12} {
+	// By the headers alone the general limit can hide the other, which costs a 429 or two in a rare run.
+	for rate, tolerated := range map[config.Rate]int{{}: 0, config.Unlimited: 4} {
 		general.served, paging.served, general.reset, paging.reset = nil, nil, time.Time{}, time.Time{}
 		general.refusals, paging.refusals = 0, 0
 		inWorld(t, handler, func(w *world) {
@@ -217,9 +247,13 @@ func TestPagingLimitHoldsUpNoOtherRequest(t *testing.T) {
 				w.crawl(c, 150, 16, func(int) fetch.Request { return fetch.Request{URL: home + "/?max_id=1", Bucket: "paging"} })
 			})
 			w.crawl(c, 300, 16, numbered)
+			// From here on, only the paging limit binds.
+			general.mu.Lock()
+			used := general.use(0)
+			general.mu.Unlock()
 			both.Wait()
-			if general.refusals+paging.refusals > tolerated || general.use(0) < 0.9 {
-				w.Errorf("rate %v: %d and %d refusals, %.2f used", rate, general.refusals, paging.refusals, general.use(0))
+			if w.Logf("rate %v: %d refusals, %.3f used", rate, paging.refusals, used); general.refusals > 0 || paging.refusals > tolerated || used < 0.95 {
+				w.Errorf("rate %v: %d and %d refusals, %.2f used", rate, general.refusals, paging.refusals, used)
 			}
 		})
 	}

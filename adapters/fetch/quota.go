@@ -46,6 +46,11 @@ type quota struct {
 	// sliding is set when the last reset did not bring back the whole limit,
 	// doubted when any did not, and refills when all did.
 	sliding, doubted, refills bool
+
+	// window serves the general quota, whose headers come with every reply. unsent
+	// counts the pending requests that it has not logged.
+	window slidingWindow
+	unsent int
 }
 
 // end is the time by which the current window is surely over.
@@ -66,10 +71,15 @@ func (q *quota) opens(now time.Time) time.Time {
 		}
 		return q.afterScout(now)
 	}
+	if q.window.known() {
+		if at := q.window.opens(q.unsent, q.lastTaken); !at.IsZero() {
+			return at
+		}
+	}
 	end := q.end()
 	if !now.Before(end) {
 		recent := len(q.unreported) - q.unreportedBefore(end.Add(-3*resetSlack)) // the true end may be that much earlier
-		if q.refills && q.pending+recent+q.early < q.limit {
+		if q.refills && q.pending+recent+q.early < q.limit && q.window.hasRoom(q.unsent, now.Add(-q.period)) {
 			return now
 		}
 		return q.afterScout(now)
@@ -78,6 +88,10 @@ func (q *quota) opens(now time.Time) time.Time {
 	if left <= 0 {
 		return end
 	}
+	// A burst would leave a sliding window all at once, and hide how it slides.
+	if period := max(q.period, q.atLeast, time.Second); q.sliding && period < shortWindow {
+		return q.lastTaken.Add(period / time.Duration(max(1, q.limit)))
+	}
 	// Spreading the requests past the true reset shows where that is.
 	if span := end.Sub(q.lastTaken); q.period == 0 && !q.sliding && span < shortWindow && span > time.Duration(left)*5*time.Millisecond {
 		return q.lastTaken.Add(span / time.Duration(left+1))
@@ -85,7 +99,25 @@ func (q *quota) opens(now time.Time) time.Time {
 	return now
 }
 
-func (q *quota) left() int { return q.remaining - q.pending - len(q.unreported) }
+// left may count an unreported request twice, if it overtook the last reply. So
+// where no other client has shown itself, our own count of the window decides.
+func (q *quota) left() int {
+	left := q.remaining - q.pending - len(q.unreported)
+	if len(q.unreported) == 0 || q.sliding || len(q.window.sent) == 0 || q.limit > longestLog {
+		return left
+	}
+	var began time.Time
+	if q.period > 0 {
+		if began = q.end().Add(-q.period); q.first.Before(began) {
+			began = q.first
+		}
+		began = began.Add(-min(q.period/4, 3*resetSlack))
+	}
+	if own := q.limit - q.unsent - (len(q.window.sent) - q.window.before(began)); own <= q.remaining {
+		return max(left, own)
+	}
+	return left
+}
 
 // afterScout lets one request go ahead alone.
 func (q *quota) afterScout(now time.Time) time.Time {
@@ -102,6 +134,7 @@ func (q *quota) unreportedBefore(t time.Time) int {
 
 func (q *quota) take(now time.Time) {
 	q.pending++
+	q.unsent++
 	q.lastTaken = now
 }
 
@@ -109,6 +142,7 @@ func (q *quota) take(now time.Time) {
 func (q *quota) settle(t *ticket, report Report, answered time.Time, clock serverClock) {
 	q.pending--
 	q.ended++
+	q.window.refuted = q.window.refuted || report.TooFast && q.window.known()
 	q.heard = (q.heard || report.Good) && !report.TooFast
 	if report.Allowance == nil {
 		if q.stated && answered.Sub(q.reset) > max(q.period, q.atLeast) {
@@ -121,7 +155,10 @@ func (q *quota) settle(t *ticket, report Report, answered time.Time, clock serve
 	if report.TooFast && q.period > 0 {
 		q.atLeast = max(q.atLeast, q.period+time.Second)
 	}
-	q.observe(t, *report.Allowance, readReset(report, t, answered, clock))
+	reset := readReset(report, t, answered, clock)
+	if q.observe(t, *report.Allowance, reset); t.bucket == "" {
+		q.window.observe(t.logged, *report.Allowance, reset, q.sliding)
+	}
 }
 
 func (q *quota) observe(t *ticket, a Allowance, r resetTime) {
