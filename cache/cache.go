@@ -4,6 +4,8 @@
 //   - A stored page is whole, and a failure that may pass is never stored.
 //   - A page is stored before its caller sees it, and is seen as a replay would
 //     see it.
+//   - A page that [outage] has put in doubt is fetched again.
+//   - The pages are one view of one moment: see [View] and [ErrIdle].
 //   - A damaged record is never read as a page.
 //   - One process at a time has a folder open.
 package cache
@@ -13,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"sync"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
@@ -25,8 +28,11 @@ import (
 type Cache struct {
 	folder *folder
 	store  *store
-	info   Info
 	purged purgedSet
+
+	// mu guards info.Doubts, which changes during a crawl.
+	mu   sync.Mutex
+	info Info
 }
 
 // Open opens the crawl folder of a site, and creates it if need be. A folder
@@ -36,6 +42,7 @@ func Open(dir string, site config.Identity) (*Cache, error) {
 	if err != nil {
 		return nil, err
 	}
+	site = site.WithoutSecrets()
 	fresh := Info{Format: Format, Site: site, Began: time.Now().UTC().Truncate(time.Second)}
 	if !f.has(infoName) {
 		if err := f.writeInfo(fresh); err != nil {
@@ -48,7 +55,7 @@ func Open(dir string, site config.Identity) (*Cache, error) {
 		return nil, err
 	}
 	switch held := c.info.Site; {
-	case c.info != fresh && c.empty():
+	case c.Empty():
 		c.info = fresh
 		err = f.writeInfo(fresh)
 	case held.Name != site.Name:
@@ -103,7 +110,8 @@ func (c *Cache) failure(err error) error {
 	return fmt.Errorf("crawl folder %s: %w", c.folder.dir, err)
 }
 
-func (c *Cache) empty() bool {
+// Empty reports whether the folder holds no page.
+func (c *Cache) Empty() bool {
 	return c.store.each(pagePrefix, func(*badger.Item) error { return fs.ErrExist }) == nil
 }
 
@@ -114,7 +122,18 @@ func (c *Cache) Close() error {
 }
 
 // Info describes the folder.
-func (c *Cache) Info() Info { return c.info }
+func (c *Cache) Info() Info {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.info
+}
+
+func (c *Cache) updateInfo(change func(*Info)) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	change(&c.info)
+	return c.folder.writeInfo(c.info)
+}
 
 // Get returns the value that was put under key, or nil.
 func (c *Cache) Get(key string) ([]byte, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
 	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/outage"
 )
 
 // Format is the version of the crawl folder that this program writes.
@@ -35,6 +36,10 @@ type Info struct {
 	Began time.Time `json:"began"`
 	// Shape records how the site's lists were paged, which a token can change.
 	Shape string `json:"shape,omitempty"`
+	// View says as whom the pages were read. Release 0.1 did not record it.
+	View View `json:"view,omitempty"`
+	// Doubts name the stored pages that may be failures in disguise.
+	Doubts []outage.Doubt `json:"doubts,omitempty"`
 }
 
 var errInUse = errors.New("in use")
@@ -122,8 +127,12 @@ func (f *folder) readInfo() (info Info, err error) {
 	if err != nil || info.Format < 1 {
 		return info, f.damaged(errors.New(infoName + " is damaged"))
 	}
+	info.Site = info.Site.WithoutSecrets()
 	return info, nil
 }
+
+// ReadInfo describes a crawl folder without opening it, so also one that is in use.
+func ReadInfo(dir string) (Info, error) { return (&folder{dir: dir}).readInfo() }
 
 func (f *folder) writeInfo(info Info) error {
 	err := atomicfile.WritePrivate(f.path(infoName), func(w io.Writer) error { return json.NewEncoder(w).Encode(info) })

@@ -4,30 +4,44 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/outage"
 )
 
 // Options says how a [Site] treats the pages that it lacks.
 type Options struct {
 	// Offline makes such a page an error, [ErrOffline].
 	Offline bool
-	// Notice hears of damaged records. It may be nil.
+	// Closed, if set, is the error for such a page.
+	Closed error
+	// RetryWalls counts as lacking each wall that the site did not state, and each empty page.
+	RetryWalls bool
+	// ExtendIdle fetches pages even if the crawl has lain idle; see [ErrIdle].
+	ExtendIdle bool
+	// Notice hears of damaged records and of outages. It may be nil.
 	Notice func(string)
 }
+
+// ErrRevised says that pages which a run has used may be failures in disguise.
+// Running it again fetches them anew; see [Site.Settle].
+var ErrRevised = outage.ErrRevised
 
 // ErrOffline is wrapped by the error for a page that an offline site lacks.
 var ErrOffline = errors.New("offline")
 
 // Site reads another site through a crawl folder. It is an [adapters.Instant].
 type Site struct {
-	inner   adapters.Site
-	cache   *Cache
-	options Options
-	warn    sync.Once
+	inner     adapters.Site
+	cache     *Cache
+	options   Options
+	guard     *outage.Guard
+	checkIdle func() error
+	warn      sync.Once
 
 	mu sync.Mutex
 	// fetching holds a channel for each page on its way, closed when it has come.
@@ -43,27 +57,60 @@ func (c *Cache) Wrap(site adapters.Site, o Options) (*Site, error) {
 	traits := site.Traits()
 	shape := fmt.Sprintf("%d lists of %d a page, random access %t, counts in entries %t", len(traits.Lists), traits.PageSize, traits.RandomPages, traits.EntryCounts)
 	if shape != c.info.Shape {
-		if !c.empty() {
+		if !c.Empty() {
 			return nil, badinput.Errorf("the crawl folder %s holds pages of another API of this site, as when a token is added or removed; set the token as before, or choose another folder with --dir", c.folder.dir)
 		}
-		c.info.Shape = shape
-		if err := c.folder.writeInfo(c.info); err != nil {
+		if err := c.updateInfo(func(info *Info) { info.Shape = shape }); err != nil {
 			return nil, err
 		}
 	}
 	s := &Site{inner: site, cache: c, options: o, fetching: map[string]chan struct{}{}}
+	s.checkIdle = sync.OnceValue(func() error {
+		err := c.checkIdle()
+		if errors.Is(err, ErrIdle) && o.ExtendIdle {
+			s.tell("The crawl in " + c.folder.dir + " has lain idle for over a week, and this run adds today's pages to it.")
+			return nil
+		}
+		return err
+	})
 	if c.store.repaired {
 		s.tellOfDamage()
+	}
+	var err error
+	if s.guard, err = s.newGuard(); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Site) tellOfDamage() {
-	if s.options.Notice != nil {
-		s.warn.Do(func() {
-			s.options.Notice("the crawl folder " + s.cache.folder.dir + " has damaged records; their pages have to be fetched again")
-		})
+// newGuard drops the doubts about unproven pages where those cannot be fetched again.
+func (s *Site) newGuard() (*outage.Guard, error) {
+	readOnly := s.options.Offline || s.options.Closed != nil
+	doubts := slices.DeleteFunc(slices.Clone(s.cache.Info().Doubts), func(d outage.Doubt) bool {
+		return d.Unproven && (readOnly || time.Since(d.From) > longestIdle)
+	})
+	if s.options.RetryWalls && !readOnly {
+		doubts = append(doubts, outage.Doubt{From: s.cache.Info().Began, Unproven: true})
 	}
+	return outage.New(s.inner, outage.Options{Doubts: doubts, Notice: s.options.Notice, Keep: func(doubts []outage.Doubt) error {
+		return s.cache.updateInfo(func(info *Info) { info.Doubts = slices.Clone(doubts) })
+	}})
+}
+
+// Settle ends a run, whatever its outcome. It checks the run's last walls, and
+// returns [ErrRevised] if the run must be repeated, which the site then allows.
+func (s *Site) Settle(ctx context.Context) error { return s.guard.Settle(ctx) }
+
+func (s *Site) tell(message string) {
+	if s.options.Notice != nil {
+		s.options.Notice(message)
+	}
+}
+
+func (s *Site) tellOfDamage() {
+	s.warn.Do(func() {
+		s.tell("the crawl folder " + s.cache.folder.dir + " has damaged records; their pages have to be fetched again")
+	})
 }
 
 // Traits implements [adapters.Site].
@@ -83,6 +130,9 @@ func (s *Site) ReadNow(req adapters.Request) (adapters.Page, bool, error) {
 }
 
 func (s *Site) load(req *adapters.Request, key []byte) (page adapters.Page, found bool, err error) {
+	if s.guard.Revised() {
+		return page, false, ErrRevised
+	}
 	if s.cache.purged[req.ID] {
 		return adapters.Page{Profile: optedOut(req.ID), Fetched: s.cache.info.Began}, true, nil
 	}
@@ -94,7 +144,7 @@ func (s *Site) load(req *adapters.Request, key []byte) (page adapters.Page, foun
 		s.tellOfDamage()
 		return page, false, nil
 	}
-	return page, found, s.cache.failure(err)
+	return page, found && s.guard.Trusts(req, &page), s.cache.failure(err)
 }
 
 // Read implements [adapters.Site]. Callers who want the same page at once share
@@ -112,7 +162,13 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 	if s.options.Offline {
 		return adapters.Page{}, fmt.Errorf("%w: the crawl folder %s lacks %s; run the same command without --offline, or with a smaller budget", ErrOffline, s.cache.folder.dir, s.describe(req))
 	}
-	page, err := s.inner.Read(ctx, req)
+	if s.options.Closed != nil {
+		return adapters.Page{}, s.options.Closed
+	}
+	if err := s.checkIdle(); err != nil {
+		return adapters.Page{}, err
+	}
+	page, err := s.guard.Read(ctx, req)
 	if err != nil {
 		return adapters.Page{}, err
 	}
@@ -151,10 +207,9 @@ func (s *Site) keep(key []byte, page adapters.Page) (adapters.Page, error) {
 	buffer, _ := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	s.cache.purged.scrub(&page)
-	page.Fetched = time.Now()
 	*buffer = AppendPage((*buffer)[:0], &page)
 	if err := s.cache.store.put(key, *buffer); errors.Is(err, errTooLarge) {
-		return s.keep(key, adapters.Page{Profile: adapters.Profile{Wall: adapters.Unreachable}})
+		return s.keep(key, adapters.Page{Profile: adapters.Profile{Wall: adapters.Unreachable}, Fetched: page.Fetched})
 	} else if err != nil {
 		return adapters.Page{}, s.cache.failure(err)
 	}

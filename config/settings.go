@@ -30,6 +30,7 @@ type Settings struct {
 	Access       string   `mapstructure:"access"`
 	Dir          string   `mapstructure:"dir"`
 	Offline      bool     `mapstructure:"offline"`
+	RetryWalls   bool     `mapstructure:"retry-walls"`
 	NATS         string   `mapstructure:"nats"`
 
 	Fractions       []string      `mapstructure:"fraction"`
@@ -107,7 +108,7 @@ func decodeDuration(_, to reflect.Type, value any) (any, error) {
 	if to != reflect.TypeFor[time.Duration]() {
 		return value, nil
 	}
-	return time.ParseDuration(fmt.Sprint(value))
+	return ParseDuration(fmt.Sprint(value))
 }
 
 // checkRanges refuses a zero that would silently mean "the default".

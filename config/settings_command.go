@@ -18,7 +18,7 @@ func (s Settings) Command(arguments ...string) string {
 		s.Starts[i] = withoutLogin(start)
 	}
 	// These have no bearing on the result.
-	s.NATS, s.Contact, s.Offline, s.JSON = "", "", false, false
+	s.NATS, s.Contact, s.Offline, s.RetryWalls, s.JSON = "", "", false, false, false
 
 	words := []string{"crawlsample"}
 	for _, argument := range arguments {

@@ -37,7 +37,7 @@ func ParseRate(text string) (Rate, error) {
 	count, _ := strconv.ParseFloat(number, 64)
 	per, named := periodNames[period]
 	if !named {
-		per, _ = time.ParseDuration(period)
+		per, _ = ParseDuration(period)
 	}
 	whole := max(1, float64(int(min(count, 1e9))))
 	stretched := float64(per) * whole / count

@@ -28,8 +28,10 @@ func Check(w io.Writer, f *check.Findings, pace Pace) error {
 	var t terminal
 	t.fields(f)
 	t.paging(f)
-	t.pace(pace)
-	t.routes(f, pace.Budget)
+	if f.Fault() == nil {
+		t.pace(pace)
+		t.routes(f, pace.Budget)
+	}
 	return t.flush(w)
 }
 
@@ -125,6 +127,9 @@ func (t *terminal) routes(f *check.Findings, budget int) {
 	if f.Traits.Scope != "" {
 		words += " Its scope: " + f.Traits.Scope + "."
 	}
+	if why, _ := f.WalkFault(); why != "" {
+		words = "not possible, as " + why + "."
+	}
 	t.paragraph("  a walk         ", words)
 
 	const lead = "  --frame site   "
@@ -142,7 +147,10 @@ func (t *terminal) routes(f *check.Findings, budget int) {
 
 func cheaper(f *check.Findings, budget int) string {
 	frame, open := f.Frame()
+	noWalk, _ := f.WalkFault()
 	switch margin := frame.Margin(budget); {
+	case noWalk != "":
+		return "--frame site."
 	case !open:
 		return "the walk, unless you have a list of ids for --frame FILE."
 	case math.IsNaN(margin):

@@ -3,7 +3,9 @@
 package catalog
 
 import (
+	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -34,6 +36,11 @@ type Source struct {
 	Requests func() int
 
 	pace pace
+	// inner is the live site below the folder.
+	inner adapters.Site
+	// cached is Site, where that reads through Folder, and renew starts a new snapshot.
+	cached *cache.Site
+	renew  func() error
 }
 
 // Options are the caller's part in opening a site. The zero value works.
@@ -64,8 +71,14 @@ func Open(name string, s config.Settings, o Options) (*Source, error) {
 	return openLive(name, site, s, o)
 }
 
-// Close frees the crawl folder.
+// Close drops the idle connections, and frees the crawl folder.
 func (s *Source) Close() error {
+	if client, ok := s.inner.(interface {
+		Live
+		Close()
+	}); ok {
+		client.Close()
+	}
 	if s.Folder == nil {
 		return nil
 	}
@@ -104,7 +117,14 @@ func openLive(name string, site config.Site, s config.Settings, o Options) (*Sou
 	options := fetch.Options{AllowPrivate: s.AllowPrivate, Version: version.Number, Notice: o.Note, Requests: requests}
 
 	// This finds a fault in the description before a folder is made for it.
-	plain := options
+	plain, view := options, cache.Anonymous
+	plain.Getenv = func(variable string) string {
+		// A site with cookie_env is never read without a login, though it may be replayed so.
+		if strings.TrimSpace(os.Getenv(variable)) != "" || variable == site.HTML.CookieEnv {
+			view = cache.SignedIn
+		}
+		return os.Getenv(variable)
+	}
 	plain.Pacer = source.pace.watch(fetch.NewLimiter(nil, o.Note))
 	live, err := Connect(site, plain)
 	if err != nil {
@@ -114,24 +134,55 @@ func openLive(name string, site config.Site, s config.Settings, o Options) (*Sou
 	if source.Site = live; o.NoFolder {
 		return source, nil
 	}
+	choice := folderChoice{site: site, live: live, view: view, settings: s, note: o.Note}
 	// A preset may have found the address itself, such as in the start's handle.
-	resolved := site
-	resolved.BaseURL = live.Base().String()
-	if source.Dir = s.Dir; s.Dir == "" {
-		if source.Dir, err = defaultDir(resolved, live); err != nil {
-			return nil, err
-		}
-	}
-	if source.Folder, err = cache.Open(source.Dir, resolved.Identity()); err != nil {
+	choice.site.BaseURL = live.Base().String()
+	if source.Dir, source.Folder, err = choice.open(); err != nil {
 		return nil, err
 	}
-	source.Snapshot, options.Ledger = source.Folder.Info().Began, source.Folder
-	noteAge(source, o.Note)
-	if source.Site, err = o.Connect(site, options); err == nil {
-		source.Site, err = source.Folder.Wrap(source.Site, cache.Options{Offline: s.Offline, Notice: o.Note})
+	options.Ledger = folderLedger{source}
+	inner, err := o.Connect(site, options)
+	if err == nil {
+		source.inner = inner
+		err = source.wrap(&choice)
 	}
 	if err != nil {
 		return nil, errors.Join(err, source.Close())
 	}
+	noteAge(source, o.Note)
+	if s.Dir == "" {
+		source.renew = func() error { return source.startAnew(&choice) }
+	}
 	return source, nil
 }
+
+// Run calls poll, which reads [Source.Site], until it has read one sound snapshot.
+// It calls it again when an outage has put pages in doubt that poll used, and when
+// poll would extend a default folder that has lain idle, which is then set aside.
+// So poll must take what it needs from the source each time, and have no other effect.
+func (s *Source) Run(ctx context.Context, poll func() error) error {
+	for {
+		err := poll()
+		if s.cached == nil {
+			return err
+		}
+		settling, stop := context.WithTimeout(ctx, longestSettling)
+		revised := errors.Is(s.cached.Settle(settling), cache.ErrRevised)
+		stop()
+		switch {
+		case revised && ctx.Err() != nil:
+			return cache.ErrRevised
+		case revised:
+		case errors.Is(err, cache.ErrIdle) && s.renew != nil:
+			if err := s.renew(); err != nil {
+				return err
+			}
+		default:
+			return err
+		}
+	}
+}
+
+// longestSettling keeps the check of a run's last walls from holding up its result,
+// as it would where the allowance is spent.
+const longestSettling = 15 * time.Second

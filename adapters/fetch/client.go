@@ -19,6 +19,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 )
@@ -71,6 +72,8 @@ type Client struct {
 	hosts map[string]*host
 	// noticed holds the time of the last notice on each topic.
 	noticed map[string]time.Time
+	// cookies are those without which the site does not answer.
+	cookies map[string]string
 }
 
 // New makes a client for site.BaseURL. It sends no request.
@@ -87,8 +90,8 @@ func New(site config.Site, policy Policy, o Options) (*Client, error) {
 	}
 	c := &Client{
 		site: site, policy: policy, options: o, base: base,
-		redactor: newRedactor(policy.Credentials),
-		hosts:    map[string]*host{}, noticed: map[string]time.Time{},
+		redactor: newRedactor(policy.Credentials, site.Secrets()),
+		hosts:    map[string]*host{}, noticed: map[string]time.Time{}, cookies: map[string]string{},
 	}
 	if c.wire, err = newWire(site, base, policy, o); err != nil {
 		return nil, err
@@ -119,7 +122,9 @@ func (c *Client) Close() { c.wire.close() }
 func (c *Client) Do(ctx context.Context, req Request, parse func(*Response) error) error {
 	target, err := parseTarget(nil, req.URL)
 	if err == nil {
-		err = c.retry(ctx, &call{Request: req, target: target, parse: parse})
+		// Only where there is a cache: a server need not accept a parameter that it does not know.
+		afresh := adapters.IsAfresh(ctx) && (c.policy.Cached || c.hostOf(target).cached.Load())
+		err = c.retry(ctx, &call{Request: req, target: target, parse: parse, afresh: afresh})
 	}
 	if err == nil {
 		return nil
@@ -141,12 +146,12 @@ type call struct {
 	rest time.Duration
 	// slowed counts the replies that said so.
 	slowed int
-	// missing is the last attempt's reply, if that was a 404.
-	missing *success
-}
-
-func newProbe(req Request, target *url.URL, parse func(*Response) error) *call {
-	return &call{Request: req, target: target, parse: parse}
+	// afresh has the request go past any cache.
+	afresh bool
+	// status is that of the last reply; 0 if none came.
+	status int
+	// cookies are those that the site has set during this call, by name.
+	cookies map[string]string
 }
 
 // notice passes on at most one message a minute on each topic.

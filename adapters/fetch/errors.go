@@ -112,10 +112,14 @@ func (e *redactedError) Error() string { return e.message }
 func (e *redactedError) Unwrap() error { return e.err }
 
 // newRedactor replaces each credential, whole and in its parts, so that a token
-// is found without its "Bearer" and a cookie without its name.
-func newRedactor(credentials http.Header) *strings.Replacer {
+// is found without its "Bearer" and a cookie without its name. It also replaces the
+// keys in a site file's addresses.
+func newRedactor(credentials http.Header, keys []string) *strings.Replacer {
 	const shortestPart = 8
 	var pairs []string
+	for _, key := range keys {
+		pairs = append(pairs, key, "[secret]")
+	}
 	for _, values := range credentials {
 		for _, value := range values {
 			for _, part := range append([]string{value}, strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" ;=", r) })...) {

@@ -29,6 +29,7 @@ func (c *Client) follow(ctx context.Context, call *call) error {
 		if target, err = parseTarget(target, moved.location); err != nil {
 			return err
 		}
+		target.RawQuery = WithoutCacheBuster(target.RawQuery)
 		if _, answered := h.lastGood(""); h.own && !answered && !call.robots && !SameOrigin(target, c.base) {
 			c.notice("moved", fmt.Sprintf("%s redirects to %s://%s; if the site has moved there, give that as its base URL", call.target, target.Scheme, target.Host))
 		}
@@ -64,7 +65,7 @@ func redirectOf(r *Response) *redirect {
 // exchange sends one request under a permit. The permit is held while the reply
 // is parsed, since only the parser may know that it means "slow down".
 func (c *Client) exchange(ctx context.Context, h *host, call *call, target *url.URL, body []byte, delay time.Duration) (*redirect, error) {
-	claim := h.claim
+	sent, claim := c.address(ctx, h, call, target, body), h.claim
 	claim.Bucket, claim.Gap = call.Bucket, min(delay, h.longestWait())
 	permit, err := c.options.Pacer.Acquire(ctx, claim)
 	if err != nil {
@@ -81,36 +82,46 @@ func (c *Client) exchange(ctx context.Context, h *host, call *call, target *url.
 	began := time.Now()
 	trip := c.wire.begin(call, permit)
 	defer trip.end()
-	reply, err := trip.send(ctx, target, body)
+	call.status, trip.cookies = 0, c.cookiesFor(call, target)
+	reply, err := trip.send(ctx, sent, body)
 	if err != nil {
 		return nil, c.wireError(h, call, target, err)
 	}
-	reply.base = h.own
+	reply.URL, reply.base, call.status = target, h.own, reply.Status
 	report = readReport(reply.Header, c.policy.RateHeaders, h.longestWait())
 	if report.Age = time.Since(trip.answered); time.Since(began) > time.Second {
 		report.Rest = c.policy.SlowPause
 	}
 	if moved := redirectOf(reply); moved != nil {
+		c.takeCookies(call, reply)
 		return moved, nil
 	}
-	if err = classify(call, reply); err == nil {
+	if err = c.classify(call, reply); err == nil {
 		err = call.parse(reply)
 	}
+	// An adapter may take a 404 for a wrong address, but not of an endpoint that has answered.
+	if reply.Status == http.StatusNotFound && adapters.IsBadInput(err) && h.hasAnswered(call.Endpoint) {
+		err = Transient(statusError(reply.Status))
+	}
 	if failure, ok := errors.AsType[*retryError](err); ok {
+		c.takeCookies(call, reply)
 		report.addRest(failure, reply.Header, c.restAfter(call, failure), h.longestWait())
 	} else if !call.robots {
 		seen := success{call.Request, began, reply.Status, reply.Header.Get("Content-Type"), len(reply.Body)}
-		if report.Good = err == nil; reply.Status == http.StatusNotFound {
-			call.missing = new(seen)
-		} else if err == nil {
+		if fromCache(reply.Header) {
+			h.cached.Store(true)
+			seen.began = time.Time{} // it does not show when the server last worked
+		}
+		if report.Good = err == nil; report.Good {
 			c.hostOf(call.target).succeeded(seen)
+			c.keepCookies(call, target)
 		}
 	}
 	return nil, err
 }
 
 // classify catches the statuses that mean the same on every site.
-func classify(call *call, r *Response) error {
+func (c *Client) classify(call *call, r *Response) error {
 	switch {
 	case call.TimeoutErr != nil && (r.Status == http.StatusBadGateway || r.Status == http.StatusGatewayTimeout):
 		return call.TimeoutErr
@@ -118,6 +129,8 @@ func classify(call *call, r *Response) error {
 		return SlowDown(0, statusError(r.Status))
 	case r.Status == http.StatusRequestTimeout, r.Status >= 500 && r.Status != http.StatusNotImplemented:
 		return Transient(statusError(r.Status))
+	case c.policy.Vet != nil && !call.robots:
+		return c.policy.Vet(r)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -13,18 +14,13 @@ type host struct {
 	// own is set for the base URL's host, and unset for a discovered one.
 	own   bool
 	claim Claim
+	// cached is set once a reply has come from a cache.
+	cached atomic.Bool
 
 	mu sync.Mutex
 	// good holds the last success of each endpoint, and last that of any.
 	good map[string]success
 	last success
-	// found is the last page that existed, and looks those of the 404s that were checked.
-	found success
-	looks map[look]bool
-	// missingRun counts the 404s since found, and missingTotal all of them.
-	missingRun, missingTotal int
-	// outage is set once a page that exists has failed after a 404.
-	outage bool
 	// givenUp counts each endpoint's pages that became walls.
 	givenUp map[string]int
 	// turnedAway counts each endpoint's replies of [NotServed], and closed holds the last.
@@ -51,7 +47,7 @@ func (c *Client) hostOf(u *url.URL) *host {
 	defer c.mu.Unlock()
 	h := c.hosts[name]
 	if h == nil {
-		h = &host{name: name, own: name == HostName(c.base), good: map[string]success{}, looks: map[look]bool{}, robots: map[string]*robotsFile{}}
+		h = &host{name: name, own: name == HostName(c.base), good: map[string]success{}, robots: map[string]*robotsFile{}}
 		h.givenUp, h.turnedAway, h.closed = map[string]int{}, map[string]int{}, map[string]error{}
 		h.claim = Claim{
 			Host:     name,
@@ -83,9 +79,7 @@ func (h *host) succeeded(s success) {
 	if old, known := h.good[s.request.Endpoint]; known && s.status >= 300 && old.status < 300 {
 		return
 	}
-	if h.good[s.request.Endpoint], h.last = s, s; s.status < 300 {
-		h.found, h.missingRun = s, 0
-	}
+	h.good[s.request.Endpoint], h.last = s, s
 }
 
 // lastGood is the endpoint's last success, or else the host's.
@@ -96,6 +90,13 @@ func (h *host) lastGood(endpoint string) (s success, known bool) {
 		return s, true
 	}
 	return h.last, h.last.status != 0
+}
+
+func (h *host) hasAnswered(endpoint string) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	_, answered := h.good[endpoint]
+	return answered
 }
 
 // lacksEndpoint reports whether an endpoint of the base host has only ever failed.

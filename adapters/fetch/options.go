@@ -118,7 +118,13 @@ type Policy struct {
 	// Probe is a URL on the base host that gives 200 while the site is up. It
 	// tells a broken page from an outage until some other request has succeeded.
 	Probe string
-	Doubt Doubt
+	// Cached says that the site's servers usually stand behind a cache, whether or
+	// not their replies show it.
+	Cached bool
+	// Cookies sends back those that the base host sets before it answers.
+	Cookies bool
+	// Vet, if set, sees each reply before its parser, probes too, and may return a parser's error.
+	Vet func(*Response) error
 }
 
 // Limit is one of a host's allowances.

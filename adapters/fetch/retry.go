@@ -49,11 +49,7 @@ func (c *Client) retry(ctx context.Context, call *call) error {
 		if err := h.closure(call.Endpoint); err != nil {
 			return err
 		}
-		call.missing = nil
 		err := c.follow(ctx, call)
-		if call.missing != nil {
-			err = c.checkMissing(ctx, h, call, err)
-		}
 		if err == nil {
 			return nil
 		}
@@ -182,7 +178,14 @@ func (c *Client) answers(ctx context.Context, h *host, endpoint string, since ti
 		return false
 	}
 	good.request.TimeoutErr = nil
-	return c.follow(ctx, newProbe(good.request, target, good.recognize)) == nil
+	// A cache may keep serving the page while the server is down, so the probe goes past it.
+	probe := &call{Request: good.request, target: target, parse: good.recognize, afresh: true}
+	if err = c.follow(ctx, probe); err != nil && probe.status > 0 && probe.status < 500 && !c.policy.Cached && !h.cached.Load() {
+		// The server is there, and may only dislike the added parameter.
+		probe.afresh = false
+		err = c.follow(ctx, probe)
+	}
+	return err == nil
 }
 
 var errUnlike = errors.New("the reply is unlike the earlier one")

@@ -7,12 +7,23 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strings"
 	"time"
 
 	"code.dny.dev/ssrf"
 )
 
 const dialTimeout = 10 * time.Second
+
+const manyDescriptors = 1 << 16
+
+// socketShare is the most requests under way, and the most idle connections on each
+// of the two routes. It leaves descriptors to the crawl folder, which without
+// them could neither write nor close.
+func socketShare() int {
+	const reserved = 32
+	return max(1, (descriptors()-reserved)/3)
+}
 
 // guardian refuses private, loopback, link-local and other special addresses.
 var guardian = ssrf.New(ssrf.WithAnyPort())
@@ -72,7 +83,7 @@ func newRoute(dial dialFunc, proxy func(*http.Request) (*url.URL, error)) *http.
 		DialContext:            redialing(dial),
 		ForceAttemptHTTP2:      true,
 		TLSHandshakeTimeout:    dialTimeout,
-		MaxIdleConns:           512,
+		MaxIdleConns:           min(512, socketShare()),
 		MaxIdleConnsPerHost:    MaxInFlight,
 		IdleConnTimeout:        time.Minute,
 		MaxResponseHeaderBytes: 256 << 10,
@@ -86,6 +97,9 @@ func (t *transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	trip := tripOf(r)
 	if !trip.call.robots && SameOrigin(r.URL, t.base) {
 		copyHeader(r.Header, t.credentials)
+	}
+	if trip.cookies != "" {
+		r.Header.Set("Cookie", strings.TrimPrefix(r.Header.Get("Cookie")+"; "+trip.cookies, "; "))
 	}
 	route, err := t.route(r)
 	if err != nil {

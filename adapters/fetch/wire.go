@@ -41,6 +41,7 @@ type wire struct {
 	// collectors are pooled because colly keeps a request's context in its collector.
 	collectors sync.Pool
 	long       chan struct{}
+	sockets    chan struct{}
 }
 
 func newWire(site config.Site, base *url.URL, policy Policy, o Options) (*wire, error) {
@@ -54,6 +55,7 @@ func newWire(site config.Site, base *url.URL, policy Policy, o Options) (*wire, 
 		timeout:   cmp.Or(site.Timeout, defaultTimeout),
 		requests:  o.Requests,
 		long:      make(chan struct{}, longBodies),
+		sockets:   make(chan struct{}, socketShare()),
 	}
 	copyHeader(w.header, policy.Header)
 	w.header.Set("User-Agent", agent)
@@ -95,6 +97,7 @@ type trip struct {
 	written  atomic.Bool
 	answered time.Time
 	long     bool
+	cookies  string
 }
 
 type tripKey struct{}
@@ -122,6 +125,12 @@ func (t *trip) wroteHeaders() {
 }
 
 func (t *trip) send(ctx context.Context, target *url.URL, body []byte) (*Response, error) {
+	select {
+	case t.wire.sockets <- struct{}{}:
+		defer func() { <-t.wire.sockets }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	ctx, cancel := context.WithTimeout(ctx, t.wire.timeout)
 	defer cancel()
 	header := maps.Clone(t.wire.header)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,6 +32,9 @@ type document struct {
 	// id is where the page came from, and canonical where it says it belongs.
 	id, canonical     string
 	noIndex, noFollow bool
+	// refreshes is set if the page soon gives way to refreshTo, which is empty outside the site.
+	refreshes bool
+	refreshTo string
 
 	base     *whatwg.Url
 	baseSize int
@@ -54,7 +58,7 @@ func parseDocument(within scope, r *fetch.Response) (*document, error) {
 	for _, value := range r.Header.Values("X-Robots-Tag") {
 		d.obey(value)
 	}
-	d.readHead()
+	d.readHead(r.Header.Get("Refresh"))
 	if link := r.Link("canonical"); link != nil && d.canonical == "" {
 		d.canonical = d.resolve(link.String())
 	}
@@ -80,7 +84,7 @@ func parseTree(body []byte, contentType string) (*html.Node, error) {
 
 // readHead looks through the whole page, as a browser or a search engine would,
 // but for the canonical link: one in the body may be a visitor's.
-func (d *document) readHead() {
+func (d *document) readHead(refresh string) {
 	var base, canonical string
 	for n := range d.root.Descendants() {
 		switch n.DataAtom {
@@ -94,6 +98,10 @@ func (d *document) readHead() {
 			if name := strings.ToLower(attribute(n, "name")); name == "robots" || name == "crawlsample" {
 				d.obey(attribute(n, "content"))
 			}
+			// One within <noscript> leads every page to the same notice.
+			if strings.EqualFold(attribute(n, "http-equiv"), "refresh") && n.Parent.DataAtom != atom.Noscript {
+				refresh = cmp.Or(refresh, attribute(n, "content"))
+			}
 		default:
 		}
 	}
@@ -105,7 +113,16 @@ func (d *document) readHead() {
 	if d.baseSize = len(d.base.Href(true)); canonical != "" {
 		d.canonical = d.resolve(canonical)
 	}
+	if found := soonRefresh.FindStringSubmatch(refresh); found != nil {
+		if d.refreshes, d.refreshTo = true, d.id; found[1] != "" {
+			d.refreshTo = d.resolve(found[1])
+		}
+	}
 }
+
+// soonRefresh matches a refresh within ten seconds. A later one ends a session or
+// renews a page that is meant to be read.
+var soonRefresh = regexp.MustCompile(`(?i)^\s*0*(?:\d|10)(?:\.\d*)?\s*(?:$|[;,\s]\s*(?:url\s*=\s*)?['"]?(.*?)['"]?\s*$)`)
 
 // obey reads robots rules. A crawler's name and a colon may come before some,
 // which then hold for that crawler alone.

@@ -51,7 +51,7 @@ func (s scope) idOf(u *whatwg.Url) string {
 	if u.Host() != s.host || u.Scheme() != "http" && u.Scheme() != "https" {
 		return ""
 	}
-	id := tidyEscapes(u.Pathname() + u.Search())
+	id := tidyEscapes(withoutSession(u.Pathname(), u.Search()))
 	if len(id) > maxID || !s.holds(id) {
 		return ""
 	}

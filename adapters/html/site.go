@@ -38,6 +38,7 @@ type Site struct {
 	cookieEnv string
 	// witness is the id of a page that showed the login.
 	witness atomic.Pointer[string]
+	aliases aliases
 }
 
 // New checks a site file's html keys. It sends no request.
@@ -47,6 +48,7 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 		return nil, badinput.Errorf("the site's address (base_url or --base-url): %w", err)
 	}
 	s := &Site{cookieEnv: site.HTML.CookieEnv}
+	s.aliases = aliases{chooses: map[string]bool{}, undecided: map[string]int{}, homes: map[string]content{}}
 	if s.scope, s.start, err = newScope(base); err != nil {
 		return nil, badinput.Errorf("the site's address (base_url or --base-url): %w", err)
 	}
@@ -59,9 +61,7 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	}
 	s.witness.Store(&witness)
 	policy := fetch.Policy{Header: http.Header{"Accept": {"text/html, application/xhtml+xml, */*;q=0.1"}}, Probe: s.scope.url(witness)}
-	if s.loggedIn != nil {
-		policy.Doubt = fetch.DoubtNone
-	}
+	policy.Cookies, policy.Vet = true, refuseChallenge
 	if policy.Credentials, err = credentials(site, o); err != nil {
 		return nil, err
 	}
@@ -155,24 +155,38 @@ func (s *Site) readProfile(ctx context.Context, name string) (page adapters.Page
 	if id == "" {
 		return page, wall(adapters.OutOfScope, "not a page of the site")
 	}
+	var here string
+	var claimsHome content
 	err = s.visit(ctx, id, "profile", func(d *document) (err error) {
-		here := s.account(d.id)
-		if here == "" {
+		if here = s.account(d.id); here == "" {
 			return wall(adapters.Hidden, "redirected to a page that is no profile")
 		}
 		if d.noIndex || d.noFollow {
 			return wall(adapters.OptedOut, "asks not to be crawled")
 		}
-		page = adapters.Page{Profile: adapters.Profile{ID: cmp.Or(s.account(d.canonical), here)}}
+		page, claimsHome = adapters.Page{Profile: adapters.Profile{ID: cmp.Or(s.account(d.canonical), here)}}, nil
+		if page.Profile.ID != here && s.isHome(page.Profile.ID) {
+			claimsHome = d.content(s.links)
+		}
 		if page.Profile.Fields, err = extract(s.fields, d.root); err != nil {
 			return err
 		}
 		// A page that names another as canonical may hold only some of its links.
-		if len(s.lists) == 0 && (page.Profile.ID == here || page.Profile.ID == id) {
+		if len(s.lists) == 0 && (page.Profile.ID == here || page.Profile.ID == id || claimsHome != nil) {
 			page.Chunks, err = s.chunk(d, s.links, s.next, 0)
 		}
 		return err
 	})
+	if err == nil && claimsHome != nil {
+		var same bool
+		if same, err = s.isLikeHome(ctx, claimsHome, page.Profile.ID); !same {
+			page.Profile.ID = here
+		}
+	}
+	if err != nil {
+		return page, err
+	}
+	err = s.plainIDs(ctx, &page)
 	return page, err
 }
 
@@ -195,6 +209,9 @@ func (s *Site) readList(ctx context.Context, req adapters.Request) (page adapter
 		page.Chunks, err = s.chunk(d, s.links, s.next, req.List)
 		return err
 	})
+	if err == nil {
+		err = s.plainIDs(ctx, &page)
+	}
 	return page, err
 }
 
@@ -210,6 +227,9 @@ func (s *Site) readDirectory(ctx context.Context, cursor string) (page adapters.
 	})
 	if fetch.WallOf(err) != adapters.NoWall {
 		return page, fmt.Errorf("cannot read the directory page %s: %s; walk the site without --frame", id, err.Error())
+	}
+	if err == nil {
+		err = s.plainIDs(ctx, &page)
 	}
 	return page, err
 }

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/andybalholm/cascadia"
+
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 )
@@ -52,7 +54,34 @@ func (s *Site) loggedOut(sign string) error {
 	return fmt.Errorf("not logged in (%s); put a fresh cookie in %s and run the same command again", sign, variable)
 }
 
+// get follows a page that refreshes to another, as it would a redirect.
 func (s *Site) get(ctx context.Context, id, endpoint string, read func(*document) error) error {
+	for range fetch.MaxRedirects + 1 {
+		movedTo := ""
+		err := s.getOne(ctx, id, endpoint, func(d *document) error {
+			switch {
+			case !d.refreshes:
+			case d.refreshTo == "":
+				return wall(adapters.OutOfScope, "refreshes to a page outside the site")
+			case d.refreshTo != d.id:
+				movedTo = d.refreshTo
+				return nil
+			case !d.shows(anyLink):
+				// It has perhaps set a cookie, which the next try sends.
+				return fetch.Refused(adapters.Hidden, errors.New("the page only reloads itself"))
+			}
+			return read(d)
+		})
+		if id = movedTo; err != nil || id == "" {
+			return err
+		}
+	}
+	return wall(adapters.Unreachable, "refreshes without end")
+}
+
+var anyLink = cascadia.MustCompile(everyLink)
+
+func (s *Site) getOne(ctx context.Context, id, endpoint string, read func(*document) error) error {
 	request := fetch.Request{
 		URL: s.scope.url(id), Endpoint: endpoint, WantBody: isHTML,
 		Follow: func(to *url.URL) bool { return s.scope.idOfTyped(to.String()) != "" },
@@ -72,7 +101,7 @@ func (s *Site) get(ctx context.Context, id, endpoint string, read func(*document
 		if err != nil {
 			return err
 		}
-		if s.loggedIn != nil {
+		if s.loggedIn != nil && (!d.refreshes || d.refreshTo == d.id) {
 			if !d.shows(s.loggedIn) {
 				return s.loggedOut(id + " shows nothing for the logged_in selector")
 			}

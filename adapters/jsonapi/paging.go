@@ -141,6 +141,7 @@ func onSameServer(target, from *url.URL) string {
 	if strings.EqualFold(target.Hostname(), from.Hostname()) {
 		target.Scheme, target.Host = from.Scheme, from.Host
 	}
+	target.RawQuery = fetch.WithoutCacheBuster(target.RawQuery)
 	return target.String()
 }
 

@@ -62,9 +62,7 @@ func NewPreset(site config.Site, preset Preset, o fetch.Options) (*Site, error) 
 	if s.token, err = ReadToken(o, site.TokenEnv, cmp.Or(spec.Auth, Bearer), preset.TokenAdvice); err != nil {
 		return nil, err
 	}
-	if policy.Credentials = s.token.Header; preset.Name == "" && len(policy.Credentials) > 0 {
-		policy.Doubt = fetch.DoubtAll
-	}
+	policy.Credentials = s.token.Header
 	if preset.Name == "" && len(site.Start) > 0 && !strings.HasPrefix(site.Start[0], IDPrefix) {
 		policy.Probe = s.profile.paging.address(s.profile.url.expand("{id}", site.Start[0]).expand("{ref}", site.Start[0]), adapters.Request{})
 	}

@@ -234,3 +234,11 @@ func TestTemplateHoldsWithEveryKeyUncommented(t *testing.T) {
 		t.Errorf("got %+v", traits)
 	}
 }
+
+func TestAKeyInAnAddressIsInNoMessage(t *testing.T) {
+	const key = "hunter2hunter2"
+	site := open(t, standin.Serve(t, standin.Fixed(http.StatusBadGateway, "")), "profile: /users/{id}?key="+key)
+	if _, err := site.Read(t.Context(), adapters.Request{ID: "ann"}); err == nil || strings.Contains(err.Error(), key) || !strings.Contains(err.Error(), "/users/ann") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -86,7 +86,7 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	if s.token, err = jsonapi.ReadToken(o, site.TokenEnv, jsonapi.Bearer, advice); err != nil {
 		return nil, err
 	}
-	policy := fetch.Policy{Limits: limits, Probe: nodeInfo, Credentials: s.token.Header, Header: http.Header{"Accept": {"application/json"}}}
+	policy := fetch.Policy{Limits: limits, Probe: nodeInfo, Cached: true, Credentials: s.token.Header, Header: http.Header{"Accept": {"application/json"}}}
 	if s.Client, err = fetch.New(site, policy, o); err != nil {
 		return nil, err
 	}

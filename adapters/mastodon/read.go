@@ -96,6 +96,9 @@ func (s *Site) refusal(server string, reply jsonapi.Reply) (adapters.Wall, error
 		if server == s.host {
 			return 0, badinput.Errorf("%s has no Mastodon API at %s; start from the account's profile URL, or give the server's own address as --base-url", server, reply.URL.Path)
 		}
+		if !strings.HasSuffix(reply.URL.Path, "/lookup") {
+			return 0, reply.Unexpected() // it has given the account, so it has the API
+		}
 		return 0, fetch.NotServed(adapters.Unreachable, errors.New("the server has no Mastodon API"))
 	case http.StatusUnauthorized, http.StatusForbidden, http.StatusUnprocessableEntity:
 		if closed := own || reply.Status == http.StatusUnauthorized; closed && server == s.host {

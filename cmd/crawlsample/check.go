@@ -23,7 +23,8 @@ func checkCommand() *cobra.Command {
 expression can use, how lists are paged, the limits, how long a budget will take,
 and whether a walk or the site's own index is the cheaper route.
 
-It always asks the site itself, and keeps nothing.
+It always asks the site itself, and keeps nothing. It exits with status 2 if
+the site could not be polled as it is described.
 
 ` + aboutSite,
 		Example: `  crawlsample check bluesky --start ann.bsky.social --budget 20000
@@ -55,5 +56,5 @@ func runCheck(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	pace := report.Pace{Limits: source.Limits(), RequestsPerHour: source.RequestsPerHour(), Budget: cmp.Or(s.Budget, poll.DefaultBudget)}
-	return report.Check(cmd.OutOrStdout(), found, pace)
+	return cmp.Or(report.Check(cmd.OutOrStdout(), found, pace), found.Fault())
 }

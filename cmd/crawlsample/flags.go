@@ -43,6 +43,7 @@ func siteFlags(f *pflag.FlagSet) {
 func folderFlags(f *pflag.FlagSet) {
 	f.String("dir", "", "the crawl `FOLDER` (default: one per site, in your cache folder)")
 	f.Bool("offline", false, "send nothing; fail if the crawl folder lacks a page")
+	f.Bool("retry-walls", false, "ask again for the stored pages that were missing, empty or unreachable")
 }
 
 func questionFlags(f *pflag.FlagSet) {
@@ -62,7 +63,7 @@ func limitFlags(defaultBudget string) func(*pflag.FlagSet) {
 		f.Int("posts-budget", 0, "read at most `N` pages of posts on top (default: as many again)")
 		f.Int("classify-budget", 0, "classify at most `N` accounts")
 		f.String("margin", "", "stop once every fraction is within ±`X`: 0.02, or 10% of its value")
-		f.Duration("max-time", 0, "stop after this long, such as 8h")
+		f.Var(new(config.DurationFlag), "max-time", "stop after this long, such as 8h or 1d")
 	}
 }
 

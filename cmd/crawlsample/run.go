@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -58,7 +59,14 @@ func runPoll(cmd *cobra.Command, name string, s config.Settings, ask poller, sho
 		tuneCollector()
 	}
 
-	result, err := ask(cmd.Context(), source.Site, connect(options, source, meter))
+	var result *poll.Result
+	deadline := time.Now().Add(s.MaxTime)
+	err = source.Run(cmd.Context(), func() (err error) {
+		result, err = ask(cmd.Context(), source.Site, connect(options, source, meter))
+		// A run that is repeated gets the time that is left, and enough to replay.
+		options.MaxTime = max(time.Until(deadline), s.MaxTime/10)
+		return err
+	})
 	meter.Close()
 	if err != nil {
 		return err

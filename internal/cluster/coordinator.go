@@ -128,7 +128,7 @@ func (c *Coordinator) Read(ctx context.Context, req adapters.Request) (adapters.
 		defer c.mu.Unlock()
 		delete(c.jobs, id)
 	}()
-	message, err := json.Marshal(job{Crawl: c.id, ID: id, Request: req})
+	message, err := json.Marshal(job{Crawl: c.id, ID: id, Request: req, Afresh: adapters.IsAfresh(ctx)})
 	if err != nil {
 		return adapters.Page{}, err
 	}

@@ -51,6 +51,8 @@ type job struct {
 	Crawl   string
 	ID      uint64
 	Request adapters.Request
+	// Afresh carries [adapters.Afresh] to the worker.
+	Afresh bool `json:",omitzero"`
 }
 
 // description tells a worker which site a crawl reads.

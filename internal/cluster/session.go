@@ -113,8 +113,11 @@ func (s *session) claim(job uint64) bool {
 // fetch reads a page and sends it back, in as many parts as NATS needs.
 func (s *session) fetch(j job) {
 	page, err := adapters.Page{}, s.unfit
-	if err == nil {
-		page, err = s.site.Read(s.ctx, j.Request)
+	if ctx := s.ctx; err == nil {
+		if j.Afresh {
+			ctx = adapters.Afresh(ctx)
+		}
+		page, err = s.site.Read(ctx, j.Request)
 	}
 	if s.ctx.Err() != nil {
 		return

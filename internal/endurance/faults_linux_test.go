@@ -191,6 +191,8 @@ func TestAPageThatFailsForGoodIsReportedAndPassed(t *testing.T) {
 		if r := again.result(); r.Cost.Pages != 300 || !strings.Contains(fmt.Sprint(r.Warnings), "kept failing") {
 			t.Errorf("%d pages, the walls %v and the warnings %v", r.Cost.Pages, r.Walls, r.Warnings)
 		}
+		v.calm()
+		v.estimate("crawl", 300, "--retry-walls").equals(v.estimate("calm", 300).figures())
 	}, slices.Collect(maps.Keys(victims))...)
 }
 

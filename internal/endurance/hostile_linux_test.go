@@ -83,7 +83,7 @@ func TestEndlessPagingAndEndlessPagesMeetALimit(t *testing.T) {
 	url := standin.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, `<html><a href="..">up</a><a href="a/">a</a><a href="b/">b</a>`)
 		if page, _ := strconv.Atoi(r.FormValue("page")); r.URL.Path == "/a/" {
-			turned.Add(1)
+			turned.Store(max(turned.Load(), int64(page+1)))
 			for i := range perPage {
 				fmt.Fprintf(w, `<a href="%d-%d/">more</a><a rel="next" href="?page=%d">next</a>`, page, i, page+1)
 			}

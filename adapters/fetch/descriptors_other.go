@@ -1,0 +1,5 @@
+//go:build !unix
+
+package fetch
+
+func descriptors() int { return manyDescriptors }
