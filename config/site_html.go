@@ -13,11 +13,14 @@ type HTML struct {
 	Profile string `yaml:"profile"`
 	// Lists are the URL templates of an account's lists, such as /u/{id}/friends.
 	Lists List `yaml:"lists"`
-	// Directory is the first page of the member index.
+	// Directory is the first page of the member index, or any page with {page} for its number.
 	Directory string `yaml:"directory"`
 	// DirectoryLinks and DirectoryNext are Links and Next for the member index.
 	DirectoryLinks string `yaml:"directory_links"`
 	DirectoryNext  string `yaml:"directory_next"`
+	// DirectoryMembers names the field that is true for just the accounts in the
+	// member index, where that holds only some.
+	DirectoryMembers string `yaml:"directory_members"`
 
 	// CookieEnv names the environment variable that holds a login cookie.
 	CookieEnv string `yaml:"cookie_env"`

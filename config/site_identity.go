@@ -36,12 +36,16 @@ func (s Site) Identity() Identity {
 		if s.HTML.CookieEnv != "" {
 			s.HTML.CookieEnv = "set"
 		}
-		s.HTML.LoggedIn = ""
+		s.HTML.LoggedIn, s.HTML.DirectoryMembers = "", ""
 		rules = s.HTML
 	case "json":
 		if s.JSON.Posts != nil {
 			s.JSON.Posts = new(*s.JSON.Posts)
 			s.JSON.Posts.Count, s.JSON.Posts.Latest = "", ""
+		}
+		if s.JSON.Index != nil {
+			s.JSON.Index = new(*s.JSON.Index)
+			s.JSON.Index.Members = ""
 		}
 		rules = s.JSON
 	default:

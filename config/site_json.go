@@ -170,6 +170,9 @@ type JSONIndex struct {
 	// Numeric says that ids count up from 1, and that the offset is the id after
 	// which a page begins.
 	Numeric bool `yaml:"numeric"`
+	// Members names the field that is true for just the accounts in the index,
+	// where that holds only some.
+	Members string `yaml:"members"`
 	// Covers says who is in the index.
 	Covers string `yaml:"covers"`
 }

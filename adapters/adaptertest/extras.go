@@ -1,7 +1,6 @@
 package adaptertest
 
 import (
-	"strconv"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -55,28 +54,5 @@ func (s *suite) checkPostFields(t *testing.T) {
 		if newest := s.network.Accounts[Author].Posts[0].Date; author.Get(name).Time.AddDate(0, 0, 1).Before(newest) {
 			t.Errorf("%s is %+v, but there is a post of %v", name, author.Get(name), newest)
 		}
-	}
-}
-
-func (s *suite) checkIndex(t *testing.T) {
-	index, req := s.traits.Index, adapters.Request{Kind: adapters.KindIndex}
-	var entries []adapters.Profile
-	switch index.Kind {
-	case adapters.NoIndex:
-		t.Skip("the site has no index")
-	case adapters.CursorIndex:
-		entries = s.byCursor(t, req, s.chunk(t, req))
-	case adapters.PagedIndex:
-		entries = s.byNumber(t, req, s.chunk(t, req).Total, index.PageSize)
-	case adapters.NumericIndex:
-		for ; req.Page < maxPages && len(s.entries(s.chunk(t, req))) > 0; req.Page++ {
-			for k := range index.PageSize {
-				id := index.Prefix + strconv.Itoa(req.Page*index.PageSize+k+1)
-				entries = append(entries, s.read(t, adapters.Request{ID: id}).Profile)
-			}
-		}
-	}
-	if got := s.openAmong(t, entries, index.Full, index.Full, index.Full); len(got) != len(s.pages) {
-		t.Errorf("the index has %d open accounts of %d", len(got), len(s.pages))
 	}
 }

@@ -64,16 +64,21 @@ func (s *suite) checkFaults(t *testing.T) {
 	for name, broken := range s.faults() {
 		s.fault.Store(&broken)
 		for _, req := range requests {
-			site := s.Open(t, s.network, s.baseURL)
-			ctx, cancel := context.WithTimeout(t.Context(), 40*time.Millisecond)
-			if page, err := site.Read(ctx, req); err == nil {
+			if page, err := s.readBriefly(t, req); err == nil {
 				t.Errorf("%s: Read(%+v) = %+v, want an error", name, req, page)
 			}
-			cancel()
 		}
 	}
 	s.fault.Store(nil)
 	if got := s.read(t, requests[1]); !reflect.DeepEqual(got, want) {
 		t.Error("the page differs after the faults")
 	}
+}
+
+// readBriefly gives a fresh adapter a moment to read a page.
+func (s *suite) readBriefly(t *testing.T, req adapters.Request) (adapters.Page, error) {
+	site := s.Open(t, s.network, s.baseURL)
+	ctx, cancel := context.WithTimeout(t.Context(), 40*time.Millisecond)
+	defer cancel()
+	return site.Read(ctx, req)
 }

@@ -117,15 +117,23 @@ func (s *suite) checkLookup(t *testing.T) {
 	if s.traits.LookupSize == 0 {
 		t.Skip("the site has no lookup")
 	}
-	var ids []string
+	var ids, refs []string
 	for i := range s.network.Accounts {
-		if id := s.read(t, adapters.Request{ID: s.names(i)[0]}).Profile.ID; id != "" {
-			ids = append(ids, id)
+		if profile := s.read(t, adapters.Request{ID: s.names(i)[0]}).Profile; profile.ID != "" {
+			// A Ref may be unknown, or have passed to another account.
+			if i%10 == 5 {
+				profile.Ref = ""
+			} else if i%10 == 6 {
+				profile.Ref = refs[0]
+			}
+			ids, refs = append(ids, profile.ID), append(refs, profile.Ref)
 		}
 	}
 	found := 0
 	for batch := range slices.Chunk(ids, s.traits.LookupSize) {
-		for _, chunk := range s.read(t, adapters.Request{Kind: adapters.KindLookup, IDs: batch}).Chunks {
+		req := adapters.Request{Kind: adapters.KindLookup, IDs: batch, Refs: refs[:len(batch)]}
+		refs = refs[len(batch):]
+		for _, chunk := range s.read(t, req).Chunks {
 			for _, entry := range s.entries(chunk) {
 				if _, open := s.numbers[entry.ID]; !open {
 					s.checkStranger(t, entry, true)

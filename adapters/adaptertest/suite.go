@@ -59,8 +59,10 @@ func Run(t *testing.T, subject Subject) {
 	t.Run("lookup", s.checkLookup)
 	t.Run("posts", s.checkPosts)
 	t.Run("index", s.checkIndex)
+	t.Run("keyed lists", s.checkKeyedLists)
 	if s.Serve != nil {
 		t.Run("faults", s.checkFaults)
+		t.Run("index faults", s.checkIndexFaults)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/andybalholm/cascadia"
 
+	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/config"
 )
 
@@ -28,6 +29,7 @@ type rules struct {
 	lists                         []*pattern
 	directory                     string
 	directoryLinks, directoryNext selector
+	index                         adapters.Index
 }
 
 func compileRules(c config.HTML, within scope) (r rules, err error) {
@@ -59,10 +61,8 @@ func compileRules(c config.HTML, within scope) (r rules, err error) {
 	if r.fields, err = compileFields(c.Fields); err != nil {
 		return r, err
 	}
-	if c.Directory != "" {
-		if r.directory = within.idOfTyped(c.Directory); r.directory == "" || placeholder.MatchString(c.Directory) {
-			return r, errors.New("directory: give the address of its first page, within the site; directory_next selects the link to the next")
-		}
+	if err = r.compileDirectory(c, within); err != nil {
+		return r, err
 	}
 	err = r.compilePatterns(c, within)
 	return r, err

@@ -11,7 +11,6 @@ import (
 	"context"
 	_ "embed" // the template
 	"errors"
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/internal/indexing"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 )
@@ -39,6 +39,7 @@ type Site struct {
 	// witness is the id of a page that showed the login.
 	witness atomic.Pointer[string]
 	aliases aliases
+	repeats indexing.Repeats
 }
 
 // New checks a site file's html keys. It sends no request.
@@ -101,9 +102,7 @@ func (s *Site) Traits() adapters.Traits {
 	for i, list := range s.lists {
 		traits.Lists = append(traits.Lists, adapters.List{Name: list.lastWord(), Inverse: len(s.lists) - 1 - i})
 	}
-	if s.directory != "" {
-		traits.Index = adapters.Index{Kind: adapters.CursorIndex, Covers: "the members whom the site's directory lists"}
-	}
+	traits.Index = s.index
 	return traits
 }
 
@@ -123,7 +122,7 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 	case req.Kind == adapters.KindList && req.List >= 0 && req.List < max(1, len(s.lists)):
 		return fetch.OrWall(s.readList(ctx, req))
 	case req.Kind == adapters.KindIndex && s.directory != "":
-		return s.readDirectory(ctx, req.Cursor)
+		return s.readDirectory(ctx, req)
 	}
 	return adapters.Page{}, errors.New("the html adapter has no page of kind " + strconv.Itoa(int(req.Kind)))
 }
@@ -209,25 +208,6 @@ func (s *Site) readList(ctx context.Context, req adapters.Request) (page adapter
 		page.Chunks, err = s.chunk(d, s.links, s.next, req.List)
 		return err
 	})
-	if err == nil {
-		err = s.plainIDs(ctx, &page)
-	}
-	return page, err
-}
-
-// readDirectory never gives a wall, which would cut the index short unseen.
-func (s *Site) readDirectory(ctx context.Context, cursor string) (page adapters.Page, err error) {
-	id := s.scope.idOfTyped(cmp.Or(cursor, s.directory))
-	err = s.visit(ctx, id, "directory", func(d *document) (err error) {
-		if d.noFollow {
-			return wall(adapters.OptedOut, "it asks that its links not be followed")
-		}
-		page.Chunks, err = s.chunk(d, s.directoryLinks, s.directoryNext, 0)
-		return err
-	})
-	if fetch.WallOf(err) != adapters.NoWall {
-		return page, fmt.Errorf("cannot read the directory page %s: %s; walk the site without --frame", id, err.Error())
-	}
 	if err == nil {
 		err = s.plainIDs(ctx, &page)
 	}

@@ -94,6 +94,9 @@ func links(page adapters.Page) (ids []string) {
 func forum(n *adaptertest.Network) http.Handler {
 	list := func(w http.ResponseWriter, r *http.Request, accounts []int) {
 		from, _ := strconv.Atoi(r.FormValue("from"))
+		if page, err := strconv.Atoi(r.FormValue("page")); err == nil {
+			from = min(25*(page-1), len(accounts))
+		}
 		fmt.Fprint(w, `<html><nav><a href="/u/user0/following">not a member</a></nav><ul class="people">`)
 		for _, i := range accounts[from:min(from+25, len(accounts))] {
 			fmt.Fprintf(w, `<li><a href="/u/%s/?sid=%d">profile</a> <a href="/help">?</a>`, adaptertest.Handle(i), from)
@@ -132,6 +135,7 @@ func TestConformance(t *testing.T) {
 	for name, keys := range map[string]string{
 		"links on the profile": common + "next: a[rel~=next]",
 		"lists and directory":  common + "lists: ['/u/{id}/followers', 'u/{id}/following']\ndirectory: /members",
+		"numbered directory":   common + "next: a[rel~=next]\ndirectory: /members?page={page}",
 	} {
 		t.Run(name, func(t *testing.T) {
 			adaptertest.Run(t, adaptertest.Subject{
@@ -296,8 +300,8 @@ func TestForumWithQueries(t *testing.T) {
 			t.Errorf("%+v leads to the login page, but gave %+v", req, page)
 		}
 	}
-	if _, err := site.Read(t.Context(), adapters.Request{Kind: adapters.KindIndex}); err == nil || site.Traits().Lists[0].Name != "friends" {
-		t.Errorf("a missing directory gave %v; lists %v", err, site.Traits().Lists)
+	if page := read(t, site, adapters.Request{Kind: adapters.KindIndex}); page.Profile.Wall != adapters.Gone || site.Traits().Lists[0].Name != "friends" {
+		t.Errorf("a missing directory gave %+v; lists %v", page, site.Traits().Lists)
 	}
 }
 
@@ -341,7 +345,8 @@ func TestBadKeys(t *testing.T) {
 		`profile: ^/u/\d+$`:                   "not a regular expression",
 		"profile: /u/":                        "{id}",
 		"profile: /u/{id}\nlists: /f/{name}":  "{name} is not in profile",
-		"directory: /m?p={page}":              "first page",
+		"directory: /m\ndirectory_members: x": "type: bool",
+		"directory: /m?p={n}":                 "first page",
 	} {
 		if _, err := build("https://forum.example", keys); !adapters.IsBadInput(err) || !strings.Contains(err.Error(), words) {
 			t.Errorf("%q: got %v, want %q", keys, err, words)

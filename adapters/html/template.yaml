@@ -23,7 +23,7 @@ fields:
 # addresses, for followers and following), and where the member index begins.
 # profile: /u/{id}
 # lists: ["/u/{id}/friends"]
-# directory: /members
+# directory: /members          # or /members?page={page}, of which only some pages are then read
 # directory_links: table.members a
 # directory_next: a.next
 

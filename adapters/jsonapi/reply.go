@@ -53,7 +53,12 @@ var parsers = sync.Pool{New: func() any { return new(fastjson.Parser) }}
 
 // Fetch is [fetch.Client.Do] for JSON. A 200 whose body is no JSON is fetched again.
 func Fetch(ctx context.Context, client *fetch.Client, req fetch.Request, read func(Reply) error) error {
-	return client.Do(ctx, req, func(response *fetch.Response) error {
+	return client.Do(ctx, req, Parser(read))
+}
+
+// Parser makes a parser for [fetch.Client.Do] that hands on the reply as JSON.
+func Parser(read func(Reply) error) func(*fetch.Response) error {
+	return func(response *fetch.Response) error {
 		// PHP passes on the byte-order mark of each file that it includes.
 		response.Body = bytes.Trim(response.Body, "\uFEFF \t\r\n")
 		body := response.Body
@@ -72,7 +77,7 @@ func Fetch(ctx context.Context, client *fetch.Client, req fetch.Request, read fu
 			return fetch.Transient(fmt.Errorf("the reply is not JSON (it begins %.40q)", body))
 		}
 		return read(Reply{response, root})
-	})
+	}
 }
 
 // Walled is the page of an account that cannot be walked through.

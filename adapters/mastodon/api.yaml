@@ -14,7 +14,6 @@ fields:
   locked: {path: $.locked, type: bool, default: "false"}
   group: {path: $.group, type: bool, default: "false"}
   moved: {path: $.moved, type: bool, default: "false"}
-  discoverable: {path: $.discoverable, type: bool, default: "false"}
   # Only the home server has these up to date.
   followers: {path: $.followers_count, profile_only: true}
   following: {path: $.following_count, profile_only: true}

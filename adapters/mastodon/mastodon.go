@@ -15,6 +15,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/internal/indexing"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/badinput"
@@ -28,7 +29,7 @@ var Template string
 //go:embed api.yaml
 var api []byte
 
-// pagingBucket holds the requests with max_id, which have a limit of their own.
+// pagingBucket holds the requests with max_id or since_id, which have a limit of their own.
 const pagingBucket = "paging"
 
 var limits = []fetch.Limit{
@@ -52,6 +53,7 @@ type Site struct {
 	// accounts reads a server's own accounts, and copies those of other servers.
 	accounts, copies *jsonapi.Accounts
 	posts            *jsonapi.Posts
+	repeats          indexing.Repeats
 }
 
 // New opens the server at site.BaseURL, or else that of the first start. It
@@ -107,13 +109,14 @@ func (s *Site) Variant() string {
 func (s *Site) Traits() adapters.Traits {
 	t := adapters.Traits{
 		Name: "mastodon", Unit: "accounts", Scope: "on every server that answers Mastodon's API",
-		Fields:   append([]adapters.FieldSpec{{Name: "handle", Type: adapters.Text}, {Name: "host", Type: adapters.Text}}, s.accounts.Fields()...),
+		Fields:   append([]adapters.FieldSpec{{Name: "handle", Type: adapters.Text}, {Name: "host", Type: adapters.Text}, {Name: memberField, Type: adapters.Bool}}, s.accounts.Fields()...),
 		Lists:    []adapters.List{{Name: listNames[0], Inverse: 1}, {Name: listNames[1], Inverse: 0}},
 		PageSize: listPageSize, EntryFields: true, Posts: true, Totals: true, ManyHosts: s.fediverse,
 		PostCount: "post_count", LastPost: "last_post",
 	}
 	if !s.fediverse {
 		t.Scope, t.EntryCounts, t.EntryWalls = "on this server only", true, true
+		t.KeyedLists = true
 		for k := range t.Fields {
 			t.Fields[k].ProfileOnly = false
 		}

@@ -30,21 +30,30 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 	switch {
 	case req.Kind == adapters.KindTotals:
 		return s.totals(ctx, server)
+	case req.Kind == adapters.KindIndex && !s.fediverse:
+		return s.readDirectory(ctx, req.Page)
 	case !ok:
 		return jsonapi.Walled(adapters.Gone), nil
 	case req.Kind == adapters.KindProfile:
 		return s.profile(ctx, server, account)
 	case req.Kind == adapters.KindList:
 		query := url.Values{"limit": {strconv.Itoa(listPageSize)}}
-		return s.paged(ctx, server, req, listNames[req.List], query, func(items []*fastjson.Value, next string) (adapters.Page, error) {
-			entries, err := s.entries(server, items)
-			return adapters.Page{Chunks: []adapters.Chunk{{List: req.List, Entries: entries, Next: next}}}, err
+		askWithin(query, req.Keys)
+		return s.paged(ctx, server, req, listNames[req.List], query, func(reply jsonapi.Reply, items []*fastjson.Value) (page adapters.Page, err error) {
+			chunk := adapters.Chunk{List: req.List}
+			if req.Keys.Len() == 0 {
+				chunk.Next = nextCursor(reply)
+			} else if chunk.Rest, err = restOf(req.Keys, reply, len(items)); err != nil {
+				return page, err
+			}
+			chunk.Entries, err = s.entries(server, items)
+			return adapters.Page{Chunks: []adapters.Chunk{chunk}}, err
 		})
 	case req.Kind == adapters.KindPosts:
 		query := url.Values{"limit": {strconv.Itoa(postsPageSize)}, "exclude_reblogs": {"true"}}
-		return s.paged(ctx, server, req, "statuses", query, func(items []*fastjson.Value, next string) (adapters.Page, error) {
+		return s.paged(ctx, server, req, "statuses", query, func(reply jsonapi.Reply, items []*fastjson.Value) (adapters.Page, error) {
 			feed := s.posts.Feed(items)
-			feed.Next = next
+			feed.Next = nextCursor(reply)
 			return adapters.Page{Feed: feed}, nil
 		})
 	}
@@ -58,12 +67,14 @@ func (s *Site) root(server string) string {
 	return s.scheme + "://" + server
 }
 
+func (s *Site) onOwnServer(target *url.URL) bool { return fetch.HostName(target) == s.host }
+
 // get reads one page of a server's API.
 func (s *Site) get(ctx context.Context, server string, request fetch.Request, parse parser) (adapters.Page, error) {
 	var page adapters.Page
 	request.URL = s.root(server) + request.URL
 	if !s.fediverse {
-		request.Follow = func(target *url.URL) bool { return fetch.HostName(target) == s.host }
+		request.Follow = s.onOwnServer
 	}
 	err := jsonapi.Fetch(ctx, s.Client, request, func(reply jsonapi.Reply) (err error) {
 		if reply.Status == http.StatusOK {
@@ -127,14 +138,15 @@ func (s *Site) profile(ctx context.Context, server string, account address) (ada
 	})
 }
 
-// paged reads a page of an account's list or posts. The cursor is the max_id
-// of the Link header, so a reply cannot send the crawl to another address.
+// paged reads a page of an account's list or posts.
 func (s *Site) paged(ctx context.Context, server string, req adapters.Request, name string, query url.Values,
-	parse func(items []*fastjson.Value, next string) (adapters.Page, error),
+	parse func(reply jsonapi.Reply, items []*fastjson.Value) (adapters.Page, error),
 ) (adapters.Page, error) {
 	request := fetch.Request{Endpoint: name}
 	if req.Cursor != "" {
 		query.Set("max_id", req.Cursor)
+	}
+	if query.Has("max_id") || query.Has("since_id") {
 		request.Bucket = pagingBucket
 	}
 	return jsonapi.WithRef(ctx, s, req, func(ref string) (adapters.Page, error) {
@@ -144,12 +156,17 @@ func (s *Site) paged(ctx context.Context, server string, req adapters.Request, n
 			if err != nil {
 				return adapters.Page{}, fetch.Transient(errors.New("the reply is no list"))
 			}
-			if next := reply.Link("next"); next != nil {
-				return parse(items, next.Query().Get("max_id"))
-			}
-			return parse(items, "")
+			return parse(reply, items)
 		})
 	})
+}
+
+// nextCursor is the max_id of the Link header, so a reply cannot send the crawl to another address.
+func nextCursor(reply jsonapi.Reply) string {
+	if next := reply.Link("next"); next != nil {
+		return next.Query().Get("max_id")
+	}
+	return ""
 }
 
 func (s *Site) entries(server string, items []*fastjson.Value) (entries []adapters.Profile, err error) {
@@ -173,7 +190,7 @@ func (s *Site) account(account *fastjson.Value, server string, w *adapters.Field
 		return adapters.Profile{ID: home.String(), Wall: adapters.OutOfScope}, nil
 	}
 	atHome := local && (!s.fediverse || home.host == server)
-	w.Text("handle", home.String()).Text("host", home.host)
+	w.Text("handle", home.String()).Text("host", home.host).Bool(memberField, discoverable(account))
 	reader := s.copies
 	if atHome {
 		reader = s.accounts

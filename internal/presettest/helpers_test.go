@@ -27,7 +27,7 @@ func (r *remembered) Read(ctx context.Context, req adapters.Request) (adapters.P
 	if req.Kind == adapters.KindLookup {
 		return r.Site.Read(ctx, req)
 	}
-	key := fmt.Sprint(req.Kind, req.ID, " ", req.List, req.Page, " ", req.Cursor)
+	key := fmt.Sprint(req.Kind, req.ID, " ", req.List, req.Page, req.Keys, " ", req.Cursor)
 	if kept, ok := r.pages.Load(key); ok {
 		page, _ := kept.(adapters.Page)
 		return page, nil

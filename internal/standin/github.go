@@ -86,7 +86,7 @@ func byPage[T any](w http.ResponseWriter, r *http.Request, list []T, render func
 	at, size := number(r, "page", 1), min(number(r, "per_page", 30), 100)
 	page, more := window(list, (at-1)*size, size)
 	if more {
-		linkNext(w, r, "page", at+1)
+		addLink(w, r, "next", "page", at+1)
 	}
 	reply(w, http.StatusOK, each(page, render))
 }
@@ -131,10 +131,13 @@ func (g github) graphQL(w http.ResponseWriter, r *http.Request) {
 		reply(w, http.StatusBadRequest, object{"message": "Problems parsing JSON"})
 		return
 	}
+	if users := aliasedUser.FindAllStringSubmatch(query.Query, -1); users != nil {
+		g.aliased(w, users)
+		return
+	}
 	i, ok := g.Find(query.Variables.Login)
 	if !ok || g.Accounts[i].State != adaptertest.Open {
-		problem := object{"type": "NOT_FOUND", "path": []string{"user"}, "message": "Could not resolve to a User with that login."}
-		reply(w, http.StatusOK, object{"data": object{"user": nil}, "errors": []object{problem}})
+		reply(w, http.StatusOK, object{"data": object{"user": nil}, "errors": []object{noSuchUser("user")}})
 		return
 	}
 	user := g.node(i)
@@ -148,6 +151,29 @@ func (g github) graphQL(w http.ResponseWriter, r *http.Request) {
 		list["pageInfo"] = object{"hasNextPage": more, "endCursor": "Y3" + strconv.Itoa(offset+len(page))}
 	}
 	reply(w, http.StatusOK, object{"data": object{"user": user}})
+}
+
+func noSuchUser(field string) object {
+	return object{"type": "NOT_FOUND", "path": []string{field}, "message": "Could not resolve to a User with that login."}
+}
+
+var aliasedUser = regexp.MustCompile(`(\w+): user\(login: "([^"]*)"\)`)
+
+// aliased answers a query for many users, given as their aliases and logins.
+func (g github) aliased(w http.ResponseWriter, users [][]string) {
+	data, problems := object{}, []object{}
+	for _, user := range users {
+		if i, ok := g.Find(user[2]); ok && g.Accounts[i].State == adaptertest.Open {
+			data[user[1]] = g.node(i)
+		} else {
+			data[user[1]], problems = nil, append(problems, noSuchUser(user[1]))
+		}
+	}
+	body := object{"data": data}
+	if len(problems) > 0 {
+		body["errors"] = problems
+	}
+	reply(w, http.StatusOK, body)
 }
 
 func (g github) node(i int) object {

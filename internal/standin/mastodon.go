@@ -3,6 +3,7 @@ package standin
 import (
 	"html"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +22,8 @@ type Mastodon struct {
 	// An Old server shows no uri, and does not know which remote accounts hide
 	// their lists. An Unflagged one, before 4.3, does not say so of its own either.
 	Old, Unflagged bool
+	// NoDirectory is set where the operator has turned the directory off.
+	NoDirectory bool
 }
 
 // Handler serves the API.
@@ -37,6 +40,7 @@ func (m Mastodon) Handler() http.Handler {
 		m.list(w, r, i, m.Accounts[i].Following)
 	}))
 	mux.HandleFunc("GET /api/v1/accounts/{id}/statuses", m.about(m.statuses))
+	mux.HandleFunc("GET /api/v1/directory", m.directory)
 	mux.HandleFunc("GET /nodeinfo/2.0", m.nodeInfo)
 	return mux
 }
@@ -97,13 +101,19 @@ func (m Mastodon) account(r *http.Request, i int) object {
 	view := object{
 		"id": m.idPrefix() + strconv.Itoa(i), "username": name, "acct": m.acct(r, i), "display_name": name,
 		"url": home + "/@" + name, "note": "<p>" + note + "</p>", "bot": account.Bot, "locked": false, "group": false,
-		"discoverable": i%2 == 0, "indexable": false, "created_at": account.Created, "last_status_at": nil,
+		"discoverable": optsIn(i), "indexable": false, "created_at": account.Created, "last_status_at": nil,
 		"followers_count": followers, "following_count": len(account.Following), "statuses_count": len(account.Posts),
 		"avatar": home + "/a.png", "avatar_static": home + "/a.png", "header": home + "/h.png", "header_static": home + "/h.png",
 		"fields": []object{}, "emojis": []object{},
 	}
 	if len(account.Posts) > 0 {
 		view["last_status_at"] = account.Posts[0].Date.Format(time.DateOnly)
+	}
+	if isLimited(i) {
+		view["limited"] = true
+	}
+	if hasMoved(i) {
+		view["moved"] = object{"id": "1", "username": "successor", "acct": "successor@elsewhere.example"}
 	}
 	if !m.Old {
 		view["uri"] = home + "/ap/users/" + strconv.Itoa(i)
@@ -121,13 +131,18 @@ func (m Mastodon) account(r *http.Request, i int) object {
 	return view
 }
 
-// byMaxID answers with one page. A full last page leads to an empty one.
+// byMaxID answers with one page of items whose ids count down. A full last page
+// leads to an empty one.
 func byMaxID[T any](w http.ResponseWriter, r *http.Request, list []T, fallback, maxLimit int, render func(T) object) {
 	const newest = 1_000_000_000
-	offset, limit := newest-number(r, "max_id", newest), min(number(r, "limit", fallback), maxLimit)
+	offset, limit := max(0, newest-number(r, "max_id", newest)), min(number(r, "limit", fallback), maxLimit)
+	list, _ = window(list, 0, max(0, newest-1-number(r, "since_id", 0)))
 	page, _ := window(list, offset, limit)
 	if len(page) == limit {
-		linkNext(w, r, "max_id", newest-offset-limit)
+		addLink(w, r, "next", "max_id", newest-offset-limit)
+	}
+	if len(page) > 0 {
+		addLink(w, r, "prev", "since_id", newest-offset-1)
 	}
 	reply(w, http.StatusOK, each(page, render))
 }
@@ -165,6 +180,26 @@ func (m Mastodon) statuses(w http.ResponseWriter, r *http.Request, i int) {
 		}
 		return status
 	})
+}
+
+func optsIn(i int) bool    { return i%4 != 3 }
+func isLimited(i int) bool { return i%50 == 14 }
+func hasMoved(i int) bool  { return i%50 == 16 }
+
+// directory lists the server's discoverable accounts, newest first.
+func (m Mastodon) directory(w http.ResponseWriter, r *http.Request) {
+	if m.NoDirectory {
+		recordNotFound(w)
+		return
+	}
+	var members []int
+	for _, i := range slices.Backward(m.Without(m.All(), adaptertest.Deleted, adaptertest.Suspended)) {
+		if m.local(i) && optsIn(i) && !isLimited(i) && !hasMoved(i) {
+			members = append(members, i)
+		}
+	}
+	page, _ := window(members, number(r, "offset", 0), min(number(r, "limit", 40), 80))
+	reply(w, http.StatusOK, each(page, func(i int) object { return m.account(r, i) }))
 }
 
 func (m Mastodon) nodeInfo(w http.ResponseWriter, _ *http.Request) {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"strconv"
+	"strings"
 )
 
 // Token is the one token that the stand-ins accept.
@@ -44,9 +45,10 @@ func each[T any](list []T, render func(T) object) []object {
 	return objects
 }
 
-// linkNext points to the same request with one parameter changed.
-func linkNext(w http.ResponseWriter, r *http.Request, name string, value int) {
+// addLink points to the same request with one parameter changed.
+func addLink(w http.ResponseWriter, r *http.Request, rel, name string, value int) {
 	query := r.URL.Query()
 	query.Set(name, strconv.Itoa(value))
-	w.Header().Set("Link", "<http://"+r.Host+r.URL.Path+"?"+query.Encode()+`>; rel="next"`)
+	link := "<http://" + r.Host + r.URL.Path + "?" + query.Encode() + `>; rel="` + rel + `"`
+	w.Header().Set("Link", strings.TrimPrefix(w.Header().Get("Link")+", "+link, ", "))
 }
