@@ -11,6 +11,7 @@
 package crawler
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -33,7 +34,11 @@ type Options struct {
 }
 
 // Limit says how far one call of [Crawl.Run] goes. A field that is 0 sets no limit.
-type Limit struct{ Pages, Samples int }
+type Limit struct {
+	Pages, Samples int
+	// Requested bounds the pages that are requested ahead, where that is below the budget.
+	Requested int
+}
 
 // Stop says why a run ended, in the words of the result's `stopped`.
 type Stop string
@@ -102,7 +107,7 @@ func (c *Crawl) Run(ctx context.Context, limit Limit) (Stop, error) {
 		case limit.Pages > 0 && c.Pages() >= limit.Pages:
 			return StopBudget, nil
 		}
-		if head := s.queue[0]; c.await(ctx, head) {
+		if head := s.queue[0]; c.await(ctx, head, cmp.Or(limit.Requested, c.options.Budget)) {
 			s.commit(head)
 		}
 	}
@@ -110,7 +115,7 @@ func (c *Crawl) Run(ctx context.Context, limit Limit) (Stop, error) {
 
 // await waits for the oldest request. Nothing is sent until that one is missing
 // from the cache, so that a replay sends nothing at all.
-func (c *Crawl) await(ctx context.Context, head *pending) bool {
+func (c *Crawl) await(ctx context.Context, head *pending, requested int) bool {
 	if head.done == nil && c.reader.readNow(head) {
 		if fromCache := !head.page.Fetched.IsZero(); fromCache {
 			c.reader.lookAhead(c.scheduler.queue)
@@ -118,7 +123,7 @@ func (c *Crawl) await(ctx context.Context, head *pending) bool {
 		return true
 	}
 	for i, p := range c.scheduler.queue {
-		if c.options.Budget > 0 && c.Pages()+i >= c.options.Budget {
+		if requested > 0 && c.Pages()+i >= requested {
 			break
 		}
 		c.reader.start(p, nil)

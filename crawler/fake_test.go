@@ -1,6 +1,7 @@
 package crawler_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -151,7 +152,29 @@ func (s *fakeSite) index(req adapters.Request) adapters.Page {
 	for v := range all {
 		all[v] = v
 	}
-	return adapters.Page{Chunks: []adapters.Chunk{s.page(all, req, s.traits.Index.PageSize)}}
+	if kind := s.traits.Index.Kind; kind == adapters.CursorIndex || kind == adapters.PagedIndex {
+		return adapters.Page{Chunks: []adapters.Chunk{s.page(all, req, s.traits.Index.PageSize)}}
+	}
+	slices.SortFunc(all, func(u, v int) int { return cmp.Compare(s.key(u), s.key(v)) })
+	var chunk adapters.Chunk
+	for _, v := range all {
+		if key := s.key(v); key < req.Keys.From || key >= req.Keys.To {
+			continue
+		} else if len(chunk.Entries) == s.traits.Index.PageSize {
+			chunk.Rest = adapters.Span{From: key, To: req.Keys.To}
+			break
+		}
+		chunk.Entries = append(chunk.Entries, s.profile(v, false))
+	}
+	return adapters.Page{Chunks: []adapters.Chunk{chunk}}
+}
+
+// key is random in a shuffled index. Elsewhere it begins far from 0, and has gaps that grow.
+func (s *fakeSite) key(v int) int64 {
+	if s.traits.Index.Kind == adapters.ShuffledIndex {
+		return int64(rand.NewPCG(uint64(v), 1).Uint64() % adapters.ShuffledKeys)
+	}
+	return int64(1e9 + 3*v + v*v/2000)
 }
 
 func (s *fakeSite) page(list []int, req adapters.Request, size int) adapters.Chunk {

@@ -25,7 +25,7 @@ type Feeds struct {
 	reader *reader
 	// Since is the beginning of the window.
 	Since time.Time
-	// Depth is the most pages that one feed takes.
+	// Depth is the most pages with posts that one feed takes.
 	Depth int
 
 	mu    sync.Mutex
@@ -58,18 +58,24 @@ func (f *Feeds) All() map[string]Feed { return f.byID }
 func (f *Feeds) ReadFirst(ctx context.Context, requests []adapters.Request, budget, limit int, tick func()) (int, error) {
 	done := 0
 	for {
-		end, room := done, limit-f.spent
-		for ; end < len(requests) && (end-done+1)*f.Depth <= budget; end++ {
-			if _, ok := f.byID[requests[end].ID]; !ok {
-				if room -= f.Depth; room < 0 {
-					break
-				}
+		// Pages without a post can make any feed as long as the longest.
+		end, room := done, min(budget, limit-f.spent)
+		most := min(room, longestFeed)
+		for spare := budget; end < len(requests); end++ {
+			cost := most
+			if read, ok := f.byID[requests[end].ID]; ok {
+				cost = read.Pages
+			} else if room -= cost; room < 0 || most < f.Depth {
+				break
+			}
+			if spare -= cost; spare < 0 || end == done && budget < f.Depth {
+				break
 			}
 		}
 		if end == done {
 			return done, nil
 		}
-		err := f.readAll(ctx, requests[done:end], tick)
+		err := f.readAll(ctx, requests[done:end], most, tick)
 		for ; done < end; done++ {
 			read, ok := f.byID[requests[done].ID]
 			if !ok {
@@ -80,7 +86,7 @@ func (f *Feeds) ReadFirst(ctx context.Context, requests []adapters.Request, budg
 	}
 }
 
-func (f *Feeds) readAll(ctx context.Context, requests []adapters.Request, tick func()) error {
+func (f *Feeds) readAll(ctx context.Context, requests []adapters.Request, mostPages int, tick func()) error {
 	var unread []adapters.Request
 	asked := map[string]bool{}
 	for _, request := range requests {
@@ -89,7 +95,7 @@ func (f *Feeds) readAll(ctx context.Context, requests []adapters.Request, tick f
 		}
 	}
 	return inParallel(ctx, len(unread), func(ctx context.Context, i int) error {
-		read, err := f.read(ctx, unread[i])
+		read, err := f.read(ctx, unread[i], mostPages)
 		if err != nil {
 			return fmt.Errorf("reading the posts of %s: %w", unread[i].ID, err)
 		}
@@ -102,9 +108,9 @@ func (f *Feeds) readAll(ctx context.Context, requests []adapters.Request, tick f
 	})
 }
 
-func (f *Feeds) read(ctx context.Context, request adapters.Request) (Feed, error) {
+func (f *Feeds) read(ctx context.Context, request adapters.Request, mostPages int) (Feed, error) {
 	read := Feed{Posts: []adapters.Post{}, CutShort: true}
-	for read.CutShort && read.Pages < f.Depth {
+	for read.CutShort && read.Pages < mostPages && (read.Pages < f.Depth || len(read.Posts) == 0) {
 		page, err := f.reader.read(ctx, request)
 		if err != nil {
 			return Feed{}, err

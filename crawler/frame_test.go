@@ -10,13 +10,12 @@ import (
 )
 
 func TestSiteIndexGivesIntervalsThatHold(t *testing.T) {
-	for _, kind := range []adapters.IndexKind{adapters.CursorIndex, adapters.PagedIndex, adapters.NumericIndex} {
+	for _, kind := range []adapters.IndexKind{adapters.CursorIndex, adapters.PagedIndex, adapters.KeyedIndex, adapters.ShuffledIndex} {
 		s := randomFake(1500)
 		s.traits.LookupSize = 2
 		s.traits.Index = adapters.Index{Kind: kind, PageSize: 100}
 		var open []int
 		for v := range 1500 {
-			// A numeric index has no account 0.
 			if s.gone[v] = v%5 == 0; !s.gone[v] {
 				open = append(open, v)
 			}

@@ -20,6 +20,17 @@ type Finding struct {
 	Unreliable bool
 }
 
+// Route says how a run came by its accounts.
+type Route string
+
+// The routes, as a result names them.
+const (
+	ByWalk  Route = "walk"
+	ByFrame Route = "index"
+	// ByBoth samples a partial index, and walks for the rest.
+	ByBoth Route = "index and walk"
+)
+
 // Analysis is all that a run tells without a question.
 type Analysis struct {
 	// Sample covers nodes whose fields are known.
@@ -30,8 +41,13 @@ type Analysis struct {
 	Size              weights.Estimate
 	MixingTime, Steps int
 	// Walls is the share of the population's slots behind each kind of wall.
-	Walls    map[known.Wall]float64
+	Walls map[known.Wall]float64
+	// Gaps are signs of accounts that the population lacks.
+	Gaps     []Coverage
 	Findings []Finding
+	Route    Route
+	// Summary, if set, describes the run more closely than [Method.Summary].
+	Summary string
 
 	graph *known.Graph
 	// walks is nil for a run without any.
@@ -45,7 +61,7 @@ type Analysis struct {
 
 func newAnalysis(g *known.Graph) *Analysis {
 	empty := &weights.Sample{}
-	return &Analysis{Sample: empty, Visited: empty, Size: weights.Unknown(), Walls: map[known.Wall]float64{}, graph: g}
+	return &Analysis{Sample: empty, Visited: empty, Size: weights.Unknown(), Walls: map[known.Wall]float64{}, graph: g, Route: ByWalk}
 }
 
 // use makes one sample serve all questions.

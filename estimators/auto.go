@@ -3,7 +3,9 @@ package estimators
 import (
 	"math"
 
+	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Auto is the default method. docs/methods.md derives it.
@@ -11,13 +13,59 @@ var Auto = Method{
 	Name: "auto",
 	Summary: "non-backtracking random walks that regenerate on the accounts already seen, which are counted exactly, " +
 		"with the others weighted by the inverse of their chance of being listed (Kurant et al. 2012; Avrachenkov, Ribeiro and Sreedharan 2016)",
-	estimate: walking(regenerating),
-	sample: func(g *known.Graph, plan Plan) (Run, error) {
-		if plan.Power != 0 {
-			return MaxDegree.sample(g, plan)
+	estimate: beginAuto, sample: beginAuto,
+}
+
+// mostPagesInOrder is how far an index is followed that can only be read in order.
+const mostPagesInOrder = 30
+
+// autoRun is the run that the site turns out to allow.
+type autoRun struct {
+	// Run is the frame's until the index has been tried.
+	Run
+}
+
+func beginAuto(g *known.Graph, plan Plan) (Run, error) {
+	walk := walking(regenerating)
+	if plan.Power != 0 {
+		walk = MaxDegree.sample
+	} else if plan.Sampling {
+		walk = walking(byRounds)
+	}
+	index := g.Traits.Index
+	if index.Kind == adapters.NoIndex || index.Members != "" || plan.WalkOnly || plan.Collisions || plan.Power != 0 {
+		return walk(g, plan)
+	}
+	frame := newWindowRun(g, plan)
+	r := &autoRun{frame}
+	frame.due = []Task{func(yield Yield) (err error) {
+		reader := &pageReader{graph: g, yield: yield}
+		usable := frame.measure(reader, mostPagesInOrder)
+		switch {
+		case reader.over:
+		case usable && (!frame.cutShort || len(plan.Starts) == 0):
+			frame.setOff()
+		case len(plan.Starts) == 0:
+			return badinput.Errorf("the index of %s is closed or cannot be sampled, so a walk is needed: give an account with --start", g.Traits.Name)
+		default:
+			plan.Note("The site's index is closed or cannot be sampled, so this is a walk.")
+			var walks Run
+			if walks, err = walk(g, plan); err == nil {
+				walks.Draws().Want(frame.draws.wanted)
+				r.Run = walks
+			}
 		}
-		return walking(byRounds)(g, plan)
-	},
+		return err
+	}}
+	return r, nil
+}
+
+func (r *autoRun) Analyze() *Analysis {
+	a := r.Run.Analyze()
+	if a.Route == ByFrame {
+		a.Summary = windowsSummary
+	}
+	return a
 }
 
 func regenerating(g *known.Graph, plan Plan) design {

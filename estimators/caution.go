@@ -58,22 +58,9 @@ func (a *Analysis) giveSize(seen float64) {
 	// Only a full count can rule out one member more.
 	e.Low, e.High = max(e.Low, seen), max(e.High, seen+1)
 	if a.graph.Traits.OneWay {
-		e.High = max(e.High, likelyPages(a.graph))
+		e.High = max(e.High, openAccountsSeen(a.graph))
 	}
 	a.Size = e
-}
-
-// likelyPages is how many of the nodes seen can be opened, going by those tried. A
-// web site is mostly long chains, whose far ends a short walk gives too little
-// weight, so any page that a link has shown may still be a member.
-func likelyPages(g *known.Graph) float64 {
-	tried := len(g.Opened())
-	for v := range known.Node(g.Len()) {
-		if g.WallOf(v) != known.NoWall {
-			tried++
-		}
-	}
-	return float64(g.Len()) * float64(len(g.Opened())) / float64(tried)
 }
 
 // The lags, in moves, over which a walk's returns show a community and not just triangles.

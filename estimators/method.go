@@ -93,6 +93,12 @@ type Plan struct {
 	Starts []string
 	// MixingTime and MaxDegree are estimated from the walks where they are 0.
 	MixingTime, MaxDegree int
+	// WalkOnly keeps a method from using the site's index.
+	WalkOnly bool
+	// Fields and Degrees say what will be asked of each account. They decide
+	// whether the rows of an index are enough, and never which accounts are drawn.
+	Fields  []string
+	Degrees bool
 	// Collisions takes the size from the nodes that were visited twice.
 	Collisions bool
 

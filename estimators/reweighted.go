@@ -60,9 +60,8 @@ func (a *Analysis) ByWalker() (all []*weights.Sample) {
 	return all
 }
 
-// blockCount is the number of blocks that the steps are cut into. Fewer would
-// widen the intervals; more would let a block be shorter than the walk's memory.
-const blockCount = 20
+// blockCount is the number of blocks that a walk's steps are cut into.
+const blockCount = weights.Groups
 
 // samplerSteps is how many steps of a sampler go into the estimates beside its
 // samples. It takes T·d_avg steps a sample, far more than those need.

@@ -13,21 +13,15 @@ import (
 const mostStandIns = 25
 
 // startFinder turns the names of starts into nodes that a walk can come back to.
-type startFinder struct {
-	graph *known.Graph
-	yield Yield
-	// over is set once the crawl has ended.
-	over bool
-}
+type startFinder struct{ pageReader }
 
 // findStarts returns no node and no error if the crawl ends first.
 func findStarts(g *known.Graph, plan Plan, whole bool, yield Yield) (starts []known.Node, err error) {
-	f := &startFinder{graph: g, yield: yield}
+	f := &startFinder{pageReader{graph: g, yield: yield}}
 	for _, name := range plan.Starts {
 		given := g.Node(name)
 		f.need(known.Need{Kind: known.NeedProfile, Node: given})
 		v := g.Real(given)
-		f.need(known.Need{Kind: known.NeedLongLists, Node: v})
 		f.need(known.Need{Kind: known.NeedOpen, Node: v, Whole: whole})
 		found := []known.Node{v}
 		if !f.hasOpenSlot(v) {
@@ -45,11 +39,6 @@ func findStarts(g *known.Graph, plan Plan, whole bool, yield Yield) (starts []kn
 		starts = append(starts, found...)
 	}
 	return starts, nil
-}
-
-func (f *startFinder) need(need known.Need) bool {
-	f.over = f.over || !f.yield(need)
-	return !f.over
 }
 
 func (f *startFinder) hasOpenSlot(v known.Node) bool {
@@ -70,7 +59,13 @@ func (f *startFinder) standIns(v known.Node) (nodes []known.Node) {
 	if g.Slots(v) == nil {
 		return nil
 	}
-	for _, u := range append(g.LongListEntries(v), g.Slots(v).To...) {
+	var listed []known.Node
+	for list := range g.Traits.Lists {
+		if g.TooLong(v, list) {
+			listed = append(listed, f.rows(known.Window{Owner: v, List: list}).Nodes...)
+		}
+	}
+	for _, u := range append(listed, g.Slots(v).To...) {
 		if u == known.NoNode || g.WallOf(g.Real(u)) != known.NoWall {
 			continue
 		}

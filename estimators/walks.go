@@ -203,6 +203,9 @@ func (r *walks) Analyze() *Analysis {
 	default:
 		r.weigh(r, a)
 	}
+	if !r.alone {
+		a.findGaps(a.slotsIn(a.Visited))
+	}
 	return a
 }
 

@@ -62,6 +62,9 @@ func newAccounts(qs *queries, sampling bool) *accounts {
 			a.keptNames = append(a.keptNames, q.expr.Names()...)
 		}
 	}
+	if qs.needs().any(needPosts) {
+		a.keptNames = append(a.keptNames, qs.traits.PostCount, qs.traits.LastPost)
+	}
 	slices.Sort(a.keptNames)
 	a.keptNames = slices.DeleteFunc(slices.Compact(a.keptNames), func(name string) bool { _, ok := qs.site.Fields[name]; return !ok })
 	return a

@@ -1,6 +1,7 @@
 package poll
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -59,13 +60,18 @@ func (s *study) forecast(t *tabulator, posts *PostsRead) *Forecast {
 	}
 	row, target := t.rows[at], estimators.OfProfiles
 	switch {
-	case posts != nil:
+	case posts != nil && row.Kind != KindSize:
 		target = estimators.OfSubsample
 	case row.Kind == KindSize:
 		target = estimators.OfSize
 	}
 	requests := int(math.Ceil(t.data.analysis.TimesForHalf(target) * float64(s.pages())))
 	f := &Forecast{Kind: row.Kind, Expr: row.Expr, Margin: row.margin() / 2, Requests: requests, Hours: Unknown()}
+	f.Flag = fmt.Sprintf("--budget %d", requests)
+	if posts != nil && s.options.PostsBudget > 0 {
+		forPosts := requests * posts.Pages / s.pages()
+		f.Flag = fmt.Sprintf("--budget %d --posts-budget %d", requests-forPosts, forPosts)
+	}
 	if s.options.RequestsPerHour > 0 {
 		f.Hours = Number(float64(requests) / s.options.RequestsPerHour)
 	}

@@ -32,12 +32,8 @@ func (d *dataset) firstStage(n needs) *weights.Sample {
 func (d *dataset) tableFor(queries ...*query) *table {
 	n := needsOfAll(queries...)
 	var subsample *table
-	switch {
-	case d.stage == nil:
-	case n.any(needClassifier):
-		subsample = d.stage.table(d.stage.classified, d.seed)
-	case n&(needPosts|needLabels) == needPosts:
-		subsample = d.stage.table(d.stage.read, d.seed)
+	if n.any(needClassifier) || n&(needPosts|needLabels) == needPosts {
+		subsample = d.stage.table(d.seed)
 	}
 	switch {
 	case !n.any(needSubsample | needLabels):

@@ -1,9 +1,11 @@
 package poll
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,13 +25,13 @@ func (s *study) result(ctx context.Context, t *tabulator, stopped Stopped) *Resu
 	}
 	g, a, o := s.crawl.Graph(), t.data.analysis, s.options
 	r := &Result{
-		Site: g.Traits.Name, Method: s.method.Name, Design: s.method.Summary, Seed: o.Seed, Stopped: stopped, Version: version.Number,
+		Site: g.Traits.Name, Method: s.method.Name, Design: cmp.Or(a.Summary, s.method.Summary), Route: a.Route, Seed: o.Seed, Stopped: stopped, Version: version.Number,
 		Starts: []string{}, Crawled: period(g.Tally(), s.began), Unit: g.Traits.Unit, Walls: map[string]float64{},
-		Population: population(g.Traits, o.Frame, s.crawl.Starts(), a.Walls),
+		Population: population(g.Traits, o, s.crawl.Starts(), a),
 		Where:      o.Where, By: strings.Join(o.By, GroupJoint), Estimates: t.rows, Differences: t.differences, Deposit: t.deposit,
 	}
-	if o.Frame == "" {
-		r.Starts = s.crawl.Starts()
+	if a.Route != estimators.ByFrame {
+		r.Starts = append(r.Starts, s.crawl.Starts()...)
 	}
 	for wall, share := range a.Walls {
 		r.Walls[wall.String()] = share
@@ -40,9 +42,10 @@ func (s *study) result(ctx context.Context, t *tabulator, stopped Stopped) *Resu
 		}
 	}
 	describeSecondStages(r, t.data, s.enricher.feeds)
-	r.Coverage = s.coverage(ctx, a)
+	coverage := append(s.declared(ctx, a), a.Gaps...)
+	r.Coverage = describeCoverage(coverage, r.Unit)
 	r.Cost, r.Forecast = s.cost(t), s.forecast(t, r.Posts)
-	(&review{warnings: &t.warnings, data: t.data, result: r, options: o, feedDepth: s.enricher.feeds.Depth}).setVerdict()
+	(&review{warnings: &t.warnings, data: t.data, result: r, options: o, feeds: s.enricher.feeds}).setVerdicts(coverage)
 	if o.Detail {
 		r.Detail = s.curves.detail(t, s.enricher.feeds)
 	}
@@ -77,26 +80,27 @@ var leftOut = map[adapters.Wall]string{
 }
 
 // population says who is counted and who is not.
-func population(traits adapters.Traits, frame string, starts []string, walls map[known.Wall]float64) string {
-	var counted string
-	var others []string
-	switch frame {
-	case "":
-		var lists []string
-		for _, list := range traits.Lists {
-			lists = append(lists, list.Name)
-		}
-		counted = fmt.Sprintf("that can be reached from %s through %s", joinWords(starts, "or"), joinWords(lists, "and"))
-		others = append(others, "have no such path")
-	case FrameSite:
-		counted = "in the site's own index"
-		if covers := traits.Index.Covers; covers != "" {
-			counted += " (" + strings.TrimSuffix(covers, ".") + ")"
-		}
-		others = append(others, "are not in it")
+func population(traits adapters.Traits, o Options, starts []string, a *estimators.Analysis) string {
+	var lists []string
+	for _, list := range traits.Lists {
+		lists = append(lists, list.Name)
+	}
+	index := "in the site's own index"
+	if covers := traits.Index.Covers; covers != "" {
+		index += " (" + strings.TrimSuffix(covers, ".") + ")"
+	}
+	reached := func(from ...string) string {
+		return fmt.Sprintf("that can be reached from %s through %s", joinWords(from, "or"), joinWords(lists, "and"))
+	}
+	counted, others, walls := reached(starts...), []string{"have no such path"}, a.Walls
+	switch {
+	case a.Route == estimators.ByBoth:
+		counted = index + ", and those " + reached(append([]string{"them"}, starts...)...)
+	case a.Route == estimators.ByWalk:
+	case o.framed() && o.Frame != FrameSite:
+		counted, others = "listed in "+filepath.Base(o.Frame), []string{"are not listed"}
 	default:
-		counted = "listed in " + filepath.Base(frame)
-		others = append(others, "are not listed")
+		counted, others = index, []string{"are not in it"}
 	}
 	if traits.Scope != "" {
 		counted += ", " + traits.Scope
@@ -138,30 +142,41 @@ func describeSecondStages(r *Result, data *dataset, feeds *crawler.Feeds) {
 	}
 	if sheet := data.sheet; sheet != nil {
 		r.Labels = &Labelled{Rows: qs.labels.Filled, Blank: qs.labels.Blank, Fields: qs.labelNames(), Pages: sheet.pages + sheet.feedPages}
-		r.Labels.Corrected = data.stage != nil && len(data.stage.classified) > 0 &&
+		r.Labels.Corrected = data.stage != nil && data.stage.head() > 0 &&
 			slices.ContainsFunc(qs.classifierFields(), func(name string) bool { return slices.Contains(r.Labels.Fields, name) })
 	}
 }
 
-// coverage sets the size beside the total of the site, or of the start's host.
-func (s *study) coverage(ctx context.Context, a *estimators.Analysis) []Coverage {
+// declared sets the size beside the total of the site, or of the start's host.
+func (s *study) declared(ctx context.Context, a *estimators.Analysis) []estimators.Coverage {
 	traits, home := s.queries.traits, s.accounts.home
-	size, on, of := a.Size, known.NoNode, traits.Unit
-	if !traits.Totals || !Number(size.Value).Known() {
+	size, on, of := a.Size, known.NoNode, ""
+	if !traits.Totals || s.options.framed() && s.options.Frame != FrameSite || !Number(size.Value).Known() {
 		return nil
 	}
 	if nodes := a.Sample.Nodes; traits.ManyHosts {
 		size = a.Sample.Total(indicator(len(nodes), func(i int) bool { return home.has[nodes[i]] }))
-		on, of = home.first, of+" on "+home.name
+		on, of = home.first, "on "+home.name
 	}
 	totals, err := s.crawl.Totals(ctx, on)
 	if unlessEnded(ctx, err) != nil {
 		s.options.Note("The site's own total could not be read, so the result has no coverage: " + err.Error())
 	}
-	declared := Number(totals.Accounts)
-	if declared <= 0 {
+	if totals.Accounts <= 0 {
 		return nil
 	}
-	share := Interval{Number(size.Value) / declared, Number(size.Low) / declared, Number(size.High) / declared}
-	return []Coverage{{Of: of, Declared: totals.Accounts, Share: share}}
+	coverage := a.Declared(size, totals.Accounts)
+	coverage.Of = of
+	return []estimators.Coverage{coverage}
+}
+
+func describeCoverage(all []estimators.Coverage, unit string) (described []Coverage) {
+	for _, c := range all {
+		one := Coverage{Of: strings.TrimSpace(unit + " " + c.Of), Share: interval(c.Share), Missing: interval(c.Missing), Inferred: c.Inferred}
+		if !math.IsNaN(c.Accounts) {
+			one.Declared = int(math.Round(c.Accounts))
+		}
+		described = append(described, one)
+	}
+	return described
 }

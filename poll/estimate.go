@@ -15,12 +15,17 @@ func (s *study) estimate(ctx context.Context) (*Result, error) {
 	defer cancel()
 	var rule estimators.MarginRule
 	for checkpoint := estimators.FirstCheckpoint; ; checkpoint = estimators.NextCheckpoint(checkpoint) {
+		s.splitBudget()
 		stopped, err := s.advance(crawling, crawler.Limit{Pages: checkpoint})
 		if err != nil {
 			return nil, err
 		}
 		pages := s.crawl.Pages()
 		affordable := s.enricher.affordsCheck(pages)
+		if s.budgetSpent() {
+			// It is the latest split that counts.
+			s.splitBudget()
+		}
 		// A crawl without a budget ends once the second stage's is what bounds the margin.
 		if stopped != StoppedBudget || s.budgetSpent() || s.options.Budget == 0 && pages >= rule.Earliest(true) && !affordable {
 			return s.conclude(ctx, stopped)
@@ -28,10 +33,10 @@ func (s *study) estimate(ctx context.Context) (*Result, error) {
 		if s.options.Detail && s.curves.pointIsDue(pages, s.options.Budget) {
 			s.curves.add(pages, s.preview())
 		}
-		if s.options.Margin.Width == 0 || pages < rule.Earliest(s.options.Frame == "") || !affordable {
+		if s.options.Margin.Width == 0 || pages < rule.Earliest(s.crawl.Graph().Tally().Downloaded > 0 && !s.options.framed()) || !affordable {
 			continue
 		}
-		t, err := s.tabulate(ctx, allowance{posts: pages, calls: pages})
+		t, err := s.tabulate(ctx, allowance{posts: int(s.postsPerPage() * float64(pages)), calls: pages})
 		if err != nil {
 			return nil, err
 		}
@@ -41,8 +46,35 @@ func (s *study) estimate(ctx context.Context) (*Result, error) {
 	}
 }
 
+// sharesBudget reports whether posts are paid for from the one budget.
+func (s *study) sharesBudget() bool {
+	return s.options.Budget > 0 && s.options.PostsBudget == 0 && (s.options.Sheet && s.queries.traits.Posts || s.queries.needs().any(needPosts))
+}
+
+// splitBudget decides how much of the budget the crawl gets, from what it has shown.
+func (s *study) splitBudget() {
+	// The crawl never gets under a fifth, so there is nothing to decide before that.
+	if budget := s.options.Budget; s.sharesBudget() {
+		if s.crawlBudget = (budget + 4) / 5; s.crawl.Pages() >= s.crawlBudget {
+			s.crawlBudget = max(s.crawlBudget, int(float64(budget)/(1+s.postsPerPage())))
+		}
+	}
+}
+
+func (s *study) postsPerPage() float64 {
+	if !s.queries.needs().any(needPosts) {
+		return 1
+	}
+	data := s.newDataset()
+	first := data.firstStage(s.queries.needs())
+	return data.analysis.PostsPerPage(first, s.enricher.importances(first, needPosts), s.queries.postShare())
+}
+
 // advance crawls up to a limit, a page at a time if somebody is watching.
 func (s *study) advance(ctx context.Context, limit crawler.Limit) (Stopped, error) {
+	if limit.Requested = s.crawlBudget; s.crawlBudget > 0 {
+		limit.Pages = min(cmp.Or(limit.Pages, s.crawlBudget), s.crawlBudget)
+	}
 	for {
 		step := limit
 		if s.options.Progress != nil && (limit.Pages == 0 || s.crawl.Pages() < limit.Pages) {
@@ -70,7 +102,7 @@ func (s *study) advance(ctx context.Context, limit crawler.Limit) (Stopped, erro
 }
 
 func (s *study) budgetSpent() bool {
-	return s.options.Budget > 0 && s.crawl.Pages() >= s.options.Budget
+	return s.crawlBudget > 0 && s.crawl.Pages() >= s.crawlBudget
 }
 
 // crawlTime leaves half of --max-time to the second stage, if there is one.
@@ -106,7 +138,7 @@ func (s *study) tabulate(ctx context.Context, may allowance) (*tabulator, error)
 	return t, nil
 }
 
-// lastAllowance is the stated budgets, or else as much again as the crawl had.
+// lastAllowance is what the stated budgets leave, or else in proportion to the crawl.
 func (s *study) lastAllowance(stopped Stopped) allowance {
 	pages := s.crawl.Pages()
 	if stopped == StoppedExhausted {
@@ -115,7 +147,18 @@ func (s *study) lastAllowance(stopped Stopped) allowance {
 	if s.options.N > 0 { // A sample needs it only for the size under --where, which is a by-product.
 		pages = min(pages, max(s.options.N, 2*estimators.FirstCheckpoint))
 	}
-	return allowance{posts: cmp.Or(s.options.PostsBudget, pages), calls: cmp.Or(s.options.ClassifyBudget, pages)}
+	may := allowance{posts: s.options.PostsBudget, calls: cmp.Or(s.options.ClassifyBudget, pages)}
+	switch {
+	case may.posts != 0:
+	case s.sharesBudget() && s.options.N == 0:
+		may.posts = s.options.Budget - s.crawl.Pages()
+		may.calls = cmp.Or(s.options.ClassifyBudget, s.options.Budget)
+	case s.options.N > 0 || stopped == StoppedExhausted:
+		may.posts = pages
+	default:
+		may.posts = int(s.postsPerPage() * float64(pages))
+	}
+	return may
 }
 
 func (s *study) conclude(ctx context.Context, stopped Stopped) (*Result, error) {

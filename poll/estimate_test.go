@@ -112,22 +112,22 @@ func TestWhatCannotBeEstimatedIsNull(t *testing.T) {
 
 func TestANewQuestionSendsNoRequest(t *testing.T) {
 	site := cached(demoSite())
-	first := estimate(t, site, poll.Options{Budget: 600, Fractions: []string{inFavour}})
+	first := estimate(t, site, poll.Options{Budget: 600, PostsBudget: 600, Fractions: []string{inFavour}})
 	sent := site.sent()
 	if site.kinds[adapters.KindPosts] != first.Posts.Pages || first.Posts.Pages > 600 || sent > 1200 {
 		t.Errorf("sent %v for %+v", site.kinds, first.Posts)
 	}
 	for _, o := range []poll.Options{
 		{Fractions: []string{`mentions(posts, "cat")`, "bot"}, Means: []string{"len(posts)", "degree"}},
-		{Fractions: []string{inFavour}, Where: "followers > 3", By: []string{"language(posts)"}},
+		{Fractions: []string{inFavour}, By: []string{"language(posts)"}},
 		{Fractions: []string{"favours"}, Classifier: noisyClassifier, ClassifyBudget: 100},
 	} {
-		o.Budget = 600
+		o.Budget, o.PostsBudget = 600, 600
 		if estimate(t, site, o); site.sent() != sent {
 			t.Errorf("%+v sent %d requests", o, site.sent()-sent)
 		}
 	}
-	again := estimate(t, site, poll.Options{Budget: 600, Fractions: []string{inFavour}, Detail: true, Progress: func(poll.Progress) {}})
+	again := estimate(t, site, poll.Options{Budget: 600, PostsBudget: 600, Fractions: []string{inFavour}, Detail: true, Progress: func(poll.Progress) {}})
 	if asJSON(t, again.Estimates) != asJSON(t, first.Estimates) {
 		t.Errorf("a replay gave %+v, not %+v", again.Estimates, first.Estimates)
 	}
@@ -194,7 +194,7 @@ func TestInterruptionGivesTheResultSoFar(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), after)
 			defer cancel()
-			r, err := poll.Estimate(ctx, slowSite{site, time.Tick(time.Second)}, poll.Options{Budget: 1000, Fractions: []string{"bot", inFavour}, Detail: true})
+			r, err := poll.Estimate(ctx, slowSite{site, time.Tick(time.Second)}, poll.Options{Budget: 1000, PostsBudget: 1000, Fractions: []string{"bot", inFavour}, Detail: true})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -244,7 +244,7 @@ func TestPostsAreClassifiedAsTheyCome(t *testing.T) {
 		}
 		return ctx.Err()
 	}
-	r, err := poll.Estimate(ctx, site, poll.Options{Budget: 1000, Fractions: []string{"favours"}, Classifier: noisyClassifier})
+	r, err := poll.Estimate(ctx, site, poll.Options{Budget: 1000, PostsBudget: 1000, Fractions: []string{"favours"}, Classifier: noisyClassifier})
 	if err != nil || r.Stopped != poll.StoppedInterrupted || r.Estimates[0].Answered < 100 {
 		t.Errorf("got %s, %v", asJSON(t, r), err)
 	}
@@ -255,7 +255,7 @@ func TestAFeedThatFailsStopsTheRun(t *testing.T) {
 	site.onSend = func(_ context.Context, sent int, _ adapters.Kind) error {
 		return map[bool]error{true: broken}[sent > 250]
 	}
-	if _, err := poll.Estimate(t.Context(), site, poll.Options{Budget: 200, Fractions: []string{inFavour}}); !errors.Is(err, broken) {
+	if _, err := poll.Estimate(t.Context(), site, poll.Options{Budget: 200, PostsBudget: 200, Fractions: []string{inFavour}}); !errors.Is(err, broken) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -283,7 +283,7 @@ func TestAFrameReplacesTheWalk(t *testing.T) {
 }
 
 func TestDetailSurvivesJSONAndNamesNoAccount(t *testing.T) {
-	r := estimate(t, demoSite(), poll.Options{Budget: 800, Fractions: []string{inFavour, "bot"}, Detail: true})
+	r := estimate(t, demoSite(), poll.Options{Budget: 800, PostsBudget: 800, Fractions: []string{inFavour, "bot"}, Detail: true})
 	for i, curve := range r.Detail.Curves {
 		if last := curve.Points[len(curve.Points)-1]; len(curve.Points) < 5 || last.Interval != r.Estimates[i].Interval {
 			t.Errorf("the curve %+v does not end at %+v", curve, r.Estimates[i])

@@ -18,7 +18,7 @@ func ExampleEstimate() {
 		return
 	}
 	share := result.Estimates[0]
-	fmt.Printf("About %.1f of %s, from %d pages.\n", share.Value, share.Denominator, result.Cost.Pages)
+	fmt.Printf("About %.1f of %s, from %d pages.\n", share.Value, share.Denominator, result.Cost.Pages+result.Posts.Pages)
 	// Output: About 0.3 of all accounts, from 3000 pages.
 }
 

@@ -160,7 +160,7 @@ func TestTheDepositReproducesEstimatesAndMargins(t *testing.T) {
 func TestClassifierBudgetAndStore(t *testing.T) {
 	o := poll.Options{Budget: 500, Fractions: []string{"favours"}, Classifier: noisyClassifier, ClassifyBudget: 120, Store: memoryStore{}}
 	first, second := estimate(t, demoSite(), o), estimate(t, demoSite(), o)
-	if first.Classifier.Calls != 120 || first.Posts.Pages != 120 || second.Classifier.Calls != 0 || !warned(first, "taken as true") ||
+	if first.Classifier.Calls != 120 || first.Posts.Pages > 120 || first.Posts.Pages < 100 || second.Classifier.Calls != 0 || !warned(first, "taken as true") ||
 		first.Estimates[0].Interval != second.Estimates[0].Interval {
 		t.Errorf("got %+v and %+v, then %+v", first.Classifier, first.Posts, second.Classifier)
 	}

@@ -23,8 +23,16 @@ const DefaultBudget = 3000
 // NoPosts is the [Options.PostsBudget] that allows no page of posts.
 const NoPosts = -1
 
-// FrameSite is the [Options.Frame] that draws from the site's own index.
-const FrameSite = "site"
+// The values of [Options.Frame] that name no file.
+const (
+	// FrameAuto, the default, samples the site's index where it has one, and walks
+	// for the accounts that it lacks.
+	FrameAuto = "auto"
+	// FrameNone only walks.
+	FrameNone = "none"
+	// FrameSite only samples the site's index.
+	FrameSite = "site"
+)
 
 // Options says what to ask and what to spend. The zero value estimates the size
 // and the average degree from [DefaultBudget] pages.
@@ -36,11 +44,9 @@ type Options struct {
 	// By repeats every estimate within each of its values. Several make a cross-table.
 	By []string
 
-	// Budget is the most distinct pages of the graph to use.
-	Budget int
-	// PostsBudget is the most pages of posts to use on top of that: by default
-	// as many again.
-	PostsBudget int
+	// Budget is the most distinct pages to use. Those of posts are included, as far
+	// as the questions need them, unless PostsBudget gives them a budget of their own.
+	Budget, PostsBudget int
 	// PostsSince leaves out older posts, and pages each feed back that far.
 	// Without it, each account is judged by its first page of posts.
 	PostsSince time.Time
@@ -53,8 +59,7 @@ type Options struct {
 	Method string
 	// SizeMethod is auto (the default) or katzir.
 	SizeMethod string
-	// Frame replaces the walk by draws from a list of accounts: the path of a
-	// file of ids, or [FrameSite].
+	// Frame is [FrameAuto], [FrameNone], [FrameSite] or the path of a file of ids.
 	Frame string
 	// MixingTime and MaxDegree give what is otherwise estimated.
 	MixingTime, MaxDegree int
@@ -154,7 +159,7 @@ func (o Options) validate(traits adapters.Traits, sampling bool) error {
 		{!sampling && (o.N != 0 || o.Power != 0 || o.Distinct || o.Stratify != "" || o.Sheet), "-n, --power, --distinct and --stratify are for sample, not for estimate"},
 		{sampling && (o.N < 1 || o.N > MaxSamples), "give the number of samples with -n, from 1 to 10,000,000"},
 		{sampling && (hasMargin || o.Labels != ""), "--margin and --labels are for estimate, not for sample"},
-		{o.Frame != "" && o.Method != estimators.Methods[0].Name, "--frame draws uniformly and does not walk, so it takes neither --method nor --power"},
+		{o.framed() && o.Method != estimators.Methods[0].Name, "--frame draws uniformly and does not walk, so it takes neither --method nor --power"},
 		{math.IsNaN(o.Power) || math.Abs(o.Power) > estimators.HighestPower, "--power must be between -3 and 3"},
 	} {
 		if rule.broken {
@@ -168,6 +173,7 @@ func (o Options) withDefaults(sampling bool) Options {
 	if o.Budget == 0 && o.Margin.Width == 0 && !sampling {
 		o.Budget = DefaultBudget
 	}
+	o.Frame = cmp.Or(o.Frame, FrameAuto)
 	if o.Method == "" {
 		o.Method = estimators.Methods[0].Name
 	}
@@ -183,8 +189,12 @@ func (o Options) withDefaults(sampling bool) Options {
 // SizeMethods are the values of [Options.SizeMethod]. The first is the default.
 var SizeMethods = []string{"auto", "katzir"}
 
-func (o Options) plan(sampling bool) estimators.Plan {
+// framed reports whether the user has chosen a frame, in place of any walk.
+func (o Options) framed() bool { return o.Frame != FrameAuto && o.Frame != FrameNone }
+
+func (o Options) plan(qs *queries, sampling bool) estimators.Plan {
 	return estimators.Plan{
+		WalkOnly: o.Frame == FrameNone, Fields: qs.siteFields(), Degrees: qs.needs().any(needDegree),
 		Seed: o.Seed, Starts: o.Starts, MixingTime: o.MixingTime, MaxDegree: o.MaxDegree, Collisions: o.SizeMethod == "katzir",
 		Sampling: sampling, Distinct: o.Distinct, Power: o.Power, Note: o.Note,
 	}
@@ -192,7 +202,7 @@ func (o Options) plan(sampling bool) estimators.Plan {
 
 func (o Options) method() (estimators.Method, error) {
 	switch o.Frame {
-	case "":
+	case FrameAuto, FrameNone:
 		return estimators.Named(o.Method)
 	case FrameSite:
 		return estimators.Frame(nil), nil

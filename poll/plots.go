@@ -1,7 +1,6 @@
 package poll
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"math/bits"
@@ -61,15 +60,20 @@ func (cs *curves) detail(t *tabulator, feeds *crawler.Feeds) *Detail {
 // traceSecondStage draws the curves of the questions that waited for it, from
 // ever longer heads of the subsample.
 func (cs *curves) traceSecondStage(t *tabulator, crawled int, feeds *crawler.Feeds) {
-	whole := cmp.Or(t.data.stage, &secondStage{})
-	size := max(len(whole.read), len(whole.classified))
-	for head := min(estimators.FirstCheckpoint, size); ; head = min(size, head*3/2) {
+	whole, size := t.data.stage, 0
+	if whole != nil {
+		size = whole.head()
+	}
+	// Each point costs a pass over the whole sample, so there are few.
+	const growth = 2
+	for head := min(estimators.FirstCheckpoint, size); ; head = min(size, head*growth) {
 		part, pages := *t.data, crawled
-		part.stage = &secondStage{
-			subsample: whole.subsample, read: whole.read[:min(head, len(whole.read))], classified: whole.classified[:min(head, len(whole.classified))],
-		}
-		for _, account := range part.stage.read {
-			pages += feeds.All()[account.ID].Pages
+		if whole != nil {
+			free := len(whole.subsample.Free)
+			part.stage = &secondStage{whole.subsample, whole.accounts[:free+head]}
+			for _, account := range part.stage.accounts[free:] {
+				pages += feeds.All()[account.ID].Pages
+			}
 		}
 		for _, q := range t.queries.asked {
 			if needsOfAll(q, t.queries.where).any(needSubsample | needLabels) {

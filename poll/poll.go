@@ -44,6 +44,8 @@ type study struct {
 	meter    *meter
 	curves   curves
 	began    time.Time
+	// crawlBudget is the part of the budget that is not left to the posts.
+	crawlBudget int
 }
 
 func runStudy(ctx context.Context, site adapters.Site, o Options, sampling bool, work func(*study, context.Context) (*Result, error)) (*Result, error) {
@@ -65,7 +67,7 @@ func newStudy(site adapters.Site, o Options, sampling bool) (s *study, err error
 	if err := o.validate(site.Traits(), sampling); err != nil {
 		return nil, err
 	}
-	s = &study{options: o, began: time.Now()}
+	s = &study{options: o, began: time.Now(), crawlBudget: o.Budget}
 	if s.queries, err = newQueries(site.Traits(), o); err != nil {
 		return nil, err
 	}
@@ -77,7 +79,7 @@ func newStudy(site adapters.Site, o Options, sampling bool) (s *study, err error
 	}
 	s.accounts = newAccounts(s.queries, sampling)
 	s.crawl, err = crawler.New(site, crawler.Options{
-		Method: s.method, Plan: o.plan(sampling), Budget: o.Budget, MaxList: o.MaxList, Observe: s.accounts.observe,
+		Method: s.method, Plan: o.plan(s.queries, sampling), Budget: o.Budget, MaxList: o.MaxList, Observe: s.accounts.observe,
 	})
 	if err != nil {
 		return nil, err
@@ -85,6 +87,9 @@ func newStudy(site adapters.Site, o Options, sampling bool) (s *study, err error
 	s.accounts.crawl = s.crawl
 	s.meter = &meter{progress: o.Progress, pages: s.pages}
 	s.enricher = newEnricher(s.queries, s.accounts, s.meter, o)
+	if sampling && s.sharesBudget() {
+		s.crawlBudget = max((o.Budget+1)/2, o.Budget-o.N*s.enricher.feeds.Depth)
+	}
 	return s, nil
 }
 

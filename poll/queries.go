@@ -52,6 +52,8 @@ type queries struct {
 	// where and stratify may be nil.
 	where, stratify *query
 	by              []*query
+	// screens are the parts of where that a profile can answer.
+	screens []*query
 
 	traits     adapters.Traits
 	site       question.Schema
@@ -98,7 +100,35 @@ func newQueries(traits adapters.Traits, o Options) (*queries, error) {
 			return nil, badinput.Errorf("%s '%s' reads posts, but --posts-budget is 0", q.flag, q.source)
 		}
 	}
+	for _, part := range question.Conjuncts(o.Where) {
+		// A part that names another source's field does not compile here.
+		if expr, err := question.Compile(part, question.Condition, qs.site); err == nil && !expr.Uses(question.FieldPosts) {
+			qs.screens = append(qs.screens, &query{source: part, expr: expr})
+		}
+	}
 	return qs, nil
+}
+
+// siteFields lists the site's fields that the questions read.
+func (qs *queries) siteFields() (names []string) {
+	for _, field := range qs.traits.Fields {
+		activity := field.Name == qs.traits.PostCount || field.Name == qs.traits.LastPost
+		if slices.Contains(qs.names(), field.Name) || activity && qs.needs().any(needPosts) || qs.needs().any(needClassifier) {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
+// postShare is the share of the questions that need posts.
+func (qs *queries) postShare() float64 {
+	withPosts := 0
+	for _, q := range qs.asked {
+		if needsOfAll(append(qs.grouping(), q)...).any(needPosts) {
+			withPosts++
+		}
+	}
+	return float64(max(1, withPosts)) / float64(max(1, len(qs.asked)))
 }
 
 func (qs *queries) openSources(o Options) (err error) {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/crawlsample/crawlsample/estimators"
 	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
@@ -14,12 +15,14 @@ type Result struct {
 	Site   string `json:"site"`
 	Method string `json:"method"`
 	// Design says how the site was sampled, with the method's sources.
-	Design  string   `json:"design,omitempty"`
-	Seed    uint64   `json:"seed"`
-	Stopped Stopped  `json:"stopped"`
-	Version string   `json:"version"`
-	Starts  []string `json:"starts"`
-	Crawled Period   `json:"crawled"`
+	Design string `json:"design,omitempty"`
+	// Route is "walk", "index" or "index and walk".
+	Route   estimators.Route `json:"route,omitempty"`
+	Seed    uint64           `json:"seed"`
+	Stopped Stopped          `json:"stopped"`
+	Version string           `json:"version"`
+	Starts  []string         `json:"starts"`
+	Crawled Period           `json:"crawled"`
 	// Unit names what is counted, in the plural: "accounts", "pages".
 	Unit string `json:"unit"`
 	// Walls is the share of slots behind each kind of wall.
@@ -84,9 +87,21 @@ type Verdict string
 
 // The verdicts.
 const (
-	OK         Verdict = "ok"
+	// OK says that the interval can be trusted for the population named, however wide
+	// it is, and that nothing shows this to lack over a tenth of the site.
+	OK Verdict = "ok"
+	// Partial says that it can be trusted for a population that lacks more.
+	Partial Verdict = "partial"
+	// Unreliable says that it cannot be trusted.
 	Unreliable Verdict = "unreliable"
 )
+
+func (v Verdict) worse(other Verdict) Verdict {
+	if other == Unreliable || v == OK {
+		return other
+	}
+	return v
+}
 
 // Warning says what was found, what follows from it and what to do.
 type Warning struct {
@@ -122,6 +137,9 @@ type Row struct {
 	// Group is a value of [Result.By]; never empty on a group's row.
 	Group string `json:"group,omitempty"`
 	Interval
+	Verdict Verdict `json:"verdict"`
+	// Whole bounds a share for the whole site, where accounts are known to be missing.
+	Whole *Bounds `json:"whole,omitempty"`
 	// EffectiveN is the number of independent draws that would be as precise.
 	EffectiveN Number `json:"effective_n,omitzero"`
 	// Thin marks a group with too few accounts to trust.
@@ -130,6 +148,14 @@ type Row struct {
 	*Answers
 
 	doubt weights.Doubt
+	// among is the part of the population that the row is about.
+	among float64
+}
+
+// Bounds hold a figure, whatever the missing accounts would answer.
+type Bounds struct {
+	Low  Number `json:"low"`
+	High Number `json:"high"`
 }
 
 // Answers says who is behind a fraction or a mean.
@@ -152,13 +178,18 @@ type Difference struct {
 	Interval
 }
 
-// Coverage sets an estimate beside what the site says of itself.
+// Coverage sets the size beside what the site says of itself, or another sign of
+// how many accounts it has.
 type Coverage struct {
 	// Of names what the site counted, such as "accounts".
 	Of       string `json:"of"`
 	Declared int    `json:"declared"`
 	// Share is the estimate divided by Declared.
 	Share Interval `json:"share"`
+	// Missing is how many of them the population lacks.
+	Missing Interval `json:"missing"`
+	// Inferred is set where Declared is no total of the site's, but follows from the crawl.
+	Inferred bool `json:"inferred,omitempty"`
 }
 
 // PostsRead describes the second stage that read posts.
@@ -230,7 +261,9 @@ type Forecast struct {
 	// Margin is the half-width that it aims at.
 	Margin   Number `json:"margin"`
 	Requests int    `json:"requests"`
-	Hours    Number `json:"hours"`
+	// Flag is what to type for it.
+	Flag  string `json:"flag"`
+	Hours Number `json:"hours"`
 }
 
 // Number is a figure that may be unknown: NaN in Go, and null in JSON.

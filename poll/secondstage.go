@@ -29,20 +29,21 @@ const (
 	streamShuffle
 )
 
-// secondStage is the subsample whose posts were read or that was classified.
-// Its order depends on the crawl and the seed, and not on the question.
+// secondStage is the subsample whose posts were read, or that was classified.
 type secondStage struct {
 	subsample *weights.Subsample
-	// read and classified are the accounts at the head of the order.
-	read, classified []question.Account
+	// accounts holds the subsample's free accounts, and then the head of its order.
+	accounts []question.Account
 }
 
-// table returns the head of the order with its weights, or nil if it is empty.
-func (s *secondStage) table(head []question.Account, seed uint64) *table {
-	if len(head) == 0 {
+func (s *secondStage) head() int { return len(s.accounts) - len(s.subsample.Free) }
+
+// table returns the accounts with their weights, or nil if the order is all unread.
+func (s *secondStage) table(seed uint64) *table {
+	if s == nil || s.head() == 0 && len(s.subsample.Order) > 0 {
 		return nil
 	}
-	return listTable(s.subsample.Weights(len(head), estimators.Stream(seed, streamSubsample)), head)
+	return listTable(s.subsample.Weights(s.head(), estimators.Stream(seed, streamSubsample)), s.accounts)
 }
 
 // allowance is what one second stage may use, paid for earlier or not.
@@ -57,11 +58,50 @@ type enricher struct {
 	seed     uint64
 	// limit is the most pages of posts and the most answers in the whole run.
 	limit allowance
+	// shared is the budget that the posts share with the crawl, or 0.
+	shared int
 }
 
 func newEnricher(qs *queries, accounts *accounts, m *meter, o Options) *enricher {
 	limit := allowance{posts: max(0, cmp.Or(o.PostsBudget, math.MaxInt32)), calls: cmp.Or(o.ClassifyBudget, math.MaxInt32)}
-	return &enricher{queries: qs, accounts: accounts, meter: m, feeds: accounts.crawl.Feeds(o.PostsSince, limit.posts), seed: o.Seed, limit: limit}
+	e := &enricher{queries: qs, accounts: accounts, meter: m, feeds: accounts.crawl.Feeds(o.PostsSince, limit.posts), seed: o.Seed, limit: limit}
+	if o.PostsBudget == 0 {
+		e.shared = o.Budget
+	}
+	return e
+}
+
+// mostPosts is the most pages of posts that the whole run may have read by now.
+func (e *enricher) mostPosts() int {
+	if e.shared > 0 {
+		return e.shared - e.accounts.crawl.Pages()
+	}
+	return e.limit.posts
+}
+
+// hasNoPosts reports whether an account's profile shows that it has none in the window.
+func (e *enricher) hasNoPosts(account question.Account) bool {
+	count, last := account.Fields.Get(e.queries.traits.PostCount), account.Fields.Get(e.queries.traits.LastPost)
+	return count.Type == adapters.Number && count.Number == 0 || last.Type == adapters.Time && last.Time.AddDate(0, 0, 1).Before(e.feeds.Since)
+}
+
+// importances is 0 for the accounts on which nothing need be spent, as --where
+// excludes them or they have no posts, and else says how much they matter.
+func (e *enricher) importances(first *weights.Sample, n needs) []float64 {
+	importance := make([]float64, len(first.Nodes))
+	withID := slices.ContainsFunc(e.queries.screens, func(q *query) bool { return q.expr.Uses(question.FieldID) })
+	for i, v := range first.Nodes {
+		account := e.accounts.of(v, withID)
+		switch count := account.Fields.Get(e.queries.traits.PostCount); {
+		case slices.ContainsFunc(e.queries.screens, func(q *query) bool { return q.expr.Number(account) == 0 }):
+		case e.hasNoPosts(account) && !n.any(needClassifier):
+		case count.Type == adapters.Number && n.any(needPosts):
+			importance[i] = estimators.Importance(count.Number)
+		default:
+			importance[i] = 1
+		}
+	}
+	return importance
 }
 
 func (e *enricher) graph() *known.Graph { return e.accounts.crawl.Graph() }
@@ -70,7 +110,7 @@ func (e *enricher) graph() *known.Graph { return e.accounts.crawl.Graph() }
 // the stated budgets enough for a last one that is as large.
 func (e *enricher) affordsCheck(pages int) bool {
 	n := e.queries.needs()
-	return (!n.any(needPosts) || e.feeds.Pages()+2*pages <= e.limit.posts) &&
+	return (!n.any(needPosts) || e.feeds.Pages()+2*pages <= e.mostPosts()) &&
 		(!n.any(needClassifier) || e.queries.classifier.Answered()+2*pages <= e.limit.calls)
 }
 
@@ -98,37 +138,32 @@ func (e *enricher) complete(ctx context.Context, data *dataset, may allowance) (
 
 // readSubsample spends an allowance on the nodes of highest priority.
 func (e *enricher) readSubsample(ctx context.Context, first *weights.Sample, n needs, may allowance) (*secondStage, error) {
-	stage := &secondStage{subsample: weights.NewSubsample(first, e.uniformFor)}
-	head := func(count int) (nodes []known.Node) {
-		for _, i := range stage.subsample.Order[:min(count, len(stage.subsample.Order))] {
-			nodes = append(nodes, first.Nodes[i])
+	stage := &secondStage{subsample: weights.NewSubsample(first, e.importances(first, n), e.uniformFor)}
+	for _, i := range stage.subsample.Free {
+		account := e.accounts.of(first.Nodes[i], true)
+		if e.hasNoPosts(account) {
+			account.Posts = []adapters.Post{}
 		}
-		return nodes
+		stage.accounts = append(stage.accounts, account)
 	}
+	most := max(0, may.posts)
 	if n.any(needClassifier) {
-		nodes := head(may.calls)
-		accounts, err := e.accounts.whole(ctx, nodes)
-		if err != nil {
+		most = may.calls
+	}
+	var nodes []known.Node
+	var head []question.Account
+	for _, i := range stage.subsample.Order[:min(most, len(stage.subsample.Order))] {
+		nodes, head = append(nodes, first.Nodes[i]), append(head, e.accounts.of(first.Nodes[i], true))
+	}
+	var err error
+	if n.any(needClassifier) {
+		if head, err = e.accounts.whole(ctx, nodes); err != nil {
 			return nil, err
 		}
-		if stage.classified, err = e.enrich(ctx, nodes, accounts, n, may.posts); err != nil {
-			return nil, err
-		}
-		if n.any(needPosts) {
-			stage.read = stage.classified
-		}
 	}
-	if slices.ContainsFunc(e.queries.rowNeeds(), func(n needs) bool { return n&(needSubsample|needLabels) == needPosts }) {
-		nodes := head(may.posts)
-		accounts := make([]question.Account, len(nodes))
-		for i, v := range nodes {
-			accounts[i] = e.accounts.of(v, true)
-		}
-		var err error
-		stage.read, err = e.enrich(ctx, nodes, accounts, needPosts, may.posts)
-		return stage, err
-	}
-	return stage, nil
+	head, err = e.enrich(ctx, nodes, head, n, may.posts)
+	stage.accounts = append(stage.accounts, head...)
+	return stage, err
 }
 
 // enrich adds posts and the classifier's fields to as many of the first accounts
@@ -173,16 +208,25 @@ func (e *enricher) uniformFor(v known.Node) float64 {
 
 // addPosts returns the first accounts with their posts, and takes their pages off the budget.
 func (e *enricher) addPosts(ctx context.Context, nodes []known.Node, accounts []question.Account, budget *int, tick func()) ([]question.Account, error) {
-	requests := make([]adapters.Request, len(nodes))
+	var requests []adapters.Request
 	for i, v := range nodes {
-		requests[i] = e.graph().Request(adapters.KindPosts, v)
+		if !e.hasNoPosts(accounts[i]) {
+			requests = append(requests, e.graph().Request(adapters.KindPosts, v))
+		}
 	}
-	count, err := e.feeds.ReadFirst(ctx, requests, *budget, e.limit.posts, tick)
-	for i, request := range requests[:count] {
-		accounts[i].Posts = e.feeds.All()[request.ID].Posts
-		*budget -= e.feeds.All()[request.ID].Pages
+	count, err := e.feeds.ReadFirst(ctx, requests, *budget, e.mostPosts(), tick)
+	for i := range accounts {
+		if e.hasNoPosts(accounts[i]) {
+			accounts[i].Posts = []adapters.Post{}
+			continue
+		}
+		if count--; count < 0 {
+			return accounts[:i], unlessEnded(ctx, err)
+		}
+		feed := e.feeds.All()[accounts[i].ID]
+		accounts[i].Posts, *budget = feed.Posts, *budget-feed.Pages
 	}
-	return accounts[:count], unlessEnded(ctx, err)
+	return accounts, nil
 }
 
 // classify adds the classifier's fields to as many of the first accounts as the

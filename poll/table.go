@@ -162,3 +162,7 @@ func (s series) minus(other series) weights.Estimate {
 func interval(e weights.Estimate) Interval {
 	return Interval{Number(e.Value), Number(e.Low), Number(e.High)}
 }
+
+func (i Interval) estimate() weights.Estimate {
+	return weights.Between(float64(i.Value), float64(i.Low), float64(i.High))
+}

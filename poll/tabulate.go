@@ -22,7 +22,7 @@ type tabulator struct {
 
 func newTabulator(data *dataset, o Options) *tabulator {
 	t := &tabulator{data: data, queries: data.queries, options: o}
-	t.warnings.addFindings("", data.analysis.Findings)
+	t.warnings.unreliable = t.warnings.addFindings("", data.analysis.Findings)
 	return t
 }
 
@@ -67,10 +67,11 @@ func (t *tabulator) answer(q *query) Row {
 	if values = only(values, func(i int) bool { return inside[i] == 1 }); !isDegree {
 		t.tune(from, values)
 	}
-	if from.sheet == nil {
-		t.warnings.addFindings("For "+q.source+": ", t.data.analysis.Check(from.sample, values))
+	row := t.measure(q, from, values, func(i int) bool { return inside[i] != 0 }, "").Row
+	if from.sheet == nil && t.warnings.addFindings("For "+q.source+": ", t.data.analysis.Check(from.sample, values)) {
+		row.Verdict = Unreliable
 	}
-	return t.measure(q, from, values, func(i int) bool { return inside[i] != 0 }, "").Row
+	return row
 }
 
 // tune lets the analysis sharpen the weights of a table that has all its nodes.
@@ -92,7 +93,8 @@ func (t *tabulator) measure(q *query, from *table, values []float64, asked func(
 	answers := from.countAnswers(values, asked)
 	answers.Denominator = t.denominator(group, answers.Missing > 0)
 	s := from.weigh(values)
-	return measured{t.row(Row{Kind: q.kind(), Expr: q.source, Where: t.options.Where, Group: group, Answers: answers}, s), s}
+	row := Row{Kind: q.kind(), Expr: q.source, Where: t.options.Where, Group: group, Answers: answers, among: s.sample.Answered(s.values)}
+	return measured{t.row(row, s), s}
 }
 
 // row fills in a row's estimate.
@@ -135,6 +137,9 @@ func (t *tabulator) denominator(group string, someMissing bool) string {
 func (t *tabulator) withinMargin(times float64) bool {
 	margin := t.options.Margin
 	return !t.warnings.unreliable && !slices.ContainsFunc(t.rows, func(row Row) bool {
+		if row.Verdict == Unreliable && row.Group == "" {
+			return true
+		}
 		counts := row.Kind == KindFraction || len(t.options.Fractions) == 0 && row.Kind != KindAvgDegree
 		target := Number(times * margin.Width)
 		if margin.Relative {

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
 	"github.com/crawlsample/crawlsample/estimators/weights"
+	"github.com/crawlsample/crawlsample/internal/question"
 )
 
 // notable is the share of missing answers or of feeds cut short that earns a warning.
@@ -16,44 +18,51 @@ const notable = 0.05
 
 // warnings collects what a reader must be told.
 type warnings struct {
-	list       []Warning
+	list []Warning
+	// unreliable is set when no row can be trusted.
 	unreliable bool
 }
 
-func (w *warnings) add(warning Warning, unreliable bool) {
-	if w.unreliable = w.unreliable || unreliable; !slices.Contains(w.list, warning) {
+func (w *warnings) warn(found, means, do string) {
+	if warning := (Warning{found, means, do}); !slices.Contains(w.list, warning) {
 		w.list = append(w.list, warning)
 	}
 }
 
-func (w *warnings) warn(found, means, do string)     { w.add(Warning{found, means, do}, false) }
-func (w *warnings) distrust(found, means, do string) { w.add(Warning{found, means, do}, true) }
-
-// addFindings words what to do about a method's findings.
-func (w *warnings) addFindings(prefix string, findings []estimators.Finding) {
+// addFindings words what to do about a method's findings, and reports whether any
+// of them makes intervals unreliable.
+func (w *warnings) addFindings(prefix string, findings []estimators.Finding) (unreliable bool) {
 	for _, f := range findings {
 		do := "Run again with a larger --budget; the pages read so far are reused."
 		if f.Pages > 0 {
 			do = fmt.Sprintf("Run again with --budget %d or more, or with starts in other parts of the network.", f.Pages)
 		}
-		w.add(Warning{prefix + f.Found, f.Means, do}, f.Unreliable)
+		w.warn(prefix+f.Found, f.Means, do)
+		unreliable = unreliable || f.Unreliable
 	}
+	return unreliable
 }
 
 // review looks a result over for what would mislead its reader.
 type review struct {
-	warnings  *warnings
-	data      *dataset
-	result    *Result
-	options   Options
-	feedDepth int
+	warnings *warnings
+	data     *dataset
+	result   *Result
+	options  Options
+	feeds    *crawler.Feeds
 }
 
-// setVerdict sets the result's verdict and warnings.
-func (r *review) setVerdict() {
-	for _, row := range r.result.Estimates {
+// setVerdicts sets the warnings, each row's verdict and the result's.
+func (r *review) setVerdicts(coverage []estimators.Coverage) {
+	covered := r.checkCoverage(coverage)
+	for i := range r.result.Estimates {
+		row := &r.result.Estimates[i]
 		if row.Group == "" && row.Answers != nil {
 			r.checkRow(row)
+		}
+		r.checkCutFeeds(row)
+		if low, high, ok := estimators.WholeSite(row.estimate(), row.among, coverage); ok && row.Kind == KindFraction && row.Value.Known() {
+			row.Whole = &Bounds{Number(low), Number(high)}
 		}
 	}
 	r.checkExpressions()
@@ -69,28 +78,93 @@ func (r *review) setVerdict() {
 			"Run again with larger budgets; the pages read so far are reused.")
 	}
 	r.result.Verdict, r.result.Warnings = OK, append([]Warning{}, r.warnings.list...)
-	if r.warnings.unreliable {
-		r.result.Verdict = Unreliable
+	for i := range r.result.Estimates {
+		row := &r.result.Estimates[i]
+		if row.Verdict = covered.worse(cmp.Or(row.Verdict, OK)); r.warnings.unreliable || row.Thin {
+			row.Verdict = Unreliable
+		}
+		if row.Group == "" && row.Kind != KindAvgDegree && (row.Kind != KindSize || row.Where == "") {
+			r.result.Verdict = r.result.Verdict.worse(row.Verdict)
+		}
 	}
 }
 
-func (r *review) checkRow(row Row) {
+// checkCoverage returns the best verdict that the population allows.
+func (r *review) checkCoverage(coverage []estimators.Coverage) Verdict {
+	at := slices.IndexFunc(coverage, func(c estimators.Coverage) bool { return c.Partial })
+	if at < 0 {
+		return OK
+	}
+	c, unit := r.result.Coverage[at], r.result.Unit
+	found := "There are more " + c.Of + "."
+	if c.Share.Value.Known() {
+		found = fmt.Sprintf("The population holds about %.0f%% of the site's %d %s.", 100*c.Share.Value, c.Declared, c.Of)
+	}
+	do := "Give a --start among the others, or a file of ids with --frame."
+	if unread := r.data.accounts.crawl.Graph().Tally().LongestUnread; unread.Entries > 0 && !unread.EndedEarly && r.result.Route != estimators.ByFrame {
+		do = fmt.Sprintf("To read the longest list too, give --max-list %d and a --budget that pays for its pages.", unread.Entries)
+	}
+	r.warnings.warn(found, "The figures speak for those "+unit+" only; the others may differ.", do)
+	return Partial
+}
+
+// distrust warns of one row.
+func (r *review) distrust(row *Row, found, means, do string) {
+	r.warnings.warn(found, means, do)
+	row.Verdict = Unreliable
+}
+
+// checkCutFeeds asks whether a figure depends on where the feeds were cut: whether
+// it moves when those feeds are halved. A share of latest pages is as defined.
+func (r *review) checkCutFeeds(row *Row) {
+	at := slices.IndexFunc(r.data.queries.asked, func(q *query) bool { return q.source == row.Expr && q.kind() == row.Kind })
+	if at < 0 || r.data.stage == nil || r.result.Posts == nil || r.result.Posts.CutShort == 0 || row.Group != "" {
+		return
+	}
+	q := r.data.queries.asked[at]
+	if !q.expr.Uses(question.FieldPosts) || row.Kind == KindFraction && r.feeds.Since.IsZero() {
+		return
+	}
+	halved := *r.data
+	halved.stage = &secondStage{r.data.stage.subsample, slices.Clone(r.data.stage.accounts)}
+	for i, account := range halved.stage.accounts {
+		if r.feeds.All()[account.ID].CutShort {
+			halved.stage.accounts[i].Posts = account.Posts[:len(account.Posts)/2]
+		}
+	}
+	moved := newTabulator(&halved, Options{}).answer(q).Value - row.Value
+	if max(moved, -moved) <= row.margin()/2 {
+		return
+	}
+	r.distrust(row, fmt.Sprintf("%s depends on how far feeds are read, and %d of them go on.", row.Expr, r.result.Posts.CutShort),
+		"It describes only the posts that were read.", "Give --posts-since a date that is recent enough, or ask about a field such as the number of posts.")
+	for i := range r.result.Estimates {
+		if other := &r.result.Estimates[i]; other.Expr == row.Expr && other.Kind == row.Kind {
+			if other.Verdict = Unreliable; other.Low == other.High {
+				other.Low, other.High = Unknown(), Unknown()
+			}
+		}
+	}
+}
+
+func (r *review) checkRow(row *Row) {
 	unit, what := r.result.Unit, cmp.Or(row.Expr, row.Where)
 	switch {
 	case len(r.data.analysis.Sample.Nodes) == 0 && r.data.queries.labels == nil: // The analysis has said why.
+		row.Verdict = Unreliable
 	case row.Answered == 0 && row.Missing > 0:
-		r.warnings.distrust(fmt.Sprintf("None of the %d %s seen has an answer to %s.", row.Missing, unit, what),
+		r.distrust(row, fmt.Sprintf("None of the %d %s seen has an answer to %s.", row.Missing, unit, what),
 			"It cannot be estimated.", "See with `check` or `sample` which fields they have.")
 	case row.Answered == 0 && r.data.analysis.Sample.Exact && r.data.stage == nil:
 		r.warnings.warn(fmt.Sprintf("There are no %s where %s.", unit, row.Where), what+" has no value.", "Widen --where.")
 	case row.Answered == 0:
-		r.warnings.distrust(fmt.Sprintf("No %s that could answer %s have been read.", unit, what),
+		r.distrust(row, fmt.Sprintf("No %s that could answer %s have been read.", unit, what),
 			"It cannot be estimated yet.", "Run again to go on, with larger budgets or a wider --where.")
 	case row.doubt == weights.FewExceptions:
-		r.warnings.distrust(fmt.Sprintf("%s is the same for all or nearly all of the %d %s seen.", what, row.Answered, unit),
+		r.distrust(row, fmt.Sprintf("%s is the same for all or nearly all of the %d %s seen.", what, row.Answered, unit),
 			"A few that were not seen may decide the mean.", "Ask for the share that differs with --fraction, or run again with larger budgets.")
 	case row.Thin && row.Kind != KindSize:
-		r.warnings.distrust(fmt.Sprintf("%s rests on too few %s: the %d seen are worth fewer than %d independent draws.", what, unit, row.Answered, weights.FewestAccounts),
+		r.distrust(row, fmt.Sprintf("%s rests on too few %s: the %d seen are worth fewer than %d independent draws.", what, unit, row.Answered, weights.FewestAccounts),
 			"Its interval may miss.", "Run again with larger budgets or a wider --where.")
 	case row.MissingShare >= notable:
 		r.warnings.warn(fmt.Sprintf("About %.0f%% of the %s have no answer to %s (%d of those seen).", 100*row.MissingShare, unit, what, row.Missing),
@@ -112,13 +186,12 @@ func (r *review) checkLists() {
 // checkFrame notices a file of ids that belongs to another site, or is spelt otherwise.
 func (r *review) checkFrame() {
 	gone := r.data.analysis.Walls[adapters.Gone]
-	if r.options.Frame == "" || r.options.Frame == FrameSite || gone < notable {
+	if !r.options.framed() || r.options.Frame == FrameSite || gone < notable {
 		return
 	}
-	r.warnings.add(Warning{
-		Found: fmt.Sprintf("%.0f%% of the ids drawn from %s are not on the site.", 100*gone, filepath.Base(r.options.Frame)),
-		Means: "They are left out of the population.", Do: "Unless they were deleted, compare their spelling with the ids that `sample` writes.",
-	}, len(r.data.analysis.Sample.Nodes) == 0)
+	r.warnings.warn(fmt.Sprintf("%.0f%% of the ids drawn from %s are not on the site.", 100*gone, filepath.Base(r.options.Frame)),
+		"They are left out of the population.", "Unless they were deleted, compare their spelling with the ids that `sample` writes.")
+	r.warnings.unreliable = r.warnings.unreliable || len(r.data.analysis.Sample.Nodes) == 0
 }
 
 func (r *review) checkExpressions() {
@@ -132,7 +205,7 @@ func (r *review) checkExpressions() {
 
 func (r *review) checkSecondStages() {
 	if p := r.result.Posts; p != nil && !p.Since.IsZero() && float64(p.CutShort) >= notable*float64(p.Accounts) {
-		r.warnings.warn(fmt.Sprintf("%d of %d feeds go on beyond the %d pages read from each.", p.CutShort, p.Accounts, r.feedDepth),
+		r.warnings.warn(fmt.Sprintf("%d of %d feeds go on beyond the %d pages read from each.", p.CutShort, p.Accounts, r.feeds.Depth),
 			"The most active accounts are judged by part of the window only.", "Give a later --posts-since.")
 	}
 	if fields := r.uncorrected(); r.result.Classifier != nil && len(fields) > 0 {

@@ -53,6 +53,9 @@ func writeJSON(w io.Writer, value any, indent string) error {
 }
 
 func (t *terminal) heading(r *poll.Result) {
+	if r.Verdict == poll.Partial {
+		t.paragraph("", partialNote(r))
+	}
 	t.paragraph("", fmt.Sprintf("%s, method %s, seed %d: the run %s.", r.Site, r.Method, r.Seed, stopReasons[r.Stopped]))
 	if r.Where != "" {
 		t.paragraph("", "Fractions, means and groups are among the "+unit(r)+" where "+r.Where+".")
@@ -86,8 +89,8 @@ func (t *terminal) lines(heading string, lines []line) {
 		if l.EffectiveN != "" {
 			rows[0][3] = "effective n"
 		}
-		if l.Thin {
-			row = append(row, "too thin to trust")
+		if l.Caveat != "" {
+			row = append(row, l.Caveat)
 		}
 		rows = append(rows, row)
 	}

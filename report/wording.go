@@ -14,7 +14,9 @@ import (
 // line is one estimate as a table shows it.
 type line struct {
 	Label, Value, Interval, EffectiveN string
-	Thin                               bool
+	// Caveat says why the row is not to be taken as it stands, if it is not.
+	Caveat string
+	Thin   bool
 }
 
 func lineOf(r *poll.Result, row poll.Row) line {
@@ -23,7 +25,26 @@ func lineOf(r *poll.Result, row poll.Row) line {
 	if row.EffectiveN.Known() && row.EffectiveN > 0 {
 		l.EffectiveN = whole(row.EffectiveN)
 	}
+	switch {
+	case row.Thin:
+		l.Caveat = "too thin to trust"
+	case row.Verdict == poll.Unreliable:
+		l.Caveat = "unreliable"
+	case row.Whole != nil && row.Verdict == poll.Partial:
+		l.Caveat = "whole site: " + s.number(row.Whole.Low) + " to " + s.number(row.Whole.High)
+	}
 	return l
+}
+
+// partialNote is the first line of a result that speaks for part of the site.
+func partialNote(r *poll.Result) string {
+	part := "part"
+	for _, c := range r.Coverage {
+		if c.Share.Value.Known() && (part == "part" || c.Inferred) {
+			part = "about " + percent(c.Share.Value)
+		}
+	}
+	return "Partial: these figures speak for " + part + " of the site's " + unit(r) + " only."
 }
 
 // differenceLine gives a difference of shares in percentage points.
@@ -145,8 +166,12 @@ func walls(r *poll.Result) []wall {
 func coverageNotes(r *poll.Result) []string {
 	var notes []string
 	for _, c := range r.Coverage {
-		notes = append(notes, sprintf("The site declares %d %s; the population holds %s of that.",
-			c.Declared, c.Of, figure(poll.KindFraction, c.Share)))
+		if !c.Share.Value.Known() {
+			notes = append(notes, "There are more "+c.Of+".")
+			continue
+		}
+		notes = append(notes, sprintf("The site %s %d %s; the population holds %s of that.",
+			map[bool]string{false: "declares", true: "has"}[c.Inferred], c.Declared, c.Of, figure(poll.KindFraction, c.Share)))
 	}
 	if n := len(r.DeadHosts); n > 0 {
 		notes = append(notes, sprintf("Hosts that kept failing, and count as walls: %d (%s).", n, firstFew(r.DeadHosts)))
@@ -254,6 +279,9 @@ func forecastNote(r *poll.Result) string {
 		label(r, poll.Row{Kind: f.Kind, Expr: f.Expr}), margin, f.Requests)
 	if f.Hours.Known() && f.Hours > 0 {
 		note += ", or " + span(hours(float64(f.Hours))) + " at the site's rate"
+	}
+	if f.Flag != "" {
+		note += ": " + f.Flag
 	}
 	return note + "."
 }

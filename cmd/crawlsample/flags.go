@@ -59,8 +59,8 @@ func questionFlags(f *pflag.FlagSet) {
 
 func limitFlags(defaultBudget string) func(*pflag.FlagSet) {
 	return func(f *pflag.FlagSet) {
-		f.Int("budget", 0, "read at most `N` pages of the graph (default: "+defaultBudget+")")
-		f.Int("posts-budget", 0, "read at most `N` pages of posts on top (default: as many again)")
+		f.Int("budget", 0, "read at most `N` pages, posts included (default: "+defaultBudget+")")
+		f.Int("posts-budget", 0, "give posts `N` pages of their own, on top of --budget")
 		f.Int("classify-budget", 0, "classify at most `N` accounts")
 		f.String("margin", "", "stop once every fraction is within ±`X`: 0.02, or 10% of its value")
 		f.Var(new(config.DurationFlag), "max-time", "stop after this long, such as 8h or 1d")
@@ -70,10 +70,10 @@ func limitFlags(defaultBudget string) func(*pflag.FlagSet) {
 func methodFlags(f *pflag.FlagSet) {
 	f.String("method", "", "the `METHOD`: "+strings.Join(estimators.Names(estimators.Methods), ", ")+"; the first is the default")
 	f.String("size-method", "", "`auto` (default) or katzir")
-	f.String("frame", "", "do not walk: draw from a `FILE` of ids, or from the index of the \"site\"")
+	f.String("frame", "", "`auto` (default): the site's index, and a walk for the rest; none; site; or a file of ids")
 	f.Int("mixing-time", 0, "the walk's mixing time `T` (default: estimated)")
 	f.Int("max-degree", 0, "the largest degree `D`, for max-degree (default: estimated)")
-	f.Int("max-list", 0, "do not page through lists of over `N` entries (default 5000 if in order)")
+	f.Int("max-list", 0, "take lists of over `N` entries as walls (default: 5000, unless they can be sampled)")
 	seedFlag(f)
 }
 

@@ -127,6 +127,9 @@ func connect(o poll.Options, source *catalog.Source, meter *report.Meter) poll.O
 func repeatable(s config.Settings, result *poll.Result) config.Settings {
 	if result.Stopped == poll.StoppedTime || result.Stopped == poll.StoppedInterrupted {
 		s.Budget, s.MaxTime = result.Cost.Pages, 0
+		if result.Posts != nil {
+			s.PostsBudget = &result.Posts.Pages
+		}
 	}
 	return s
 }

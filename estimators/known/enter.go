@@ -24,16 +24,16 @@ func (g *Graph) Enter(a Ask, page *adapters.Page) error {
 			return errors.New("it holds a list that the site does not have")
 		}
 	}
-	switch a.kind {
-	case adapters.KindProfile:
+	switch {
+	case a.window:
+		g.enterWindow(a, page)
+	case a.kind == adapters.KindProfile:
 		g.countDownload(g.enterProfile(a.node, page))
-	case adapters.KindList:
+	case a.kind == adapters.KindList:
 		g.countDownload(a.node)
 		g.enterList(a, page)
-	case adapters.KindLookup:
-		g.enterLookup(g.lookups[a.page], page)
 	default:
-		g.enterIndex(a, page)
+		g.enterLookup(g.lookups[a.page], page)
 	}
 	return nil
 }
@@ -48,7 +48,7 @@ func (g *Graph) countDownload(v Node) {
 // enterProfile returns the node that the page is about.
 func (g *Graph) enterProfile(v Node, page *adapters.Page) Node {
 	if id := page.Profile.ID; id != "" && !g.nodes[v].profiled && id != g.ID(v) {
-		if target := g.Node(id); target != v {
+		if target := g.node(id); target != v {
 			g.alias(v, target)
 			v = target
 		}
@@ -68,7 +68,7 @@ func (g *Graph) enterProfile(v Node, page *adapters.Page) Node {
 // alias records that v is another address of target.
 func (g *Graph) alias(v, target Node) {
 	g.ids.aliases[v] = target
-	if !g.nodes[v].listed {
+	if g.nodes[v].given {
 		g.ids.givenAliases++
 	}
 	g.closeNode(v, adapters.Duplicate)
@@ -83,23 +83,24 @@ func (g *Graph) enterList(a Ask, page *adapters.Page) {
 	switch {
 	case g.WallOf(v) != NoWall, g.Slots(v) != nil && g.reading[v] == nil:
 	case wall != adapters.NoWall:
-		g.endList(v, list, int(a.page), wall)
+		g.endList(v, list, a.page, wall)
 	case len(page.Chunks) == 0:
-		g.enterChunk(v, int(a.page), &adapters.Chunk{List: list})
+		g.enterChunk(v, a.page, &adapters.Chunk{List: list})
 	default:
 		page.Chunks[0].List = list
-		g.enterChunk(v, int(a.page), &page.Chunks[0])
+		g.enterChunk(v, a.page, &page.Chunks[0])
 	}
 }
 
 func (g *Graph) enterLookup(req adapters.Request, page *adapters.Page) {
 	for _, chunk := range page.Chunks {
 		for i := range chunk.Entries {
-			g.see(g.Node(chunk.Entries[i].ID), &chunk.Entries[i], true)
+			g.see(g.node(chunk.Entries[i].ID), &chunk.Entries[i], true)
 		}
 	}
 	for _, id := range req.IDs {
-		if v := g.Node(id); !g.nodes[v].profiled {
+		// A lookup answers by id, so a name that it leaves out may be a handle.
+		if v := g.node(id); !g.nodes[v].profiled && !g.nodes[v].given {
 			g.closeNode(v, adapters.Gone)
 		}
 	}
@@ -124,7 +125,7 @@ func (g *Graph) entries(chunk *adapters.Chunk) []Node {
 	}
 	g.ids.texts.Warm(len(chunk.Entries), func(i int) string { return chunk.Entries[i].ID })
 	for i := range chunk.Entries {
-		u := g.Node(chunk.Entries[i].ID)
+		u := g.node(chunk.Entries[i].ID)
 		g.see(u, &chunk.Entries[i], false)
 		nodes = append(nodes, u)
 	}
@@ -151,10 +152,14 @@ func (g *Graph) see(v Node, p *adapters.Profile, own bool) {
 		g.declare(v, p.Counts)
 	}
 	if own || g.Traits.EntryFields {
-		a.source = int32(g.Pages() - 1)
-		if g.observe != nil {
-			g.observe(v, p)
-		}
+		g.takeFields(v, p)
+	}
+}
+
+func (g *Graph) takeFields(v Node, p *adapters.Profile) {
+	g.nodes[v].source = int32(g.Pages() - 1)
+	if g.observe != nil {
+		g.observe(v, p)
 	}
 }
 
@@ -166,6 +171,8 @@ func (g *Graph) declare(v Node, declared []int) {
 		counts[list] = int32(max(-1, min(count, math.MaxInt32)))
 		if complete = complete && count >= 0; count <= g.maxList {
 			degree += count
+		} else {
+			g.noteUnread(UnreadList{Owner: v, Entries: count})
 		}
 	}
 	if g.nodes[v].counted = complete; complete {

@@ -57,7 +57,7 @@ type Graph struct {
 	// reading holds the nodes whose lists are read in part.
 	reading map[Node]*lists
 	hosts   map[string]*Host
-	index   index
+	windows map[Ask]*Rows
 	lookups []adapters.Request
 	census  census
 	// pages are those entered, in order.
@@ -82,6 +82,17 @@ type Tally struct {
 	Downloaded int
 	// Unreachable counts the nodes and the later pages of lists that were given up.
 	Unreachable int
+	// LongestUnread is the list of which the most entries will never be read.
+	LongestUnread UnreadList
+	// EndlessLists counts the lists without a count whose pages led nowhere.
+	EndlessLists int
+}
+
+// UnreadList is a list that is too long to read, or that ended before its count.
+type UnreadList struct {
+	Owner      Node
+	Entries    int
+	EndedEarly bool
 }
 
 // record is what the graph keeps of each node.
@@ -97,13 +108,15 @@ type record struct {
 	listed, profiled bool
 	// counted is set when all its counts are known, and downloaded once a page of its own is read.
 	counted, downloaded bool
+	// given is set for a name that the user gave, which may not be the site's own for it.
+	given bool
 }
 
 // New returns the graph of a site of which nothing has been read.
 func New(site adapters.Site, o Options) *Graph {
 	g := &Graph{
 		Traits: site.Traits(), maxList: o.MaxList, observe: o.Observe,
-		ids: newDirectory(site), reading: map[Node]*lists{}, hosts: map[string]*Host{},
+		ids: newDirectory(site), reading: map[Node]*lists{}, hosts: map[string]*Host{}, windows: map[Ask]*Rows{},
 	}
 	t := &g.Traits
 	// Without counts, a list too long to come back through is a wall that no entry shows.
@@ -180,8 +193,23 @@ func (g *Graph) ID(v Node) string { return g.ids.id(v) }
 // Real returns the node that v is another address of, or else v.
 func (g *Graph) Real(v Node) Node { return g.ids.real(v) }
 
-// Node returns the node of an id, which it adds if it is new.
-func (g *Graph) Node(id string) Node { return g.withRecord(g.ids.node(id)) }
+// Node returns the node of a name that the user gave, which it adds if it is new.
+func (g *Graph) Node(name string) Node {
+	v := g.node(name)
+	g.nodes[v].given = true
+	return v
+}
+
+func (g *Graph) node(id string) Node { return g.withRecord(g.ids.node(id)) }
+
+// Given reports whether the user gave v's id.
+func (g *Graph) Given(v Node) bool { return g.nodes[v].given }
+
+// Profiled reports whether v's own profile has been read.
+func (g *Graph) Profiled(v Node) bool { return g.nodes[v].profiled }
+
+// Downloaded reports whether a page of v's own has been read.
+func (g *Graph) Downloaded(v Node) bool { return g.nodes[v].downloaded }
 
 // Request returns a request about a node, such as for its posts.
 func (g *Graph) Request(kind adapters.Kind, v Node) adapters.Request {
@@ -190,7 +218,7 @@ func (g *Graph) Request(kind adapters.Kind, v Node) adapters.Request {
 
 // Adopt returns the node here of the account that is v in another graph of the site.
 func (g *Graph) Adopt(other *Graph, v Node) Node {
-	u := g.Node(other.ID(v))
+	u := g.node(other.ID(v))
 	if !g.nodes[u].profiled {
 		g.ids.setRef(u, other.ids.ref(v))
 	}
@@ -227,6 +255,12 @@ func (g *Graph) closeNode(v Node, wall Wall) {
 		g.nodes[v].wall = wall
 		delete(g.reading, v)
 		g.countFailure(wall)
+	}
+}
+
+func (g *Graph) noteUnread(list UnreadList) {
+	if list.Entries > g.tally.LongestUnread.Entries {
+		g.tally.LongestUnread = list
 	}
 }
 

@@ -2,17 +2,8 @@ package known
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
-)
-
-const (
-	// mostEmptyPages in a row end a list. Bluesky sends empty pages with a cursor
-	// where it has filtered out every entry.
-	mostEmptyPages = 50
-	// mostRepeatedPages in a row end a list: the server is ignoring the paging.
-	mostRepeatedPages = 2
 )
 
 // lists is the state of a node whose lists are being read.
@@ -24,45 +15,12 @@ type lists struct {
 
 // listState is how far one list has been read.
 type listState struct {
-	pager
+	Pager
 	// entries are the distinct nodes read in order, until the slots are fixed.
 	entries []Node
 	// filled is the number of slots read in order, once they are fixed.
 	filled int
 	seen   map[Node]struct{}
-}
-
-// pager follows the cursors of a list, and notices when they lead nowhere.
-type pager struct {
-	pages           int32
-	empty, repeated int16
-	ended           bool
-	next            string
-	cursors         map[string]struct{}
-}
-
-// turn moves on from a page with so many entries, of which some were new.
-func (p *pager) turn(next string, entries, fresh int) {
-	p.pages++
-	switch {
-	case fresh > 0:
-		p.empty, p.repeated = 0, 0
-	case entries > 0:
-		p.repeated++
-	default:
-		p.empty++
-	}
-	_, looped := p.cursors[next]
-	p.ended = next == "" || looped || p.empty >= mostEmptyPages || p.repeated >= mostRepeatedPages
-	if p.ended {
-		p.cursors = nil
-		return
-	}
-	if p.cursors == nil {
-		p.cursors = map[string]struct{}{}
-	}
-	p.next = strings.Clone(next)
-	p.cursors[p.next] = struct{}{}
 }
 
 func (g *Graph) listsOf(v Node) *lists {
@@ -102,7 +60,7 @@ func (g *Graph) enterChunk(v Node, page int, chunk *adapters.Chunk) {
 		})
 	}
 
-	if g.Slots(v) != nil && !g.TooLong(v, list) {
+	if g.Slots(v) != nil {
 		g.fillPage(v, list, page, fresh, chunk)
 		return
 	}
@@ -111,7 +69,7 @@ func (g *Graph) enterChunk(v Node, page int, chunk *adapters.Chunk) {
 		// The server has ignored the paging, and sent the whole list.
 		next = ""
 	}
-	state.turn(next, size, len(fresh))
+	state.Turn(next, size, len(fresh))
 	if state.entries == nil {
 		state.entries = fresh
 	} else {
@@ -119,6 +77,23 @@ func (g *Graph) enterChunk(v Node, page int, chunk *adapters.Chunk) {
 	}
 	if counts := g.countsOf(v); counts[list] < 0 && chunk.Total > 0 || len(state.entries) > g.maxList {
 		counts[list] = int32(min(max(chunk.Total, len(state.entries)), g.maxList+1))
+		if g.TooLong(v, list) {
+			g.noteUnread(UnreadList{Owner: v, Entries: max(chunk.Total, len(state.entries))})
+		}
+	}
+	g.noteEnd(v, list, len(state.entries))
+}
+
+// noteEnd notices a list that has ended too soon. A count that is only a little
+// too high is usual, as it includes deleted accounts.
+func (g *Graph) noteEnd(v Node, list, listed int) {
+	state, declared := &g.reading[v].each[list], int(g.countsOf(v)[list])
+	switch unread := declared - listed; {
+	case !state.ended || g.Traits.RandomPages:
+	case state.cutShort && declared < 0:
+		g.tally.EndlessLists++
+	case state.cutShort || listed > 0 && listed == int(state.pages)*g.Traits.PageSize && unread > g.Traits.PageSize/2:
+		g.noteUnread(UnreadList{Owner: v, Entries: unread, EndedEarly: true})
 	}
 }
 
@@ -154,9 +129,7 @@ func (g *Graph) open(v Node) {
 		state := &each[list]
 		state.filled = min(len(state.entries), to-from)
 		g.fill(v, from, state.entries[:state.filled])
-		if !g.TooLong(v, list) {
-			state.entries = nil
-		}
+		state.entries = nil
 		if state.ended {
 			g.wallOff(v, from, to, adapters.Unlisted)
 		} else if g.Traits.RandomPages {
@@ -176,7 +149,8 @@ func (g *Graph) fillPage(v Node, list, page int, fresh []Node, chunk *adapters.C
 	}
 	fresh = fresh[:min(len(fresh), to-from)]
 	state.filled += len(fresh)
-	state.turn(chunk.Next, len(chunk.Entries)+len(chunk.Numbers), len(fresh))
+	state.Turn(chunk.Next, len(chunk.Entries)+len(chunk.Numbers), len(fresh))
+	g.noteEnd(v, list, state.filled)
 	g.fill(v, from, fresh)
 	if state.ended || g.Traits.RandomPages {
 		g.wallOff(v, from, to, adapters.Unlisted)
@@ -234,19 +208,8 @@ func (g *Graph) wallOff(v Node, from, to int, wall adapters.Wall) {
 	}
 }
 
-// LongListEntries returns the entries that have been read of those of v's lists
-// that are too long.
-func (g *Graph) LongListEntries(v Node) (entries []Node) {
-	for list := range g.Traits.Lists {
-		if state := g.reading[v]; state != nil && g.TooLong(v, list) {
-			entries = append(entries, state.each[list].entries...)
-		}
-	}
-	return entries
-}
-
 func (g *Graph) forgetIfRead(v Node) {
-	if g.Slots(v).Unread == 0 && g.LongListEntries(v) == nil {
+	if g.Slots(v).Unread == 0 {
 		delete(g.reading, v)
 	}
 }

@@ -28,19 +28,18 @@ const (
 	// NeedLookup shows the fields and degrees of Nodes, or closes them, in one
 	// request. It takes at most [adapters.Traits.LookupSize] nodes.
 	NeedLookup
-	// NeedLongLists leaves a page read of each list of Node that is too long.
-	NeedLongLists
-	// NeedIndexPage leaves page Slot of the index read.
-	NeedIndexPage
+	// NeedWindow leaves Window read.
+	NeedWindow
 )
 
 // Need is what a method asks of the crawler.
 type Need struct {
-	Kind  NeedKind
-	Whole bool
-	Node  Node
-	Slot  int
-	Nodes []Node
+	Kind   NeedKind
+	Whole  bool
+	Node   Node
+	Slot   int
+	Nodes  []Node
+	Window Window
 }
 
 // Ask names a page. Two asks for the same page are equal.
@@ -49,7 +48,10 @@ type Ask struct {
 	list uint8
 	node Node
 	// page is a page of a list or of the index, or a position in Graph.lookups.
-	page int32
+	page int
+	keys adapters.Span
+	// window is set for a page that is kept as [Rows].
+	window bool
 	// cursor is part of the request, and the same for every ask of that page.
 	cursor string
 }
@@ -65,9 +67,9 @@ func (g *Graph) RequestFor(a Ask) adapters.Request {
 	default:
 		req = g.Request(a.kind, a.node)
 	}
-	req.List, req.Cursor = int(a.list), a.cursor
-	if a.kind == adapters.KindList && g.Traits.RandomPages || a.kind == adapters.KindIndex && g.Traits.Index.Kind != adapters.CursorIndex {
-		req.Page = int(a.page)
+	req.List, req.Cursor, req.Keys = int(a.list), a.cursor, a.keys
+	if a.window || a.kind == adapters.KindList && g.Traits.RandomPages {
+		req.Page = a.page
 	}
 	return req
 }
@@ -86,10 +88,8 @@ func (g *Graph) Lacks(need *Need) (Ask, bool) {
 	case NeedProfile:
 		v := g.Real(need.Node)
 		return Ask{kind: adapters.KindProfile, node: v}, !g.nodes[v].profiled && g.WallOf(v) == NoWall
-	case NeedLongLists:
-		return g.lacksLongLists(need.Node)
-	case NeedIndexPage:
-		return g.index.lacks(need.Slot)
+	case NeedWindow:
+		return need.Window.ask(), g.Rows(need.Window) == nil
 	default:
 		return Ask{}, false
 	}
@@ -107,7 +107,7 @@ func (g *Graph) lacksLookup(need *Need) (Ask, bool) {
 		return Ask{}, false
 	}
 	g.lookups = append(g.lookups, req)
-	return Ask{kind: adapters.KindLookup, page: int32(len(g.lookups) - 1)}, true
+	return Ask{kind: adapters.KindLookup, page: len(g.lookups) - 1}, true
 }
 
 // lacksToOpen opens or closes v as soon as the pages allow it.
@@ -165,15 +165,6 @@ func (g *Graph) Alongside(a Ask) (others []Ask) {
 	return others
 }
 
-func (g *Graph) lacksLongLists(v Node) (Ask, bool) {
-	for list := range g.Traits.Lists {
-		if g.WallOf(v) == NoWall && g.TooLong(v, list) && g.listsOf(v).each[list].pages == 0 {
-			return g.nextPage(v, list), true
-		}
-	}
-	return Ask{}, false
-}
-
 // entriesSuffice reports whether a list entry shows all that a profile would.
 func (g *Graph) entriesSuffice() bool {
 	return g.Traits.EntryFields && !slices.ContainsFunc(g.Traits.Fields, func(f adapters.FieldSpec) bool { return f.ProfileOnly })
@@ -181,7 +172,7 @@ func (g *Graph) entriesSuffice() bool {
 
 func (g *Graph) nextPage(v Node, list int) Ask {
 	state := &g.listsOf(v).each[list]
-	a := Ask{kind: adapters.KindList, node: v, list: uint8(list), page: state.pages}
+	a := Ask{kind: adapters.KindList, node: v, list: uint8(list), page: state.Pages()}
 	if !g.Traits.RandomPages {
 		a.cursor = state.next
 	}
@@ -196,7 +187,7 @@ func (g *Graph) lacksEntry(v Node, slot int) (Ask, bool) {
 	list := slots.ListOf(slot)
 	a := g.nextPage(v, list)
 	if from, _ := slots.Span(list); g.Traits.RandomPages {
-		a.page = int32((slot - from) / g.Traits.PageSize)
+		a.page = (slot - from) / g.Traits.PageSize
 	}
 	return a, true
 }

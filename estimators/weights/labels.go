@@ -138,3 +138,24 @@ func (s *Sample) Beside(other *Sample) *Sample {
 	}
 	return &joined
 }
+
+// addStage appends the replicates of an independent stage, whose variance is
+// scale·Σ_r (θ_r − θ)². More replicates shorten Student's t, so the earlier
+// stage's variance is raised until it keeps the margin that it had alone
+// (Banerjee 1961).
+func (s *Sample) addStage(replicates [][]float64, scale float64) {
+	earlier, before := len(s.Replicates), s.quantile()
+	s.Replicates = append(s.Replicates, replicates...)
+	if earlier == 0 {
+		s.Scale = scale
+		return
+	}
+	ratio := before / s.quantile()
+	s.Scale *= ratio * ratio
+	stretch := math.Sqrt(scale / s.Scale)
+	for _, weights := range replicates {
+		for j, full := range s.Full {
+			weights[j] = full + stretch*(weights[j]-full)
+		}
+	}
+}

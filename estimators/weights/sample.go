@@ -99,6 +99,62 @@ func OfDraws(nodes []known.Node, weights []float64, mostGroups int) *Sample {
 	})
 }
 
+// Groups is the usual number of groups in a jackknife. Fewer would widen the
+// intervals; more would make a walk's groups shorter than its memory.
+const Groups = 20
+
+// withReplicates returns the sample, or for a census a copy whose replicates do not vary.
+func (s *Sample) withReplicates() *Sample {
+	if !s.Exact {
+		return s
+	}
+	flat := Jackknife(s.Nodes, Groups, func(int) []float64 { return s.Full })
+	flat.Sized = s.Sized
+	return flat
+}
+
+// Take returns a copy of the sample with the nodes at some positions only.
+func (s *Sample) Take(positions []int) *Sample {
+	part := *s
+	part.Nodes, part.Full, part.Replicates = take(s.Nodes, positions), take(s.Full, positions), nil
+	for _, weights := range s.Replicates {
+		part.Replicates = append(part.Replicates, take(weights, positions))
+	}
+	return &part
+}
+
+func take[T any](items []T, positions []int) []T {
+	taken := make([]T, len(positions))
+	for j, i := range positions {
+		taken[j] = items[i]
+	}
+	return taken
+}
+
+// Filter returns the sample of the nodes that pass.
+func (s *Sample) Filter(passes func(known.Node) bool) *Sample {
+	positions := make([]int, 0, len(s.Nodes))
+	for i, v := range s.Nodes {
+		if passes(v) {
+			positions = append(positions, i)
+		}
+	}
+	if len(positions) == len(s.Nodes) {
+		return s
+	}
+	return s.Take(positions)
+}
+
+// Shrink multiplies every standard error by a factor of at most 1, such as the
+// finite population correction. It moves the replicates towards the full weights.
+func (s *Sample) Shrink(factor float64) {
+	for _, weights := range s.Replicates {
+		for i, full := range s.Full {
+			weights[i] = full + factor*(weights[i]-full)
+		}
+	}
+}
+
 // all returns the full weights, and then the replicates.
 func (s *Sample) all() [][]float64 { return append([][]float64{s.Full}, s.Replicates...) }
 
@@ -127,6 +183,12 @@ func (s *Sample) Variance(statistic Statistic) (variance float64) {
 
 // Sizes is the sum of the weights.
 func (s *Sample) Sizes() Statistic { return s.Of(floats.Sum) }
+
+// Answered is the share of the population whose values are not NaN.
+func (s *Sample) Answered(values []float64) float64 {
+	_, weight := weightedSum(s.Full, values)
+	return weight / floats.Sum(s.Full)
+}
 
 // ScaleTo multiplies each set of weights so that it sums to a size.
 func (s *Sample) ScaleTo(sizes Statistic) {

@@ -5,35 +5,39 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
+	"sort"
 
 	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
-// noiseReplicates is the number of replicates that a subsample adds.
-const noiseReplicates = 48
-
 // Subsample picks the nodes on which to spend a second budget, such as pages of
 // posts, by priority sampling (Duffield, Lund and Thorup 2007). Node i has the
-// priority |w_i|/u_i, with u_i uniform. Any first k nodes are a valid sample: if
-// τ is the next priority, each had the chance π_i = min(1, |w_i|/τ).
+// priority w_i·x_i/u_i, with x_i its importance and u_i uniform. Any first k nodes
+// are a valid sample: if τ is the next priority, each had the inclusion probability
+//
+//	π_i = min(1, w_i·x_i/τ)
 type Subsample struct {
-	// Order lists positions in the first stage's Nodes, highest priority first.
-	Order []int
+	// Free lists the positions in the first stage's Nodes of those that cost
+	// nothing, and so are all kept. Order lists the others, highest priority first.
+	Free, Order []int
 
-	first    *Sample
-	priority []float64
+	first                *Sample
+	importance, priority []float64
 }
 
-// NewSubsample ranks the nodes that have a weight. uniform gives each a number
+// NewSubsample ranks the nodes that have a weight. importance takes few distinct
+// values, and is 0 for a node that costs nothing. uniform gives each node a number
 // in (0, 1]; if it always gives a node the same one, the subsamples of a longer
-// crawl overlap with this one as far as they can.
-func NewSubsample(first *Sample, uniform func(known.Node) float64) *Subsample {
-	s := &Subsample{first: first, priority: make([]float64, len(first.Nodes))}
+// crawl or another question overlap with this one as far as they can.
+func NewSubsample(first *Sample, importance []float64, uniform func(known.Node) float64) *Subsample {
+	s := &Subsample{first: first, importance: importance, priority: make([]float64, len(first.Nodes))}
 	for i, weight := range first.Full {
-		if weight != 0 {
-			s.priority[i] = math.Abs(weight) / uniform(first.Nodes[i])
+		switch {
+		case weight == 0:
+		case importance[i] == 0:
+			s.Free = append(s.Free, i)
+		default:
+			s.priority[i] = math.Abs(weight) * importance[i] / uniform(first.Nodes[i])
 			s.Order = append(s.Order, i)
 		}
 	}
@@ -41,82 +45,70 @@ func NewSubsample(first *Sample, uniform func(known.Node) float64) *Subsample {
 	return s
 }
 
-// Weights returns weights w_i/π_i for the first k nodes of Order, scaled to the
-// first stage's total, with replicates that hold the variance of both stages.
+// Weights returns the sample of the free nodes, followed by the first k of Order.
+// These weigh w_i/π_i, scaled so that each class of importance keeps the total that
+// it has in the first stage (post-stratification).
 //
 // Subsampling adds the variance Σ (1/π_i − 1)·w_i²·z_i², where z is a node's
-// deviation from the estimate. The first stage's replicates, divided by π,
-// already show that with Scale·Σ_r (w_ri − w_i)² in place of w_i². Further
-// replicates supply the rest, by moving each weight up or down at random.
+// deviation from the estimate. The first stage's replicates, divided by π, show
+// the share Scale·Σ_r (w_ri/w_i − 1)² of that: all of it for a cluster's member,
+// and none for a node that was counted exactly. Moving each replicate weight up
+// or down at random supplies the rest.
 func (s *Subsample) Weights(k int, random *rand.Rand) *Sample {
-	kept, threshold := s.Order[:k], 0.0
-	if k < len(s.Order) {
-		threshold = s.priority[s.Order[k]]
-	}
-	chance := func(i int) float64 { return min(1, math.Abs(s.first.Full[i])/threshold) }
-	expand := func(weights []float64) []float64 {
-		expanded := make([]float64, k)
-		for j, i := range kept {
-			expanded[j] = weights[i] / chance(i)
-		}
-		return rescale(expanded, floats.Sum(weights))
-	}
-	w := &Sample{Full: expand(s.first.Full), Scale: s.first.Scale, Unseen: s.first.Unseen, Sized: s.first.Sized}
-	for _, i := range kept {
-		w.Nodes = append(w.Nodes, s.first.Nodes[i])
-	}
-	// shown is the share of w_i² that the first stage's replicates vary.
-	shown := make([]float64, k)
-	for _, weights := range s.first.Replicates {
-		w.Replicates = append(w.Replicates, expand(weights))
-		for j, i := range kept {
-			change := weights[i]/s.first.Full[i] - 1
-			shown[j] += s.first.Scale * change * change
-		}
-	}
+	w := s.first.Take(slices.Concat(s.Free, s.Order[:k]))
 	if k == len(s.Order) {
-		w.Exact = s.first.Exact
 		return w
 	}
-	spread := make([]float64, k)
-	for j, i := range kept {
-		spread[j] = w.Full[j] * math.Sqrt((1-chance(i))*max(0, 1-shown[j]))
+	first := s.first.withReplicates()
+	w = first.Take(slices.Concat(s.Free, s.Order[:k]))
+	for j, i := range s.Order[:k] {
+		at, chance := len(s.Free)+j, min(1, math.Abs(first.Full[i])*s.importance[i]/s.priority[s.Order[k]])
+		shown := 0.0
+		for _, weights := range w.Replicates {
+			shown += w.Scale * square(weights[at]/w.Full[at]-1)
+		}
+		move := w.Full[at] * math.Sqrt((1-chance)*max(0, 1-shown)/w.Scale/float64(len(w.Replicates)))
+		for _, weights := range w.Replicates {
+			weights[at] = max(0, weights[at]+move*float64(2*random.IntN(2)-1)) / chance
+		}
+		w.Full[at] /= chance
 	}
-	w.addStage(jitter(w.Full, spread, random), 1)
+	s.postStratify(w, first, k)
 	return w
 }
 
-// jitter makes replicates whose squared changes to weight j sum to spread[j]².
-func jitter(full, spread []float64, random *rand.Rand) [][]float64 {
-	replicates, total := make([][]float64, noiseReplicates), floats.Sum(full)
-	for r := range replicates {
-		weights := make([]float64, len(full))
-		for j := range weights {
-			sign := float64(2*random.IntN(2) - 1)
-			weights[j] = full[j] + sign*spread[j]/math.Sqrt(noiseReplicates)
-		}
-		replicates[r] = rescale(weights, total)
-	}
-	return replicates
-}
+// fewestInClass is the number of sampled nodes below which a class joins the next.
+const fewestInClass = 20
 
-// addStage appends the replicates of an independent stage, whose variance is
-// scale·Σ_r (θ_r − θ)². More replicates shorten Student's t, so the earlier
-// stage's variance is raised until it keeps the margin that it had alone
-// (Banerjee 1961).
-func (s *Sample) addStage(replicates [][]float64, scale float64) {
-	earlier, before := len(s.Replicates), s.quantile()
-	s.Replicates = append(s.Replicates, replicates...)
-	if earlier == 0 {
-		s.Scale = scale
-		return
+func (s *Subsample) postStratify(w, first *Sample, k int) {
+	sampled := make([]float64, k)
+	for j, i := range s.Order[:k] {
+		sampled[j] = s.importance[i]
 	}
-	ratio := before / s.quantile()
-	s.Scale *= ratio * ratio
-	stretch := math.Sqrt(scale / s.Scale)
-	for _, weights := range replicates {
-		for j, full := range s.Full {
-			weights[j] = full + stretch*(weights[j]-full)
+	slices.Sort(sampled)
+	// A stratum holds the importances from one bound up to the next.
+	var bounds []float64
+	for from, at := 0, fewestInClass; at <= k-fewestInClass; at++ {
+		if at-from >= fewestInClass && sampled[at] > sampled[at-1] {
+			bounds, from = append(bounds, sampled[at]), at
+		}
+	}
+	strata := make([]int, len(s.Order))
+	for j, i := range s.Order {
+		strata[j] = sort.Search(len(bounds), func(b int) bool { return bounds[b] > s.importance[i] })
+	}
+	for r, weights := range w.all() {
+		weights, wider := weights[len(s.Free):], first.all()[r]
+		have, want := make([]float64, 1+len(bounds)), make([]float64, 1+len(bounds))
+		for j, i := range s.Order {
+			if want[strata[j]] += wider[i]; j < k {
+				have[strata[j]] += weights[j]
+			}
+		}
+		for j := range weights {
+			if have[strata[j]] != 0 {
+				weights[j] *= want[strata[j]] / have[strata[j]]
+			}
 		}
 	}
 }

@@ -97,7 +97,8 @@ func TestSubsampleIntervalsHoldBothStages(t *testing.T) {
 	}{"census": {p.everyone, 200}, "sparse": {p.some, 100}, "dense": {p.some, 500}} {
 		t.Run(name, func(t *testing.T) {
 			wantHonest(t, p.share, func(random *rand.Rand) weights.Estimate {
-				s := weights.NewSubsample(c.first(random), func(known.Node) float64 { return 1 - random.Float64() })
+				first := c.first(random)
+				s := weights.NewSubsample(first, p.importance(first), func(known.Node) float64 { return 1 - random.Float64() })
 				w := s.Weights(c.k, random)
 				return w.Share(valuesAt(w.Nodes, p.holds))
 			})
@@ -107,8 +108,19 @@ func TestSubsampleIntervalsHoldBothStages(t *testing.T) {
 
 func TestASubsampleOfEveryoneIsExact(t *testing.T) {
 	p, random := newTownsfolk(0.3), estimators.Stream(1, 3)
-	w := weights.NewSubsample(p.everyone(nil), func(known.Node) float64 { return 1 - random.Float64() }).Weights(len(p.holds), random)
+	s := weights.NewSubsample(p.everyone(nil), p.importance(p.everyone(nil)), func(known.Node) float64 { return 1 - random.Float64() })
+	w := s.Weights(len(s.Order), random)
 	if e := w.Total(valuesAt(w.Nodes, p.holds)); e.Low != 1200 || e.High != 1200 {
 		t.Errorf("got %+v", e)
 	}
+}
+
+// importance makes the likely holders twice as likely to be read, and a tenth of the others free.
+func (p *townsfolk) importance(first *weights.Sample) (importance []float64) {
+	for _, v := range first.Nodes {
+		if importance = append(importance, 0.5+0.5*p.guess[v]); v%10 == 0 && p.guess[v] == 0 {
+			importance[len(importance)-1] = 0
+		}
+	}
+	return importance
 }

@@ -9,7 +9,7 @@ import (
 
 // Narrows reports whether a condition is the wider one, or that and more.
 func Narrows(condition, wider string) bool {
-	have, want := conjuncts(condition), conjuncts(wider)
+	have, want := Conjuncts(condition), Conjuncts(wider)
 	return len(want) > 0 && !slices.ContainsFunc(want, func(part string) bool { return !slices.Contains(have, part) })
 }
 
@@ -22,8 +22,8 @@ func NamesIn(source string) []string {
 	return freeNames(tree.Node)
 }
 
-// conjuncts gives the parts that "and" joins, in one spelling.
-func conjuncts(source string) (parts []string) {
+// Conjuncts gives the parts that "and" joins, in one spelling.
+func Conjuncts(source string) (parts []string) {
 	tree, err := parser.Parse(source)
 	if err != nil {
 		return nil
