@@ -12,6 +12,8 @@ import (
 // Result is what a run found. It survives a round trip through JSON, apart from
 // Samples, their columns and Deposit.
 type Result struct {
+	// Title is the study's own, if it has one.
+	Title  string `json:"title,omitempty"`
 	Site   string `json:"site"`
 	Method string `json:"method"`
 	// Design says how the site was sampled, with the method's sources.
@@ -33,12 +35,23 @@ type Result struct {
 	Population string     `json:"population"`
 	Coverage   []Coverage `json:"coverage,omitempty"`
 
+	// Per says what the questions are about.
+	Per   Per    `json:"per,omitempty"`
 	Where string `json:"where,omitempty"`
 	By    string `json:"by,omitempty"`
-	// Estimates holds the fractions and means as asked, the size, the average
-	// degree, the sub-population's size, and then the rows of each group.
+	// Trend is set when the groups are periods. They then come in the order of time.
+	Trend bool `json:"trend,omitempty"`
+	// Estimates holds the fractions, means, quantiles and commonest values as asked,
+	// the size, the average degree, the sub-population's size, and then the rows of
+	// each group.
 	Estimates   []Row        `json:"estimates"`
 	Differences []Difference `json:"differences,omitempty"`
+	// Raked names the fields whose known shares the weights were calibrated to.
+	Raked []string `json:"raked,omitempty"`
+	// Panel is set when the accounts of an earlier study were polled again.
+	Panel *Panel `json:"panel,omitempty"`
+	// Rows is set when the weighted sample was asked for.
+	Rows *Replication `json:"rows,omitempty"`
 
 	Posts      *PostsRead  `json:"posts,omitempty"`
 	Classifier *Classified `json:"classifier,omitempty"`
@@ -125,13 +138,70 @@ const (
 	KindMean      Kind = "mean"
 	KindSize      Kind = "size"
 	KindAvgDegree Kind = "avg_degree"
+	// KindQuantile is the value that the share [Row.Q] of the population does not exceed.
+	KindQuantile Kind = "quantile"
+	// KindTop is the share that has the value [Row.Group], one of the commonest of
+	// [Row.Expr]. It is no group of [Result.By].
+	KindTop Kind = "top"
 )
 
+// Per says what a question counts.
+type Per string
+
+// What a question can count.
+const (
+	PerAccount Per = "account"
+	PerPost    Per = "post"
+	PerLink    Per = "link"
+)
+
+// Replication says how to get a variance from the replicate weights of the weighted
+// sample: Scale·Σ_r (θ_r − θ)².
+type Replication struct {
+	Replicates int     `json:"replicates"`
+	Scale      float64 `json:"scale"`
+}
+
+// Panel describes a second poll of an earlier study's accounts.
+type Panel struct {
+	// First is when the earlier study read them.
+	First Period `json:"first"`
+	// Accounts were looked up again, and Gone of those could no longer be read.
+	Accounts int `json:"accounts"`
+	Gone     int `json:"gone"`
+	// Left is the share of the earlier population that can no longer be read.
+	Left Interval `json:"left"`
+	// Changes are among the accounts that could be read both times.
+	Changes []Change `json:"changes"`
+}
+
+// Change is a figure of a second poll less the same figure of a first.
+type Change struct {
+	Kind  Kind    `json:"kind"`
+	Expr  string  `json:"expr"`
+	Name  string  `json:"name,omitempty"`
+	Q     float64 `json:"q,omitempty"`
+	Where string  `json:"where,omitempty"`
+	Group string  `json:"group,omitempty"`
+	Interval
+	// Paired is set when both figures come from the same accounts.
+	Paired  bool    `json:"paired"`
+	First   Number  `json:"first"`
+	Second  Number  `json:"second"`
+	Verdict Verdict `json:"verdict"`
+}
+
 // Row is one estimate. The size of the whole population is the row of
-// [KindSize] with neither Where nor Group.
+// [KindSize] with no Per, Where or Group.
 type Row struct {
 	Kind Kind   `json:"kind"`
 	Expr string `json:"expr,omitempty"`
+	// Name is the question in plain words, if it was given any.
+	Name string `json:"name,omitempty"`
+	// Q is a quantile's level, such as 0.5 for the median.
+	Q float64 `json:"q,omitempty"`
+	// Per is set when the row counts posts or links. A size is then their number.
+	Per Per `json:"per,omitempty"`
 	// Where is set when the row is about the sub-population only.
 	Where string `json:"where,omitempty"`
 	// Group is a value of [Result.By]; never empty on a group's row.
@@ -176,6 +246,7 @@ type Difference struct {
 	Group  string `json:"group"`
 	Versus string `json:"versus"`
 	Interval
+	Verdict Verdict `json:"verdict,omitempty"`
 }
 
 // Coverage sets the size beside what the site says of itself, or another sign of
@@ -197,6 +268,8 @@ type PostsRead struct {
 	Accounts int       `json:"accounts"`
 	Pages    int       `json:"pages"`
 	Since    time.Time `json:"since,omitzero"`
+	// Until is the first moment after the window.
+	Until time.Time `json:"until,omitzero"`
 	// CutShort counts the feeds that had more posts in the window than were read.
 	CutShort int `json:"cut_short"`
 	// Closed counts the feeds that could not be read. Their posts are missing.
