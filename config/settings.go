@@ -43,6 +43,14 @@ type Settings struct {
 	ClassifyTimeout time.Duration `mapstructure:"classify-timeout"`
 	Labels          string        `mapstructure:"labels"`
 
+	Ask       []string `mapstructure:"ask"`
+	Choices   []string `mapstructure:"choices"`
+	LLM       string   `mapstructure:"llm"`
+	LLMModel  string   `mapstructure:"llm-model"`
+	LLMKeyEnv string   `mapstructure:"llm-key-env"`
+	LLMInput  int      `mapstructure:"llm-input"`
+	Parallel  int      `mapstructure:"parallel"`
+
 	Samples  int     `mapstructure:"samples"`
 	Power    float64 `mapstructure:"power"`
 	Distinct bool    `mapstructure:"distinct"`
@@ -65,6 +73,7 @@ type Settings struct {
 	Output  string `mapstructure:"output"`
 	Deposit string `mapstructure:"deposit"`
 	JSON    bool   `mapstructure:"json"`
+	Verbose bool   `mapstructure:"verbose"`
 }
 
 // LoadSettings takes each setting that a command has a flag for from that flag,
@@ -119,6 +128,7 @@ func (s Settings) checkRanges(given func(name string) bool) error {
 	}{
 		{"samples", s.Samples}, {"budget", s.Budget}, {"classify-budget", s.ClassifyBudget},
 		{"mixing-time", s.MixingTime}, {"max-degree", s.MaxDegree}, {"max-list", s.MaxList},
+		{"parallel", s.Parallel}, {"llm-input", s.LLMInput},
 	} {
 		if given(count.name) && count.value < 1 {
 			return badinput.Errorf("--%s must be at least 1, not %d", count.name, count.value)

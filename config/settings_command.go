@@ -19,6 +19,7 @@ func (s Settings) Command(arguments ...string) string {
 	}
 	// These have no bearing on the result.
 	s.NATS, s.Contact, s.Offline, s.RetryWalls, s.JSON = "", "", false, false, false
+	s.LLM, s.Parallel, s.Verbose = withoutSecrets(s.LLM), 0, false
 
 	words := []string{"crawlsample"}
 	for _, argument := range arguments {

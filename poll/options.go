@@ -82,6 +82,12 @@ type Options struct {
 	// posts, adds [Result.BlankColumns] and leaves out the classifier's answers.
 	Sheet bool
 
+	// Ask holds questions in plain words, which Model answers into fields. One that
+	// no expression names gets a fraction for each of its answers.
+	Ask   []Ask
+	Model Model
+	// Parallel is the number of calls in flight to Model or Classifier; 8 by default.
+	Parallel int
 	// Classifier is the command line of a program that adds fields to accounts.
 	Classifier string
 	// ClassifyBudget is the most accounts whose answers a result may rest on:
@@ -153,7 +159,7 @@ func (o Options) validate(traits adapters.Traits, sampling bool) error {
 		{!slices.Contains(SizeMethods, cmp.Or(o.SizeMethod, SizeMethods[0])), "--size-method must be auto or katzir"},
 		{!o.PostsSince.IsZero() && !traits.Posts, "--posts-since needs a site with posts, and " + traits.Name + " has none"},
 		{o.PostsSince.After(o.Snapshot), "--posts-since is later than the crawl's date, " + o.Snapshot.Format(time.DateOnly)},
-		{o.ClassifyBudget > 0 && o.Classifier == "", "--classify-budget needs a --classifier"},
+		{o.ClassifyBudget > 0 && o.Classifier == "" && len(o.Ask) == 0, "--classify-budget needs --ask or a --classifier"},
 		{hasMargin && len(o.Fractions) == 0 && !o.Margin.Relative, "--margin needs a --fraction; for the size or a mean, give a share of the value, such as --margin 10%"},
 		{hasMargin && o.Labels != "", "--margin cannot be reached by crawling when the precision rests on --labels: give a --budget, and label more rows"},
 		{!sampling && (o.N != 0 || o.Power != 0 || o.Distinct || o.Stratify != "" || o.Sheet), "-n, --power, --distinct and --stratify are for sample, not for estimate"},

@@ -52,9 +52,23 @@ func questionFlags(f *pflag.FlagSet) {
 	f.StringArray("where", nil, "count only the accounts for which `EXPR` is true; repeatable")
 	f.StringArray("by", nil, "repeat each estimate for every value of `EXPR`; several make a cross-table")
 	f.String("posts-since", "", "count only posts from this `DATE` on, such as 2026-12-01")
-	f.String("classifier", "", "a `COMMAND` that reads accounts as JSON Lines and adds fields")
-	f.Duration("classify-timeout", 0, "how long the classifier may take over one account (default 2m)")
 	f.String("labels", "", "a filled-in sheet from sample -o, as a `FILE` of true values")
+}
+
+func classifierFlags(f *pflag.FlagSet) {
+	f.StringArray("ask", nil, "have a language model answer `NAME=QUESTION` into the field NAME; repeatable")
+	f.StringArray("choices", nil, "the answers `A,B,C` that it may give (default: true or false); NAME=A,B for one --ask")
+	f.String("llm", "", "the `URL` of an OpenAI-compatible server, such as http://localhost:11434/v1")
+	f.String("llm-model", "", "the `MODEL` that answers")
+	f.String("llm-key-env", "", "the environment `VARIABLE` that holds the server's key")
+	f.Int("llm-input", 0, "show the model at most `N` bytes of an account, newest posts first (default 12000)")
+	f.String("classifier", "", "a `COMMAND` that reads accounts as JSON Lines and adds fields")
+	f.Int("parallel", 0, "keep `N` calls to the model or the classifier in flight (default 8)")
+	f.Duration("classify-timeout", 0, "how long either may take over one answer (default 2m)")
+}
+
+func verboseFlag(f *pflag.FlagSet) {
+	f.Bool("verbose", false, "also print the worst-case bounds and the diagnostics")
 }
 
 func limitFlags(defaultBudget string) func(*pflag.FlagSet) {

@@ -27,11 +27,12 @@ type poller func(context.Context, adapters.Site, poll.Options) (*poll.Result, er
 
 func addPollFlags(cmd *cobra.Command, defaultBudget string) {
 	addFlags(cmd, "What to ask", questionFlags)
+	addFlags(cmd, "A model or a classifier", classifierFlags)
 	addFlags(cmd, "When to stop", limitFlags(defaultBudget))
 	addFlags(cmd, "The site", siteFlags, folderFlags)
 	addFlags(cmd, "The method", methodFlags)
 	addFlags(cmd, "Fetching through workers", natsFlags)
-	addFlags(cmd, "Output", jsonFlag, depositFlag)
+	addFlags(cmd, "Output", jsonFlag, verboseFlag, depositFlag)
 	cmd.SetUsageFunc(usageByHeading)
 	complete(cmd)
 }
@@ -99,6 +100,9 @@ func pollOptions(s config.Settings) (o poll.Options, err error) {
 		}
 	}
 	if o.PostsSince, err = s.Since(); err != nil {
+		return o, err
+	}
+	if err = addModel(&o, s); err != nil {
 		return o, err
 	}
 	o.Margin, err = poll.ParseMargin(s.Margin)
