@@ -18,13 +18,15 @@ type Feed struct {
 	Posts    []adapters.Post
 	Pages    int
 	CutShort bool
+	// Later holds the posts after the window, if the feed is cut short.
+	Later []adapters.Post
 }
 
 // Feeds reads posts, each account's once.
 type Feeds struct {
 	reader *reader
-	// Since is the beginning of the window.
-	Since time.Time
+	// Since is the beginning of the window, and Until the first moment after it, if it ends.
+	Since, Until time.Time
 	// Depth is the most pages with posts that one feed takes.
 	Depth int
 
@@ -60,7 +62,7 @@ func (f *Feeds) ReadFirst(ctx context.Context, requests []adapters.Request, budg
 	for {
 		// Pages without a post can make any feed as long as the longest.
 		end, room := done, min(budget, limit-f.spent)
-		most := min(room, longestFeed)
+		most := min(room, max(longestFeed, f.Depth))
 		for spare := budget; end < len(requests); end++ {
 			cost := most
 			if read, ok := f.byID[requests[end].ID]; ok {
@@ -119,13 +121,18 @@ func (f *Feeds) read(ctx context.Context, request adapters.Request, mostPages in
 			return Feed{Pages: read.Pages}, nil
 		}
 		for _, post := range page.Feed.Posts {
-			if !post.Date.Before(f.Since) {
+			if !f.Until.IsZero() && !post.Date.Before(f.Until) {
+				read.Later = append(read.Later, post)
+			} else if !post.Date.Before(f.Since) {
 				read.Posts = append(read.Posts, post)
 			}
 		}
 		pastWindow := !page.Feed.Oldest.IsZero() && page.Feed.Oldest.Before(f.Since)
 		request.Cursor = page.Feed.Next
 		read.CutShort = request.Cursor != "" && !pastWindow
+	}
+	if !read.CutShort {
+		read.Later = nil
 	}
 	return read, nil
 }

@@ -29,6 +29,8 @@ const (
 	ByFrame Route = "index"
 	// ByBoth samples a partial index, and walks for the rest.
 	ByBoth Route = "index and walk"
+	// ByPanel reads an earlier sample again.
+	ByPanel Route = "panel"
 )
 
 // Analysis is all that a run tells without a question.
@@ -48,6 +50,8 @@ type Analysis struct {
 	Route    Route
 	// Summary, if set, describes the run more closely than [Method.Summary].
 	Summary string
+	// Revisited is set for a [Panel].
+	Revisited *Revisited
 
 	graph *known.Graph
 	// walks is nil for a run without any.

@@ -159,6 +159,9 @@ func (r *windowRun) size() int64 { return r.count * r.slices }
 
 // rowsSuffice reports whether the frame's own pages show all that is asked of an account.
 func (r *windowRun) rowsSuffice() bool {
+	if r.source.Owner != known.NoNode {
+		return entriesShow(&r.graph.Traits, &r.plan)
+	}
 	index := &r.graph.Traits.Index
 	lacks := func(field string) bool { return !slices.Contains(index.Shows, field) }
 	return index.Full || len(index.Shows) > 0 && !r.plan.Sampling && !slices.ContainsFunc(r.plan.Fields, lacks)

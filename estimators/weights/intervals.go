@@ -27,6 +27,8 @@ const (
 	FewAccounts
 	// FewExceptions marks a mean of values that hardly ever differ.
 	FewExceptions
+	// FewBeyond marks a quantile whose interval reaches past the values seen.
+	FewBeyond
 )
 
 // FewestAccounts is the smallest sample for which the normal approximation is trusted.

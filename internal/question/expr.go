@@ -145,8 +145,10 @@ func (e *Expr) Number(account Account) float64 {
 }
 
 // Group answers a [Category]: empty if the answer is missing, or is empty text.
-func (e *Expr) Group(account Account) string {
-	switch answer := e.eval(account).(type) {
+func (e *Expr) Group(account Account) string { return groupName(e.eval(account)) }
+
+func groupName(answer any) string {
+	switch answer := answer.(type) {
 	case nil:
 		return ""
 	case string:

@@ -27,6 +27,11 @@ var helperTypes = map[string][]any{
 	"tagged":   searchTypes,
 	"words":    listTypes,
 	"hashtags": listTypes,
+	"domains":  listTypes,
+	"year":     periodTypes,
+	"month":    periodTypes,
+	"week":     periodTypes,
+	"day":      periodTypes,
 	"language": {new(func([]adapters.Post) string), new(func(string) string)},
 }
 
@@ -35,7 +40,8 @@ var (
 		new(func([]adapters.Post, string, ...string) bool), new(func([]any, string, ...string) bool),
 		new(func([]string, string, ...string) bool), new(func(string, string, ...string) bool),
 	}
-	listTypes = []any{new(func([]adapters.Post) []string), new(func([]any) []string), new(func(string) []string)}
+	periodTypes = []any{new(func(time.Time) string)}
+	listTypes   = []any{new(func([]adapters.Post) []string), new(func([]any) []string), new(func(string) []string)}
 )
 
 func addHelpers(config *conf.Config, now func() time.Time) {
@@ -46,6 +52,11 @@ func addHelpers(config *conf.Config, now func() time.Time) {
 		"tagged":   searching(tagged),
 		"words":    listing(words),
 		"hashtags": listing(hashtags),
+		"domains":  listing(domains),
+		"year":     period(func(t time.Time) string { return t.Format("2006") }),
+		"month":    period(func(t time.Time) string { return t.Format("2006-01") }),
+		"week":     period(func(t time.Time) string { return t.AddDate(0, 0, -(int(t.Weekday())+6)%7).Format(time.DateOnly) }),
+		"day":      period(func(t time.Time) string { return t.Format(time.DateOnly) }),
 		"language": func(args ...any) (any, error) { return language(args[0]) },
 	} {
 		expr.Function(name+helperMark, body, helperTypes[name]...)(config)
@@ -92,6 +103,20 @@ func age(date any, now time.Time) (any, error) {
 		return nil, errMissing
 	}
 	return float64(now.Unix()-then.Unix()) / secondsPerDay, nil
+}
+
+// period makes a helper that names a date's period in UTC, so that names sort as dates do.
+func period(name func(time.Time) string) func(...any) (any, error) {
+	return func(args ...any) (any, error) {
+		date, ok := args[0].(time.Time)
+		switch {
+		case !ok:
+			return nil, fmt.Errorf("year, month, week and day need a date, not %T", args[0])
+		case date.IsZero():
+			return nil, errMissing
+		}
+		return name(date.UTC()), nil
+	}
 }
 
 // language gives a tag's primary language, or the commonest one among posts,

@@ -62,7 +62,7 @@ func checkName(name string, schema Schema) error {
 		return errors.New(`write $env["a name"] with the name in quotes`)
 	case name == "null" || name == "None" || name == "NA":
 		return fmt.Errorf("write nil for %s, or test for a value with has(field)", name)
-	case schema.Open && name != FieldPosts:
+	case schema.Open && name != FieldPosts && (schema.Owners == nil || !strings.Contains(name, ".")):
 		return nil
 	}
 	return fmt.Errorf("there is no field %q; the fields are %s (put text in quotes)", name, strings.Join(schema.Names(), ", "))
@@ -75,6 +75,7 @@ func rewrite(node *ast.Node, schema Schema) error {
 		if name, ok := n.Property.(*ast.StringNode); ok && owner != nil && owner.Value == "$env" {
 			ast.Patch(node, &ast.IdentifierNode{Value: name.Value})
 		}
+		nameOwnersField(node, n, schema)
 	case *ast.CallNode:
 		return cmp.Or(checkTerms(n), nameHelper(n))
 	case *ast.BinaryNode:

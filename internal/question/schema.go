@@ -26,6 +26,8 @@ type Schema struct {
 	Posts bool
 	// Open admits any other name, as a field that a classifier will give.
 	Open bool
+	// Owners is set where the subject is no account, but leads to some. See [Schema.Scoped].
+	Owners []string
 	// Now is the date from which ages are measured where [Account.Read] is zero.
 	Now time.Time
 }
@@ -51,7 +53,7 @@ func (s Schema) With(more map[string]adapters.Type) Schema {
 // Has reports whether the schema declares a name.
 func (s Schema) Has(name string) bool {
 	_, ok := s.Fields[name]
-	return ok || name == FieldID || name == FieldDegree || name == FieldPosts && s.Posts
+	return ok || s.Owners == nil && (name == FieldID || name == FieldDegree) || name == FieldPosts && s.Posts
 }
 
 // Names lists the declared names in order.
@@ -65,7 +67,9 @@ func (s Schema) env() types.Map {
 			env[name] = types.TypeOf(native(adapters.Value{Type: kind}))
 		}
 	}
-	env[FieldID], env[FieldDegree] = types.String, types.Int
+	if s.Owners == nil {
+		env[FieldID], env[FieldDegree] = types.String, types.Int
+	}
 	if s.Posts {
 		env[FieldPosts] = types.TypeOf([]adapters.Post{})
 	}
@@ -83,6 +87,8 @@ const (
 	Quantity
 	// Category is a text, a number, or true or false.
 	Category
+	// List is a category, or a list of them.
+	List
 )
 
 func (w Want) accepts(t reflect.Type) bool {
@@ -92,7 +98,9 @@ func (w Want) accepts(t reflect.Type) bool {
 	case reflect.TypeFor[int](), reflect.TypeFor[int64](), reflect.TypeFor[float64]():
 		return w != Condition
 	case reflect.TypeFor[string](), reflect.TypeFor[time.Month](), reflect.TypeFor[time.Weekday]():
-		return w == Category
+		return w >= Category
+	case reflect.TypeFor[[]string](), reflect.TypeFor[[]any]():
+		return w == List
 	}
 	return false
 }
@@ -103,6 +111,7 @@ func (w Want) mismatch(t reflect.Type) string {
 		Condition: `, not true or false; compare it, as in followers > 100 or lang == "en"`,
 		Quantity:  ", not a number; use a numeric field, len(text) or age(date)",
 		Category:  ", which cannot name a group; use a text, a number or a condition, such as lang, created.Year() or followers > 100",
+		List:      ", which has no commonest values; use a text or a list of texts, such as lang, hashtags(posts) or domains(posts)",
 	}[w]
 }
 

@@ -1,0 +1,79 @@
+package weights
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Expand returns a sample of the things that nodes own, such as their posts. Row j
+// belongs to the node at owners[j], and has its weights times factors[j]. So an
+// owner is left out of a replicate with all its rows, as a cluster must be.
+func (s *Sample) Expand(owners []int, factors []float64) *Sample {
+	rows := s.Take(owners)
+	rows.Nodes = Rows(len(owners))
+	for _, weights := range rows.all() {
+		floats.Mul(weights, factors)
+	}
+	return rows
+}
+
+// Merge joins the rows that have the same owner and value, and drops those without
+// a value. No estimate or variance changes, but the guards against thin samples then
+// see that a thousand posts of one account are one case.
+func (s *Sample) Merge(owners []int, values []float64) (*Sample, []float64) {
+	type key struct {
+		owner int
+		value float64
+	}
+	var merged []float64
+	var rows, into []int
+	places := map[key]int{}
+	for i, x := range values {
+		if !answered(x) {
+			continue
+		}
+		place, seen := places[key{owners[i], x}]
+		if !seen {
+			place, places[key{owners[i], x}], merged = len(merged), len(merged), append(merged, x)
+		}
+		rows, into = append(rows, i), append(into, place)
+	}
+	sum := func(weights []float64) []float64 {
+		sums := make([]float64, len(merged))
+		for j, i := range rows {
+			sums[into[j]] += weights[i]
+		}
+		return sums
+	}
+	m := *s
+	m.Nodes, m.Full, m.Replicates = Rows(len(merged)), sum(s.Full), nil
+	for _, weights := range s.Replicates {
+		m.Replicates = append(m.Replicates, sum(weights))
+	}
+	return &m, merged
+}
+
+// Align gives samples one number of replicates and one Scale, so that one file can
+// hold them all. It returns copies, and a census gets replicates that do not vary.
+func Align(samples ...*Sample) (aligned []*Sample) {
+	replicates, scale := Groups, (Groups-1.0)/Groups
+	if at := slices.IndexFunc(samples, func(s *Sample) bool { return len(s.Replicates) > 0 }); at >= 0 {
+		replicates, scale = 0, samples[at].Scale
+	}
+	for _, s := range samples {
+		replicates = max(replicates, len(s.Replicates))
+	}
+	for _, s := range samples {
+		a := s.Take(positions(len(s.Nodes)))
+		if a.Scale != scale {
+			a.Shrink(math.Sqrt(a.Scale / scale))
+		}
+		for len(a.Replicates) < replicates {
+			a.Replicates = append(a.Replicates, a.Full)
+		}
+		a.Scale, aligned = scale, append(aligned, a)
+	}
+	return aligned
+}
