@@ -21,7 +21,6 @@ fields:
 
 walls:
   - {path: "$.labels[*].val", is: "!no-unauthenticated", wall: opted_out}
-  - {path: $.active, is: "false", wall: gone} # in the index
   - {status: 400, path: $.error, is: [AccountTakedown, AccountDeactivated], wall: gone}
   - {status: 400, path: $.message, matches: "^(Profile|Actor) not found", wall: gone}
   - {status: 400, path: $.error, is: [BlockedActor, BlockedByActor], wall: hidden}
@@ -36,9 +35,3 @@ posts:
   reply: $.post.record.reply
   skip: [{path: $.reason}]
   count: post_count
-
-index:
-  url: /xrpc/com.atproto.sync.listRepos
-  items: $.repos
-  paging: {style: cursor, next: $.cursor, size: 1000, size_param: limit}
-  covers: every active account that the relay knows, isolated ones too, and some that never used Bluesky

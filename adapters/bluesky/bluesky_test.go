@@ -36,10 +36,7 @@ func TestConformance(t *testing.T) { adaptertest.Run(t, subject(standin.Bluesky)
 
 func TestConformanceOnTheRealAppView(t *testing.T) {
 	adaptertest.Run(t, subject(func(n *adaptertest.Network) http.Handler {
-		mux := http.NewServeMux()
-		mux.Handle("/", realserver.Proxy(realserver.Bluesky(t, n)))
-		mux.Handle("/xrpc/com.atproto.sync.listRepos", standin.Bluesky(n)) // a relay's method
-		return mux
+		return realserver.Proxy(realserver.Bluesky(t, n))
 	}))
 }
 

@@ -33,7 +33,7 @@ posts:
   skip: [{path: $.is_private}, {path: $.repo.private}, {path: $.repo.internal}, {path: $.repo.owner.visibility, is: [limited, private]}]
 
 index:
-  url: /users/search
+  url: /users/search # both sort by name, which unlike the date of sign-up has no ties
   items: $.data
   full: true
   covers: every public user of the server, isolated ones too, but no organizations

@@ -85,7 +85,7 @@ func inspect(reply jsonapi.Reply, token jsonapi.Token) error {
 	case reply.Status != http.StatusNotFound:
 		return nil
 	case strings.HasSuffix(reply.URL.Path, "/users/search"):
-		return badinput.Errorf("%s does not list its users, so it has no index and %w; walk from a user's name with --start", reply.URL.Host, jsonapi.ErrNoIDs)
+		return badinput.Errorf("%s does not list its users, so it %w; walk from a user's name with --start", reply.URL.Host, jsonapi.ErrNoIDs)
 	case reply.JSON == nil:
 		return badinput.Errorf("%s has no Gitea API at %s; check the base URL", reply.URL.Host, reply.URL.Path)
 	}

@@ -112,7 +112,7 @@ func TestClosedServers(t *testing.T) {
 		standin.Refuses(t, open(t, standin.Serve(t, server), standin.Token), adapters.Request{ID: "ann"}, want)
 	}
 	site := open(t, standin.Serve(t, standin.Fixed(http.StatusNotFound, `{"message":"not found"}`)), standin.Token)
-	standin.Refuses(t, site, adapters.Request{Kind: adapters.KindIndex}, "does not list its users")
+	standin.Refuses(t, site, adapters.Request{ID: "id:7"}, "does not list its users")
 }
 
 func TestDeletedUserOnAServerWithoutSearch(t *testing.T) {

@@ -113,6 +113,7 @@ func (s *Site) Traits() adapters.Traits {
 	if s.graph != nil {
 		t.Fields, t.RandomPages, t.ListsInProfile = s.graph.accounts.Fields(), false, true
 		t.EntryFields, t.EntryCounts, t.EntryWalls = true, true, true
+		t.LookupSize = lookupSize
 	}
 	return t
 }
@@ -124,6 +125,8 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 		return s.graph.profile(ctx, req)
 	case s.graph != nil && req.Kind == adapters.KindList:
 		return s.graph.list(ctx, req)
+	case s.graph != nil && req.Kind == adapters.KindLookup:
+		return s.graph.lookup(ctx, req)
 	}
 	return s.rest.Read(ctx, req)
 }

@@ -19,8 +19,9 @@ import (
 var listNames = []string{"followers", "following"}
 
 const (
-	userFields = `databaseId login name bio createdAt company location isHireable`
-	listFields = `totalCount pageInfo { hasNextPage endCursor } nodes { ` + userFields + ` followers { totalCount } following { totalCount } }`
+	userFields  = `databaseId login name bio createdAt company location isHireable`
+	entryFields = userFields + ` followers { totalCount } following { totalCount }`
+	listFields  = `totalCount pageInfo { hasNextPage endCursor } nodes { ` + entryFields + ` }`
 
 	profileQuery = `query($login: String!) { user(login: $login) { ` + userFields +
 		` followers(first: 100) { ` + listFields + ` } following(first: 100) { ` + listFields + ` } } }`
@@ -152,7 +153,7 @@ func (g *graph) parseChunk(user *fastjson.Value, list int) (adapters.Chunk, erro
 
 type query struct {
 	Query     string    `json:"query"`
-	Variables variables `json:"variables"`
+	Variables variables `json:"variables,omitzero"`
 	// smallest is set when there is no lighter query to fall back on.
 	smallest bool
 }
@@ -165,73 +166,80 @@ type variables struct {
 // query gives a page that is gone if there is no such user, or if the login has
 // passed to another than the one with the given id.
 func (g *graph) query(ctx context.Context, q query, id string, parse func(user *fastjson.Value) (adapters.Page, error)) (adapters.Page, error) {
+	var page adapters.Page
+	err := g.send(ctx, q, func(reply jsonapi.Reply) (err error) {
+		switch user := reply.JSON.Get("data", "user"); {
+		case slices.ContainsFunc(reply.JSON.GetArray("errors"), userNotFound):
+			page = jsonapi.Walled(adapters.Gone)
+		case user.GetObject() == nil:
+			err = fetch.Transient(errors.New("the reply has neither a user nor an error"))
+		case id != "" && id != jsonapi.IDPrefix+jsonapi.Text(user.Get("databaseId")):
+			page = jsonapi.Walled(adapters.Gone)
+		default:
+			page, err = parse(user)
+		}
+		return err
+	})
+	return fetch.OrWall(page, err)
+}
+
+// send hands on a reply whose only errors are users that are not found, and entries that are withheld.
+func (g *graph) send(ctx context.Context, q query, read func(jsonapi.Reply) error) error {
 	body, err := json.Marshal(q)
 	if err != nil {
-		return adapters.Page{}, err
+		return err
 	}
-	var page adapters.Page
 	request := fetch.Request{URL: g.url, Body: body, Bucket: graphBucket, Endpoint: "graphql"}
 	if !q.smallest {
 		request.TimeoutErr = errTooHeavy
 	}
-	err = jsonapi.Fetch(ctx, g.rest.Client, request, func(reply jsonapi.Reply) error {
-		user, err := g.userIn(reply)
+	return jsonapi.Fetch(ctx, g.rest.Client, request, func(reply jsonapi.Reply) error {
+		err := g.failure(reply)
 		if q.smallest && errors.Is(err, errTooHeavy) {
 			return fetch.Transient(err)
 		}
 		if err != nil {
 			return err
 		}
-		if user == nil || id != "" && id != jsonapi.IDPrefix+jsonapi.Text(user.Get("databaseId")) {
-			page = jsonapi.Walled(adapters.Gone)
-			return nil
-		}
-		page, err = parse(user)
-		return err
+		return read(reply)
 	})
-	return fetch.OrWall(page, err)
 }
 
-// userIn gives nil for a user who is not found. Errors mostly come with status
-// 200, and may come beside a part of the data, which is then not used.
-func (g *graph) userIn(reply jsonapi.Reply) (*fastjson.Value, error) {
+func userNotFound(problem *fastjson.Value) bool {
+	return jsonapi.Text(problem.Get("type")) == "NOT_FOUND" && len(problem.GetArray("path")) <= 1
+}
+
+// failure reads a reply's errors. They mostly come with status 200, and may come
+// beside a part of the data, which is then not used.
+func (g *graph) failure(reply jsonapi.Reply) error {
 	token := g.rest.Token()
 	if err := inspect(reply, token); err != nil {
-		return nil, err
+		return err
 	}
 	if reply.Status == http.StatusUnauthorized {
-		return nil, token.Refusal(reply)
+		return token.Refusal(reply)
 	}
 	if reply.Status != http.StatusOK {
-		return nil, reply.Unexpected()
+		return reply.Unexpected()
 	}
-	found := true
 	for _, problem := range reply.JSON.GetArray("errors") {
 		kind, message := jsonapi.Text(problem.Get("type")), jsonapi.Text(problem.Get("message"))
 		if err := rateLimit(strings.ReplaceAll(kind, "_", " ") + " " + message); err != nil {
-			return nil, err
+			return err
 		}
 		switch depth := len(problem.GetArray("path")); {
 		case kind == "RESOURCE_LIMITS_EXCEEDED" || strings.Contains(message, "timeout"):
-			return nil, errTooHeavy
+			return errTooHeavy
 		case kind == "INSUFFICIENT_SCOPES" || strings.HasPrefix(message, "Resource not accessible by"):
-			return nil, token.Refusal(jsonapi.Reply{Response: reply.Response, JSON: problem})
-		case kind == "NOT_FOUND" && depth <= 1:
-			found = false
+			return token.Refusal(jsonapi.Reply{Response: reply.Response, JSON: problem})
+		case userNotFound(problem):
 		case (kind == "NOT_FOUND" || kind == "FORBIDDEN") && depth > 3:
 			// One entry, at user.list.nodes.N, is withheld and null.
 		case kind == "FORBIDDEN":
-			return nil, fetch.Refused(adapters.Hidden, fmt.Errorf("the token may not read this: %.200q", message))
+			return fetch.Refused(adapters.Hidden, fmt.Errorf("the token may not read this: %.200q", message))
 		default:
-			return nil, fetch.Transient(fmt.Errorf("GraphQL error %.200q", message))
+			return fetch.Transient(fmt.Errorf("GraphQL error %.200q", message))
 		}
 	}
-	user := reply.JSON.Get("data", "user")
-	if !found {
-		return nil, nil
-	}
-	if user.GetObject() == nil {
-		return nil, fetch.Transient(errors.New("the reply has neither a user nor an error"))
-	}
-	return user, nil
+	return nil
 }

@@ -148,20 +148,3 @@ func (c *compiler) lookup(s *Site, spec config.JSONLookup) {
 		c.failf("lookup", "needs size, the most ids that one request takes")
 	}
 }
-
-func (c *compiler) index(s *Site, spec config.JSONIndex, pages *config.JSONPaging) {
-	s.index = c.endpoint("index", spec.URL, spec.Items)
-	p := c.paging("index", pages)
-	index := adapters.Index{Kind: adapters.CursorIndex, PageSize: p.Size, Full: spec.Full, Covers: cmp.Or(spec.Covers, "the accounts that the site's index lists")}
-	switch {
-	case spec.Numeric && (p.Style != byOffset || p.Size == 0):
-		c.failf("index", "numeric needs paging with the style offset and a size")
-	case spec.Numeric:
-		if index.Kind = adapters.NumericIndex; s.accounts.ref != nil {
-			index.Prefix = IDPrefix
-		}
-	case p.Random && p.Total != "":
-		index.Kind = adapters.PagedIndex
-	}
-	s.index.paging, s.traits.Index = p, index
-}

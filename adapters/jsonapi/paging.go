@@ -68,6 +68,9 @@ func (p *paging) counts() bool { return p.Style == byPage || p.Style == byOffset
 type position struct{ page, offset int }
 
 func (p *paging) position(req adapters.Request) position {
+	if req.Keys.Len() > 0 {
+		return position{offset: int(max(req.Keys.From-1, 0))} // the id after which the page begins
+	}
 	page, offset, ok := strings.Cut(req.Cursor, " ")
 	if !ok {
 		return position{req.Page, req.Page * p.Size}

@@ -27,7 +27,7 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 		page, err := s.readPage(ctx, &s.lookup, s.lookupURL(req.IDs), req)
 		return OrOneByOne(ctx, s, req, page, err)
 	case req.Kind == adapters.KindIndex && t.Index.Kind != adapters.NoIndex:
-		return s.readPage(ctx, &s.index, s.index.url, req)
+		return s.readIndex(ctx, req)
 	}
 	return adapters.Page{}, fmt.Errorf("%s has no such page: %+v", s.traits.Name, req)
 }
@@ -107,7 +107,7 @@ func (s *Site) readPage(ctx context.Context, e *endpoint, first template, req ad
 
 // aboutOne reports whether a request is about one account, which may be a wall.
 func aboutOne(req adapters.Request) bool {
-	return req.Kind != adapters.KindLookup && req.Kind != adapters.KindIndex
+	return req.Kind != adapters.KindLookup
 }
 
 func (s *Site) parse(e *endpoint, req adapters.Request, reply Reply) (adapters.Page, error) {
@@ -150,9 +150,8 @@ func (s *Site) parseProfile(e *endpoint, reply Reply) (adapters.Page, error) {
 }
 
 func (s *Site) parseItems(e *endpoint, req adapters.Request, reply Reply) (page adapters.Page, err error) {
-	items, ok := e.list(reply)
-	// The presets' services always write a list out, so nothing in its place is a fault.
-	if !ok || s.preset.Name != "" && !e.hasArray(reply) {
+	items, ok := s.items(e, reply)
+	if !ok {
 		return page, e.lacks("list", reply)
 	}
 	next, total, err := e.paging.turn(req, reply, len(items))
@@ -168,14 +167,18 @@ func (s *Site) parseItems(e *endpoint, req adapters.Request, reply Reply) (page 
 			page.Feed.Posts[k].Text = s.preset.PostText(page.Feed.Posts[k].Text)
 		}
 		return page, nil
-	case req.Kind == adapters.KindLookup, req.Kind == adapters.KindIndex && s.traits.Index.Full:
+	case req.Kind == adapters.KindLookup:
 		detail = Whole
-	case req.Kind == adapters.KindIndex:
-		detail = Detail{}
 	}
 	entries, err := s.accounts.Entries(items, detail)
 	page.Chunks = []adapters.Chunk{{List: req.List, Entries: entries, Next: next, Total: total}}
 	return page, err
+}
+
+func (s *Site) items(e *endpoint, reply Reply) (items []*fastjson.Value, ok bool) {
+	items, ok = e.list(reply)
+	// The presets' services always write a list out, so nothing in its place is a fault.
+	return items, ok && (s.preset.Name == "" || e.hasArray(reply))
 }
 
 // list finds a reply's items. It tells an empty list from a reply that has none,

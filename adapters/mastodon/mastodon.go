@@ -116,7 +116,7 @@ func (s *Site) Traits() adapters.Traits {
 	}
 	if !s.fediverse {
 		t.Scope, t.EntryCounts, t.EntryWalls = "on this server only", true, true
-		t.KeyedLists = true
+		t.KeyedLists, t.Index = true, directory
 		for k := range t.Fields {
 			t.Fields[k].ProfileOnly = false
 		}

@@ -86,7 +86,7 @@ func (s *Site) Traits() adapters.Traits {
 		},
 		Lists:          []adapters.List{backlinks: {Name: "backlinks", Inverse: links}, links: {Name: "links", Inverse: backlinks}},
 		ListsInProfile: true, EntryWalls: true, LookupSize: lookupSize,
-		Index: adapters.Index{Kind: adapters.CursorIndex, PageSize: 500, Covers: "every article, unlinked ones too"},
+		Totals: true, Index: index,
 	}
 }
 

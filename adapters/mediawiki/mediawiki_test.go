@@ -123,3 +123,22 @@ func Example() {
 	fmt.Println(site.Base(), site.Limits()[0].Rate)
 	// Output: https://en.wikipedia.org/w/api.php 200/m
 }
+
+func TestTheWikisCountIsNoTotalWhereOtherNamespacesHaveContent(t *testing.T) {
+	for content, want := range map[bool]int{false: 400, true: 0} {
+		reply := fmt.Sprintf(`{"batchcomplete":true,"query":{"statistics":{"pages":900,"articles":400},
+			"namespaces":{"0":{"id":0,"content":true},"6":{"id":6,"content":%t}}}}`, content)
+		site := standin.Open(t, mediawiki.New, config.Site{BaseURL: standin.Serve(t, standin.Fixed(http.StatusOK, reply))}, "")
+		if got := standin.Read(t, site, adapters.Request{Kind: adapters.KindTotals}).Totals.Accounts; got != want {
+			t.Errorf("got %d articles, want %d", got, want)
+		}
+	}
+}
+
+func TestRandomPagesThatIgnoreTheirStartAreNoIndex(t *testing.T) {
+	const reply = `{"batchcomplete":true,"continue":{"grncontinue":"0.731|0.802|17|0"},"query":{"pages":[{"pageid":7,"ns":0,"title":"Owl"}]}}`
+	site := standin.Open(t, mediawiki.New, config.Site{BaseURL: standin.Serve(t, standin.Fixed(http.StatusOK, reply))}, "")
+	if page := standin.Read(t, site, adapters.Request{Kind: adapters.KindIndex, Keys: adapters.Span{To: adapters.ShuffledKeys}}); page.Profile.Wall == adapters.NoWall {
+		t.Errorf("got %+v, want a wall", page)
+	}
+}

@@ -22,10 +22,14 @@ type answer struct {
 	Continue      map[string]string
 	BatchComplete bool
 	Query         struct {
-		Pages     []article
-		Backlinks []article
-		AllPages  []article
-		Redirects []struct{ From, To string }
+		Pages      []article
+		Backlinks  []article
+		Redirects  []struct{ From, To string }
+		Statistics struct{ Articles int }
+		Namespaces map[string]struct {
+			ID      int
+			Content bool
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/internal/indexing"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 )
 
@@ -23,27 +24,23 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 		if err == nil && a.Error != nil {
 			return jsonapi.Walled(adapters.Gone), nil
 		}
-		return fetch.OrWall(pageOf(a.backlinks()), err)
+		return fetch.OrWall(indexing.Page(a.backlinks()), err)
 	case req.Kind == adapters.KindList:
 		// Only as a generator does the list of links resolve redirects and leave out missing pages.
 		a, err := s.query(ctx, "links", url.Values{
 			"pageids": {pageID(req.ID)}, "generator": {"links"}, "gplnamespace": {"0"}, "gpllimit": {"max"}, "redirects": {"1"},
 		}, after("gplcontinue", req.Cursor))
-		return fetch.OrWall(pageOf(a.links()), err)
+		return fetch.OrWall(indexing.Page(a.links()), err)
 	case req.Kind == adapters.KindLookup:
 		page, err := s.lookup(ctx, req.IDs)
 		return jsonapi.OrOneByOne(ctx, s, req, page, err)
 	case req.Kind == adapters.KindIndex:
-		a, err := s.query(ctx, "allpages", url.Values{
-			"list": {"allpages"}, "apnamespace": {"0"}, "apfilterredir": {"nonredirects"}, "aplimit": {"max"},
-		}, after("apcontinue", req.Cursor))
-		return pageOf(adapters.Chunk{Entries: entries(a.Query.AllPages), Next: a.Continue["apcontinue"]}), err
+		chunk, err := s.random(ctx, req.Keys)
+		return fetch.OrWall(indexing.Page(chunk), err)
+	case req.Kind == adapters.KindTotals:
+		return fetch.OrWall(s.totals(ctx))
 	}
 	return adapters.Page{}, fmt.Errorf("mediawiki has no such page: %+v", req)
-}
-
-func pageOf(chunk adapters.Chunk) adapters.Page {
-	return adapters.Page{Chunks: []adapters.Chunk{chunk}}
 }
 
 var idSyntax = regexp.MustCompile(`^` + jsonapi.IDPrefix + `([1-9]\d{0,9})$`)
@@ -79,7 +76,7 @@ func (s *Site) profile(ctx context.Context, name string) (adapters.Page, error) 
 		return jsonapi.Walled(adapters.Gone), err
 	}
 	found := &a.Query.Pages[0]
-	page := adapters.Page{Profile: found.profile()}
+	page := adapters.Page{Profile: found.profile(true)}
 	if page.Profile.Wall == adapters.NoWall && found.id() == title {
 		page.Chunks = []adapters.Chunk{a.backlinks()}
 	}
@@ -95,10 +92,10 @@ func (s *Site) lookup(ctx context.Context, ids []string) (adapters.Page, error) 
 	var chunk adapters.Chunk
 	for _, found := range a.Query.Pages {
 		if found.exists() {
-			chunk.Entries = append(chunk.Entries, found.profile())
+			chunk.Entries = append(chunk.Entries, found.profile(true))
 		}
 	}
-	return pageOf(chunk), err
+	return indexing.Page(chunk), err
 }
 
 // mostCategoryPages bounds the replies that one description may take.
@@ -124,7 +121,7 @@ func (s *Site) describe(ctx context.Context, which, beside url.Values) (answer, 
 	return first, err
 }
 
-func (a *article) profile() adapters.Profile {
+func (a *article) profile(withCategories bool) adapters.Profile {
 	if !a.exists() {
 		return adapters.Profile{Wall: adapters.Gone}
 	}
@@ -137,7 +134,10 @@ func (a *article) profile() adapters.Profile {
 		categories.List = append(categories.List, name)
 	}
 	var w adapters.FieldWriter
-	w.Text("handle", a.Title).Text("name", a.Title).Text("lang", a.PageLanguage).Number("length", float64(a.Length)).Set("categories", categories)
+	w.Text("handle", a.Title).Text("name", a.Title).Text("lang", a.PageLanguage).Number("length", float64(a.Length))
+	if withCategories {
+		w.Set("categories", categories)
+	}
 	return adapters.Profile{ID: a.id(), Fields: w.Fields()}
 }
 

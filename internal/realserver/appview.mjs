@@ -1,10 +1,11 @@
-// Runs Bluesky's AppView on loopback, over a database filled from a model network.
+// Runs Bluesky's AppView and PLC directory on loopback, over a database filled from a model network.
 import { readFileSync } from 'node:fs'
 import net from 'node:net'
 import { setTimeout } from 'node:timers/promises'
 
-const [modules, databaseUrl, port, accountsFile] = process.argv.slice(2)
+const [modules, databaseUrl, port, plcPort, accountsFile] = process.argv.slice(2)
 const bsky = await import(`${modules}/@atproto/bsky/dist/index.js`)
+const plc = (await import(`${modules}/@did-plc/server/dist/index.js`)).default
 const { Secp256k1Keypair } = await import(`${modules}/@atproto/crypto/dist/index.js`)
 
 // The services have no setting for their address, and would bind every interface.
@@ -18,6 +19,20 @@ const cid = 'bafyreigks6arfsq3xxfpvqrrwonchxcnu6do76auprhhfomao6c273sixm'
 const did = (i) => `did:plc:account${i}`
 const iso = (date) => new Date(date).toISOString()
 const tables = { actor: [], profile_agg: [], record: [], follow: [], post: [], feed_item: [] }
+const operations = []
+
+// Each DID is created, and every third is updated an hour later.
+function register(i, createdAt) {
+  const row = (cid, prev, at) => ({ did: did(i), cid, nullified: false, createdAt: at, operation: { type: 'plc_operation', prev } })
+  operations.push(row('genesis', null, createdAt))
+  if (i % 3 === 0) operations.push(row('update', 'genesis', iso(Date.parse(createdAt) + 3600_000)))
+}
+
+async function insert(db, table, rows) {
+  for (let at = 0; at < rows.length; at += 1000) {
+    await db.db.insertInto(table).values(rows.slice(at, at + 1000)).execute()
+  }
+}
 
 function addRecord(creator, collection, key, record) {
   const uri = `at://${creator}/${collection}/${key}`
@@ -45,6 +60,7 @@ function addAccount(account, i) {
     const at = iso(1e12 + tables.follow.length * 1000) // one cid for all, so only dates order a list
     tables.follow.push({ uri, cid, creator, subjectDid: did(other), createdAt: at, indexedAt: at })
   }
+  register(i, createdAt)
   if (State === DELETED) return
   tables.actor.push({
     did: creator,
@@ -69,11 +85,11 @@ JSON.parse(readFileSync(accountsFile)).forEach(addAccount)
 await setTimeout(500) // PostgreSQL listens a moment before it is ready
 const db = new bsky.Database({ url: databaseUrl, schema: 'appview' })
 await db.migrateToLatestOrThrow()
-for (const [table, rows] of Object.entries(tables)) {
-  for (let at = 0; at < rows.length; at += 1000) {
-    await db.db.insertInto(table).values(rows.slice(at, at + 1000)).execute()
-  }
-}
+for (const [table, rows] of Object.entries(tables)) await insert(db, table, rows)
+const plcDb = plc.Database.postgres({ url: databaseUrl, schema: 'plc' })
+await plcDb.migrateToLatestOrThrow()
+await insert(plcDb, 'operations', operations)
+await plc.PlcServer.create({ db: plcDb, port: Number(plcPort) }).start()
 await db.pool.query('ANALYZE')
 
 const self = `http://127.0.0.1:${port}` // stands for the services that reading never asks

@@ -3,17 +3,20 @@ package realserver
 import (
 	_ "embed" // for the AppView's launcher
 	"encoding/json"
+	"net/http"
 	"path/filepath"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/adapters/adaptertest"
+	"github.com/crawlsample/crawlsample/internal/standin"
 )
 
 //go:embed appview.mjs
 var appViewLauncher string
 
-// Bluesky starts an AppView that shows the network with the stand-in's ids and
-// handles, and returns its base URL. Hidden accounts are deactivated ones.
+// Bluesky starts an AppView and a PLC directory that show the network with the
+// stand-in's ids and handles, and returns one base URL for both. Hidden accounts
+// are deactivated ones. This release of the directory has no sequence numbers.
 func Bluesky(t *testing.T, n *adaptertest.Network) string {
 	t.Helper()
 	modules := installed(t, "install-bluesky", "bluesky/node_modules")
@@ -27,7 +30,11 @@ func Bluesky(t *testing.T, n *adaptertest.Network) string {
 		t.Fatal(err)
 	}
 	address, port := w.freeAddress()
+	plcAddress, plcPort := w.freeAddress()
 	w.start(address, filepath.Join(bin, "node"), w.write("appview.mjs", appViewLauncher),
-		modules, "postgresql://postgres@"+database+"/postgres", port, w.write("accounts.json", string(accounts)))
-	return "http://" + address
+		modules, "postgresql://postgres@"+database+"/postgres", port, plcPort, w.write("accounts.json", string(accounts)))
+	both := http.NewServeMux()
+	both.Handle("/", Proxy("http://"+address))
+	both.Handle("/export", Proxy("http://"+plcAddress))
+	return standin.Serve(t, both)
 }

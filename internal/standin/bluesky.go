@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters/adaptertest"
+	"github.com/crawlsample/crawlsample/demo"
 )
 
 // DID is the Bluesky id of account i.
@@ -15,18 +17,28 @@ func DID(i int) string { return fmt.Sprintf("did:plc:account%d", i) }
 
 var actorSyntax = regexp.MustCompile(`^(did:[a-z]+:[\w.:%-]+|([a-zA-Z0-9-]+\.)+[a-zA-Z][a-zA-Z0-9-]*)$`)
 
-type bluesky struct{ *adaptertest.Network }
+type bluesky struct{ blueskyAccounts }
 
-// Bluesky serves an AppView and a relay's list of repositories. Handles end in
-// ".test". Hidden accounts are deactivated ones.
+// Bluesky serves an AppView and a PLC directory's export. Handles end in ".test".
+// Hidden accounts are deactivated ones.
 func Bluesky(n *adaptertest.Network) http.Handler {
-	b, mux := bluesky{n}, http.NewServeMux()
-	mux.HandleFunc("GET /xrpc/app.bsky.actor.getProfile", b.profile)
-	mux.HandleFunc("GET /xrpc/app.bsky.actor.getProfiles", b.profiles)
+	b := bluesky{modelAccounts{n}}
+	mux := b.routes()
 	mux.HandleFunc("GET /xrpc/app.bsky.graph.getFollowers", b.list("followers"))
 	mux.HandleFunc("GET /xrpc/app.bsky.graph.getFollows", b.list("follows"))
-	mux.HandleFunc("GET /xrpc/app.bsky.feed.getAuthorFeed", b.feed)
-	mux.HandleFunc("GET /xrpc/com.atproto.sync.listRepos", b.repos)
+	return mux
+}
+
+// GeneratedBluesky is [Bluesky] for a generated network of any size. It has no
+// lists, so that the network's links are never built.
+func GeneratedBluesky(n *demo.Network) http.Handler { return bluesky{generatedAccounts{n}}.routes() }
+
+func (b bluesky) routes() *http.ServeMux {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /xrpc/app.bsky.actor.getProfile", b.profile)
+	mux.HandleFunc("GET /xrpc/app.bsky.actor.getProfiles", b.profiles)
+	mux.HandleFunc("GET /xrpc/app.bsky.feed.getAuthorFeed", b.posts)
+	mux.HandleFunc("GET /export", b.export)
 	return mux
 }
 
@@ -35,18 +47,32 @@ func xrpcError(w http.ResponseWriter, name, message string) {
 }
 
 func (b bluesky) find(actor string) (int, bool) {
-	if i, ok := b.Numbered(actor, "did:plc:account", ""); ok {
+	if i, ok := b.numbered(actor, "did:plc:account", ""); ok {
 		return i, true
 	}
-	return b.Numbered(strings.ToLower(actor), "user", ".test")
+	return b.numbered(strings.ToLower(actor), "user", ".test")
+}
+
+// numbered returns the account whose number stands between a prefix and a suffix.
+func (b bluesky) numbered(text, prefix, suffix string) (int, bool) {
+	i, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(text, prefix), suffix))
+	return i, err == nil && i >= 0 && i < b.size() && text == prefix+strconv.Itoa(i)+suffix
+}
+
+func (b bluesky) state(i int) adaptertest.State {
+	account, _, _, _ := b.account(i)
+	return account.State
 }
 
 func (b bluesky) hosted(list ...int) []int {
-	return b.Without(list, adaptertest.Deleted, adaptertest.Suspended, adaptertest.Hidden)
+	return slices.DeleteFunc(slices.Clone(list), func(i int) bool {
+		return b.state(i) != adaptertest.Open && b.state(i) != adaptertest.OptedOut
+	})
 }
 
 func (b bluesky) view(i int) object {
-	account, labels := &b.Accounts[i], []object{}
+	account, _, _, _ := b.account(i)
+	labels := []object{}
 	label := func(value string) {
 		labels = append(labels, object{"src": DID(i), "uri": "at://" + DID(i) + "/app.bsky.actor.profile/self", "val": value, "cts": account.Created})
 	}
@@ -60,9 +86,8 @@ func (b bluesky) view(i int) object {
 }
 
 func (b bluesky) detailed(i int) object {
-	view, account := b.view(i), &b.Accounts[i]
-	view["followersCount"] = len(account.Followers) + account.Phantoms
-	view["followsCount"], view["postsCount"] = len(account.Following), len(account.Posts)
+	view := b.view(i)
+	_, view["followersCount"], view["followsCount"], view["postsCount"] = b.account(i)
 	return view
 }
 
@@ -71,11 +96,11 @@ func (b bluesky) profile(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case !actorSyntax.MatchString(r.FormValue("actor")):
 		xrpcError(w, "InvalidRequest", "Invalid app.bsky.actor.getProfile params: Invalid AT identifier")
-	case !ok || b.Accounts[i].State == adaptertest.Deleted:
+	case !ok || b.state(i) == adaptertest.Deleted:
 		xrpcError(w, "InvalidRequest", "Profile not found")
-	case b.Accounts[i].State == adaptertest.Suspended:
+	case b.state(i) == adaptertest.Suspended:
 		xrpcError(w, "AccountTakedown", "Account has been suspended")
-	case b.Accounts[i].State == adaptertest.Hidden:
+	case b.state(i) == adaptertest.Hidden:
 		xrpcError(w, "AccountDeactivated", "Account is deactivated")
 	default:
 		reply(w, http.StatusOK, b.detailed(i))
@@ -99,13 +124,13 @@ func (b bluesky) profiles(w http.ResponseWriter, r *http.Request) {
 
 // paged answers with one page. Rendering comes after the cut, so a short or
 // empty page can carry a cursor.
-func paged[T any](w http.ResponseWriter, r *http.Request, list []T, maxLimit int, render func([]T) object) {
+func paged[T any](w http.ResponseWriter, r *http.Request, cut func(offset, limit int) ([]T, bool), render func([]T) object) {
 	offset, limit := number(r, "cursor", 0), number(r, "limit", 50)
-	if limit > maxLimit {
+	if limit > 100 {
 		xrpcError(w, "InvalidRequest", "integer too big")
 		return
 	}
-	page, more := window(list, offset, limit)
+	page, more := cut(offset, limit)
 	body := render(page)
 	if more {
 		body["cursor"] = strconv.Itoa(offset + limit)
@@ -120,44 +145,40 @@ func (b bluesky) list(name string) http.HandlerFunc {
 			xrpcError(w, "InvalidRequest", "Actor not found: "+r.FormValue("actor"))
 			return
 		}
-		list := b.Accounts[i].Following
+		account, _, _, _ := b.account(i)
+		list := account.Following
 		if name == "followers" {
-			list = b.Accounts[i].Followers
+			list = account.Followers
 		}
-		paged(w, r, list, 100, func(page []int) object {
+		cut := func(offset, limit int) ([]int, bool) { return window(list, offset, limit) }
+		paged(w, r, cut, func(page []int) object {
 			return object{"subject": b.view(i), name: each(b.hosted(page...), b.view)}
 		})
 	}
 }
 
-func (b bluesky) feed(w http.ResponseWriter, r *http.Request) {
+func (b bluesky) posts(w http.ResponseWriter, r *http.Request) {
 	i, ok := b.find(r.FormValue("actor"))
 	if !ok || len(b.hosted(i)) == 0 {
 		xrpcError(w, "InvalidRequest", "Profile not found")
 		return
 	}
-	paged(w, r, b.Accounts[i].Posts, 100, func(page []adaptertest.Post) object {
-		return object{"feed": each(page, func(post adaptertest.Post) object { return b.feedItem(i, post) })}
+	author := b.view(i)
+	cut := func(offset, limit int) ([]adaptertest.Post, bool) { return b.feed(i, offset, limit) }
+	paged(w, r, cut, func(page []adaptertest.Post) object {
+		return object{"feed": each(page, func(post adaptertest.Post) object { return feedItem(author, post) })}
 	})
 }
 
-func (b bluesky) feedItem(i int, post adaptertest.Post) object {
+func feedItem(author object, post adaptertest.Post) object {
 	record := object{"$type": "app.bsky.feed.post", "text": post.Text, "createdAt": post.Date, "langs": []string{post.Lang}}
-	item := object{"post": object{"author": b.view(i), "record": record, "indexedAt": post.Date}}
+	item := object{"post": object{"author": author, "record": record, "indexedAt": post.Date}}
 	if post.Reply {
 		record["reply"] = object{"parent": object{"uri": "at://" + DID(0) + "/app.bsky.feed.post/1"}}
 	}
 	if post.Repost {
 		record["createdAt"] = post.Date.AddDate(-3, 0, 0) // the original is older than the repost
-		item["reason"] = object{"$type": "app.bsky.feed.defs#reasonRepost", "by": b.view(i), "indexedAt": post.Date}
+		item["reason"] = object{"$type": "app.bsky.feed.defs#reasonRepost", "by": author, "indexedAt": post.Date}
 	}
 	return item
-}
-
-func (b bluesky) repos(w http.ResponseWriter, r *http.Request) {
-	paged(w, r, b.Without(b.All(), adaptertest.Deleted), 1000, func(page []int) object {
-		return object{"repos": each(page, func(i int) object {
-			return object{"did": DID(i), "active": len(b.hosted(i)) > 0}
-		})}
-	})
 }

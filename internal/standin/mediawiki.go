@@ -1,6 +1,9 @@
 package standin
 
 import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strconv"
@@ -66,8 +69,11 @@ func (k wiki) query(w http.ResponseWriter, r *http.Request) {
 	}
 	pages := k.named(r)
 	switch {
-	case r.FormValue("list") == "allpages":
-		query["allpages"] = each(cut("apcontinue", k.All()), func(i int) object { return k.page(i, "") })
+	case r.FormValue("meta") == "siteinfo":
+		query["statistics"] = object{"articles": len(k.existing(k.All()...))}
+		query["namespaces"] = object{"0": object{"id": 0, "content": true}, "1": object{"id": 1, "content": false}}
+	case r.FormValue("generator") == "random":
+		pages = k.random(r.FormValue("grncontinue"), more)
 	case r.FormValue("generator") == "links" && len(pages) > 0:
 		pages = cut("gplcontinue", k.Accounts[pages[0]].Following)
 	case len(pages) == 0 && r.FormValue("prop") != "":
@@ -89,6 +95,27 @@ func (k wiki) query(w http.ResponseWriter, r *http.Request) {
 		body["continue"] = more
 	}
 	reply(w, http.StatusOK, body)
+}
+
+// pageRandom is the number that orders an article among the random pages.
+func pageRandom(i int) float64 {
+	return float64(rand.New(rand.NewPCG(uint64(i), 0)).Int64N(1e12)) / 1e12
+}
+
+// random lists the articles of a continuation that has wrapped around, and adds the next to more.
+func (k wiki) random(continuation string, more object) []int {
+	endText, rest, _ := strings.Cut(continuation, "|")
+	startText, _, _ := strings.Cut(rest, "|")
+	end, _ := strconv.ParseFloat(endText, 64)
+	start, _ := strconv.ParseFloat(startText, 64)
+	pages := slices.DeleteFunc(k.existing(k.All()...), func(i int) bool { return pageRandom(i) < start || pageRandom(i) >= end })
+	slices.SortFunc(pages, func(a, b int) int { return cmp.Compare(pageRandom(a), pageRandom(b)) })
+	page, continues := window(pages, 0, 60)
+	if continues {
+		next := pages[len(page)]
+		more["grncontinue"], more["continue"] = fmt.Sprintf("%s|%.12f|10%d|1", endText, pageRandom(next), next), "grncontinue||"
+	}
+	return page
 }
 
 func (k wiki) page(i int, props string) object {

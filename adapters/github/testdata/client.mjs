@@ -35,8 +35,9 @@ for (const { query, variables } of JSON.parse(readFileSync(0))) {
   assert.deepEqual(validate(query), [])
   // Executing the query over the reply checks that it has every field, of the right type.
   const rootValue = await octokit.graphql(query, variables)
-  const { data, errors } = await graphql({ schema: buildClientSchema(schema.json), source: query, variableValues: variables, rootValue })
+  const fieldResolver = (source, _arguments, _context, { path }) => source[path.key] // by alias
+  const { data, errors } = await graphql({ schema: buildClientSchema(schema.json), source: query, variableValues: variables, rootValue, fieldResolver })
   assert.ifError(errors?.[0])
-  found.push(data.user.followers.nodes.length)
+  found.push(data.user?.followers.nodes.length ?? Object.keys(data).length)
 }
 console.log(...found)

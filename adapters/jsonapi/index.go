@@ -1,0 +1,104 @@
+package jsonapi
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/internal/indexing"
+	"github.com/crawlsample/crawlsample/config"
+)
+
+func (c *compiler) index(s *Site, spec config.JSONIndex, pages *config.JSONPaging) {
+	s.index = c.endpoint("index", spec.URL, spec.Items)
+	p := c.paging("index", pages)
+	index := adapters.Index{
+		Kind: adapters.CursorIndex, PageSize: p.Size, Full: spec.Full,
+		Members: c.fieldOf(s, "index: members", spec.Members, adapters.Bool),
+		Covers:  cmp.Or(spec.Covers, "the accounts that the site's index lists"),
+	}
+	switch {
+	case spec.Numeric && (p.Style != byOffset || p.Size == 0):
+		c.failf("index", "numeric needs paging with the style offset and a size")
+	case spec.Numeric:
+		index.Kind = adapters.KeyedIndex
+	case p.Random:
+		index.Kind = adapters.PagedIndex
+	}
+	s.index.paging, s.traits.Index = p, index
+}
+
+func (s *Site) readIndex(ctx context.Context, req adapters.Request) (adapters.Page, error) {
+	page := indexing.Page(adapters.Chunk{})
+	if req.Page > indexing.LastPage {
+		return page, nil
+	}
+	request := fetch.Request{URL: s.index.paging.address(s.index.url, req), Endpoint: s.index.name, Bucket: s.preset.Bucket}
+	err := indexing.Fetch(ctx, s.Client, request, Parser(func(reply Reply) (err error) {
+		page.Chunks[0], err = s.parseIndex(req, reply)
+		return err
+	}))
+	if s.preset.Name != "" {
+		err = StopAtRobots(err)
+	}
+	switch wall := fetch.WallOf(err); {
+	case wall == adapters.Gone && s.index.paging.counts() && s.index.paging.position(req).page > 0 && s.preset.Name == "":
+		// Many frameworks answer 404 for a page past the end.
+		return page, nil
+	case wall != adapters.NoWall && req.Cursor != "":
+		return page, fmt.Errorf("the index breaks off: %s; walk the site with --frame none", err.Error())
+	}
+	return fetch.OrWall(page, err)
+}
+
+func (s *Site) parseIndex(req adapters.Request, reply Reply) (adapters.Chunk, error) {
+	if s.preset.Inspect != nil {
+		if err := s.preset.Inspect(reply, s.token); err != nil {
+			return adapters.Chunk{}, err
+		}
+	}
+	// A preset's index takes the same token as the rest. Another site's may be for its admins.
+	if reply.Status == http.StatusUnauthorized && s.preset.Name != "" {
+		return adapters.Chunk{}, s.token.Refusal(reply)
+	}
+	items, ok := s.items(&s.index, reply)
+	if !ok || reply.Status != http.StatusOK && reply.Status != http.StatusNoContent {
+		return adapters.Chunk{}, indexing.NotIndex(reply.Response)
+	}
+	detail := Detail{}
+	if s.traits.Index.Full {
+		detail = Whole
+	}
+	entries, err := s.accounts.Entries(items, detail)
+	if err != nil {
+		return adapters.Chunk{}, errors.Join(indexing.ErrNotIndex, errors.Unwrap(err))
+	}
+	if s.traits.Index.Kind == adapters.KeyedIndex {
+		return s.window(req.Keys, entries)
+	}
+	chunk := adapters.Chunk{Entries: entries}
+	if chunk.Next, chunk.Total, err = s.index.paging.turn(req, reply, len(items)); err == nil && s.traits.Index.Kind == adapters.PagedIndex {
+		err = s.repeats.Check(req.Page, entries)
+	}
+	return chunk, err
+}
+
+// window takes each id for its key. Only an empty page ends the index, since a
+// server may cap or filter its pages without saying so.
+func (s *Site) window(keys adapters.Span, entries []adapters.Profile) (adapters.Chunk, error) {
+	rows := make([]indexing.Row, len(entries))
+	for k, entry := range entries {
+		id, _ := s.cutID(entry.ID)
+		key, err := strconv.ParseInt(id, 10, 64)
+		if err != nil {
+			return adapters.Chunk{}, indexing.Unlike("the index has ids that are no numbers")
+		}
+		rows[k] = indexing.Row{Key: key, Entry: entry}
+	}
+	return indexing.Window(keys, rows, true)
+}
