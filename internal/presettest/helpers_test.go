@@ -84,6 +84,9 @@ type summary struct {
 	fractionHeld, sizeHeld int
 	// silent counts the seeds whose verdict was ok although the fraction's interval missed.
 	silent int
+	// ok counts all seeds with that verdict, and squaredError is the fraction's mean one.
+	ok           int
+	squaredError float64
 }
 
 func overSeeds(t *testing.T, site adapters.Site, o poll.Options, seeds int, want truth) summary {
@@ -93,6 +96,11 @@ func overSeeds(t *testing.T, site adapters.Site, o poll.Options, seeds int, want
 		out := estimate(t, site, o)
 		s.mean.fraction += float64(out.fraction.Value) / float64(seeds)
 		s.mean.size += float64(out.size.Value) / float64(seeds)
+		miss := float64(out.fraction.Value) - want.fraction
+		s.squaredError += miss * miss / float64(seeds)
+		if out.Verdict == poll.OK {
+			s.ok++
+		}
 		if float64(out.fraction.Low) <= want.fraction && want.fraction <= float64(out.fraction.High) {
 			s.fractionHeld++
 		} else if out.Verdict == poll.OK {
