@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -174,6 +175,20 @@ func TestResultEqualsOneMachines(t *testing.T) {
 				t.Errorf("counted %d requests of %d", counted, sent)
 			}
 		})
+	}
+}
+
+func TestAWindowComesAsOnOneMachine(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, server.Options{})
+	site := config.Site{Adapter: "mediawiki", Rate: config.Unlimited, BaseURL: r.serve(standin.MediaWiki(adaptertest.Small()))}
+	alone, err := catalog.Connect(site, standin.Options(""))
+	r.must(err)
+	r.worker(local)
+	req := adapters.Request{Kind: adapters.KindIndex, Keys: adapters.Span{From: 7, To: math.MaxInt64 - 1}}
+	got, want := standin.Read(t, r.coordinator(site, standin.Options("")), req).Chunks, standin.Read(t, alone, req).Chunks
+	if !reflect.DeepEqual(got, want) || got[0].Rest.To != req.Keys.To {
+		t.Errorf("got %+v\nwant %+v", got, want)
 	}
 }
 
