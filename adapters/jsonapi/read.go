@@ -159,15 +159,15 @@ func (s *Site) parseItems(e *endpoint, req adapters.Request, reply Reply) (page 
 		return page, err
 	}
 	detail := Detail{Fields: s.traits.EntryFields, Counts: s.traits.EntryCounts}
-	switch {
-	case req.Kind == adapters.KindPosts:
+	switch req.Kind {
+	case adapters.KindPosts:
 		page.Feed = s.posts.Feed(items)
 		page.Feed.Next = next
 		for k := 0; s.preset.PostText != nil && k < len(page.Feed.Posts); k++ {
 			page.Feed.Posts[k].Text = s.preset.PostText(page.Feed.Posts[k].Text)
 		}
 		return page, nil
-	case req.Kind == adapters.KindLookup:
+	case adapters.KindLookup:
 		detail = Whole
 	}
 	entries, err := s.accounts.Entries(items, detail)

@@ -53,7 +53,7 @@ fields:
 # rate_headers: {limit: X-Quota, remaining: X-Quota-Left, reset: X-Quota-Reset}
 
 # lookup: {url: "/users?ids={ids}", items: $.users, size: 50}
-# index: {url: /users, items: $.users}        # for --frame site
+# index: {url: /users, items: $.users}        # all accounts; sampled if its paging is random
 # posts:
 #   url: /users/{id}/posts
 #   items: $.posts
