@@ -45,7 +45,7 @@ var languages = []language{{
 	trades:    words("Maestra|Enfermero|Estudiante|Programadora|Jubilado|Periodista|Cocinero|Diseñadora|Bióloga|Músico"),
 	interests: words("la bici|el huerto|el cine|el ajedrez|el fútbol|la montaña|la poesía|el café|la fotografía|el flamenco"),
 	places:    words("Sevilla|Bogotá|Rosario|Ciudad de México|Bilbao|Lima|Valparaíso"),
-	sayings:   words("Opiniones propias|Aquí sólo leo|Sin prisa|Madre de dos gatos"),
+	sayings:   words("Cuenta personal|Aquí sólo leo|Sin prisa|Madre de dos gatos"),
 	remarks:   words("Otra vez llueve.|¡Qué calor hace hoy!|¿Alguien conoce un buen dentista?|Por fin es viernes.|El plan de hoy:"),
 }, {
 	code: "ja", lean: 0.7, likes: "。好きなもの：",

@@ -100,7 +100,7 @@ func (v *View) spread(starts []int32, longest, pages int) (queue []int32) {
 	for _, number := range starts {
 		meet(number)
 	}
-	for next := 0; next < len(queue); next++ {
+	for next := 0; next < len(queue); next++ { //nolint:intrange // meet adds to the queue
 		for which := range l.lists {
 			if long[queue[next]][which] {
 				continue

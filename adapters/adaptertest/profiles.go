@@ -121,9 +121,10 @@ func (s *suite) checkLookup(t *testing.T) {
 	for i := range s.network.Accounts {
 		if profile := s.read(t, adapters.Request{ID: s.names(i)[0]}).Profile; profile.ID != "" {
 			// A Ref may be unknown, or have passed to another account.
-			if i%10 == 5 {
+			switch i % 10 {
+			case 5:
 				profile.Ref = ""
-			} else if i%10 == 6 {
+			case 6:
 				profile.Ref = refs[0]
 			}
 			ids, refs = append(ids, profile.ID), append(refs, profile.Ref)
