@@ -125,10 +125,6 @@ const (
 	CursorIndex
 	// PagedIndex gives any page by [Request.Page]. Those past its end are empty.
 	PagedIndex
-	// NumericIndex has ids from 1 up, with gaps, and [KindProfile] takes them
-	// with [Index.Prefix] before the digits. Page p of the index is empty if and
-	// only if no id is above p × [Index.PageSize].
-	NumericIndex
 	// KeyedIndex gives the accounts whose keys lie in [Request.Keys]. A key is a
 	// lasting number such as a serial id, and keys may have gaps.
 	KeyedIndex
@@ -145,8 +141,6 @@ type Index struct {
 	Kind IndexKind
 	// PageSize is the most accounts that a page holds.
 	PageSize int
-	// Prefix marks a number as an id, where it could also be a handle.
-	Prefix string
 	// Full is set when the entries are whole profiles, with all their fields.
 	Full bool
 	// Shows names the fields that the entries have although they are not Full. A

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -142,7 +143,11 @@ func (f *Findings) readExtras(ctx context.Context, site adapters.Site) error {
 	}
 	if f.Traits.Index.Kind != adapters.NoIndex {
 		// A walk does not need the index, so its failure is only a finding.
-		page, err := site.Read(ctx, adapters.Request{Kind: adapters.KindIndex})
+		first := adapters.Request{Kind: adapters.KindIndex}
+		if kind := f.Traits.Index.Kind; kind == adapters.KeyedIndex || kind == adapters.ShuffledIndex {
+			first.Keys.To = math.MaxInt64
+		}
+		page, err := site.Read(ctx, first)
 		if err == nil && len(page.Chunks) > 0 && len(page.Chunks[0].Entries) > 0 {
 			f.Index = &page.Chunks[0]
 		} else {

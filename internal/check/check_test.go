@@ -55,10 +55,10 @@ func TestTheMarginOfAnIndexAtAThousandPages(t *testing.T) {
 		want  float64
 	}{
 		"short, with profiles": {adapters.Index{Kind: adapters.PagedIndex, Full: true}, 5000, 0},
-		"long, in any order":   {adapters.Index{Kind: adapters.PagedIndex}, 1e9, 0.98 / math.Sqrt(999/2.0)},
+		"long, in any order":   {adapters.Index{Kind: adapters.PagedIndex}, 1e9, 0.98 / math.Sqrt(1000/1.02)},
 		"long, in order":       {adapters.Index{Kind: adapters.CursorIndex}, 1e9, math.Inf(1)},
 		"of unknown length":    {adapters.Index{Kind: adapters.CursorIndex}, 0, math.NaN()},
-		"numeric":              {adapters.Index{Kind: adapters.NumericIndex}, 0, 0.98 / math.Sqrt(980)},
+		"keyed, with profiles": {adapters.Index{Kind: adapters.KeyedIndex, Full: true}, 0, 0.98 / math.Sqrt(985*50)},
 	} {
 		c.index.PageSize = 50
 		found := check.Findings{Traits: adapters.Traits{Index: c.index}, Index: &adapters.Chunk{Total: c.total, Next: "more"}}

@@ -37,28 +37,25 @@ func (f *Findings) Frame() (route Route, ok bool) {
 		return Route{}, false
 	}
 	index := f.Traits.Index
-	if index.Kind == adapters.NumericIndex {
-		const halvings = 20 // to find the highest id
-		return Route{Setup: halvings, PerSample: 1}, true
+	rows := float64(cmp.Or(len(f.Index.Entries), index.PageSize))
+	if route.Accounts = f.Index.Total; index.Members == "" {
+		route.Accounts = cmp.Or(route.Accounts, f.Totals.Accounts)
 	}
-	route.Accounts = cmp.Or(f.Index.Total, f.Totals.Accounts)
-	if index.Kind == adapters.CursorIndex && f.Index.Next == "" {
+	if !index.Full && len(index.Shows) == 0 {
+		route.PerSample = 1 / float64(max(1, f.Traits.LookupSize)) // the account's profile
+	}
+	if index.Kind != adapters.CursorIndex {
+		const halvings = 15 // to find the index's end
+		if route.PerSample += 1 / rows; f.Index.Total == 0 && index.Kind != adapters.ShuffledIndex {
+			route.Setup = halvings
+		}
+		return route, true
+	}
+	if f.Index.Next == "" {
 		route.Accounts = len(f.Index.Entries)
 	}
-	if !index.Full {
-		route.PerSample = 1 // the account's profile
-		if index.Kind == adapters.CursorIndex {
-			route.PerSample /= float64(max(1, f.Traits.LookupSize))
-		}
-	}
-	route.Setup = math.Ceil(float64(route.Accounts) / float64(cmp.Or(index.PageSize, len(f.Index.Entries))))
-	if route.Accounts == 0 {
+	if route.Setup = math.Ceil(float64(route.Accounts) / rows); route.Accounts == 0 {
 		route.Setup = math.NaN()
-	}
-	// Where any page can be asked for, a large index need not be read in full.
-	const shortIndex = 500
-	if index.Kind == adapters.PagedIndex && route.Setup > shortIndex {
-		route.Setup, route.PerSample = 1, route.PerSample+1
 	}
 	return route, true
 }

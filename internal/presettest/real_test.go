@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"os"
-	"slices"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -44,11 +43,11 @@ func readRows(t *testing.T, path string) [][]string {
 	return rows[1:]
 }
 
-// recoversPolblogs crawls all of a site, by a walk and from each of the frames,
+// recoversPolblogs crawls all of a site, by a walk and from its index,
 // and then a part of it with many seeds.
-func recoversPolblogs(t *testing.T, site adapters.Site, o poll.Options, frames ...string) {
+func recoversPolblogs(t *testing.T, site adapters.Site, o poll.Options) {
 	want, site := truth{635.0 / 1221, 1221}, &remembered{Site: site}
-	for _, o.Frame = range slices.Concat([]string{""}, frames) {
+	for _, o.Frame = range []string{poll.FrameNone, poll.FrameSite} {
 		o.Budget = 10_000
 		out := estimate(t, site, o)
 		t.Logf("frame %q: fraction %.5f and size %v from %d pages", o.Frame, out.fraction.Value, out.size.Value, out.Cost.Pages)
@@ -56,7 +55,7 @@ func recoversPolblogs(t *testing.T, site adapters.Site, o poll.Options, frames .
 			t.Errorf("frame %q: %s with %v and %v, want exactly %v", o.Frame, out.Stopped, out.fraction, out.size, want)
 		}
 	}
-	o.Frame, o.Budget = "", 600
+	o.Frame, o.Budget = poll.FrameNone, 600
 	if s := overSeeds(t, site, o, 20, want); s.silent > 3 {
 		t.Errorf("too many wrong intervals come without a warning: %+v", s)
 	}
@@ -65,12 +64,12 @@ func recoversPolblogs(t *testing.T, site adapters.Site, o poll.Options, frames .
 func TestPolblogsOnTheRealGitea(t *testing.T) {
 	baseURL, token := realserver.Gitea(t, polblogs(t), "read:user")
 	site := standin.Open(t, gitea.New, config.Site{BaseURL: baseURL}, token)
-	recoversPolblogs(t, site, poll.Options{Starts: []string{"user0"}}, poll.FrameSite)
+	recoversPolblogs(t, site, poll.Options{Starts: []string{"user0"}})
 }
 
 func TestPolblogsOnTheRealMediaWiki(t *testing.T) {
 	site := standin.Open(t, mediawiki.New, config.Site{BaseURL: realserver.MediaWiki(t, polblogs(t))}, "")
-	recoversPolblogs(t, site, poll.Options{Starts: []string{standin.Alias(0)}, Fractions: []string{inCategory}}, poll.FrameSite)
+	recoversPolblogs(t, site, poll.Options{Starts: []string{standin.Alias(0)}, Fractions: []string{inCategory}})
 }
 
 func TestPolblogsOnTheRealAppView(t *testing.T) {

@@ -59,7 +59,7 @@ var presets = []preset{
 }
 
 func (p preset) options(budget int) poll.Options {
-	o := poll.Options{Starts: []string{p.start}, Budget: budget}
+	o := poll.Options{Starts: []string{p.start}, Budget: budget, Frame: poll.FrameNone}
 	if p.name == "mediawiki" {
 		o.Fractions = []string{inCategory}
 	}
@@ -74,9 +74,8 @@ func TestSmallSitesAreCountedExactly(t *testing.T) {
 			if out, want := estimate(t, site, o), truthOf(n, n.Population(0)); !out.isExactly(want) {
 				t.Errorf("a walk: %s with %v and %v, want exactly %v", out.Stopped, out.fraction, out.size, want)
 			}
-			if o.Frame = poll.FrameSite; site.Traits().Index.Kind == adapters.NoIndex {
-				return
-			}
+			// The isolated account is in Mastodon's directory too.
+			o.Frame = ""
 			if out, want := estimate(t, site, o), truthOf(n, n.Without(n.All(), p.states...)); !out.isExactly(want) {
 				t.Errorf("the index: %s with %v and %v, want exactly %v", out.Stopped, out.fraction, out.size, want)
 			}
