@@ -20,12 +20,13 @@ const (
 // remembered reads each page once, so that many seeds cost one crawl's requests.
 type remembered struct {
 	adapters.Site
-	pages sync.Map
+	// accounts holds what lookups have shown, by id.
+	pages, accounts sync.Map
 }
 
 func (r *remembered) Read(ctx context.Context, req adapters.Request) (adapters.Page, error) {
 	if req.Kind == adapters.KindLookup {
-		return r.Site.Read(ctx, req)
+		return r.lookUp(ctx, req)
 	}
 	key := fmt.Sprint(req.Kind, req.ID, " ", req.List, req.Page, req.Keys, " ", req.Cursor)
 	if kept, ok := r.pages.Load(key); ok {
@@ -37,6 +38,35 @@ func (r *remembered) Read(ctx context.Context, req adapters.Request) (adapters.P
 		r.pages.Store(key, page)
 	}
 	return page, err
+}
+
+// lookUp sends a lookup only if it has an account that no earlier one had.
+func (r *remembered) lookUp(ctx context.Context, req adapters.Request) (adapters.Page, error) {
+	var chunk adapters.Chunk
+	for _, id := range req.IDs {
+		kept, ok := r.accounts.Load(id)
+		if !ok {
+			return r.sendLookup(ctx, req)
+		}
+		if profile, found := kept.(adapters.Profile); found {
+			chunk.Entries = append(chunk.Entries, profile)
+		}
+	}
+	return adapters.Page{Chunks: []adapters.Chunk{chunk}}, nil
+}
+
+func (r *remembered) sendLookup(ctx context.Context, req adapters.Request) (adapters.Page, error) {
+	page, err := r.Site.Read(ctx, req)
+	if err != nil {
+		return page, err
+	}
+	for _, profile := range page.Chunks[0].Entries {
+		r.accounts.Store(profile.ID, profile)
+	}
+	for _, id := range req.IDs {
+		r.accounts.LoadOrStore(id, nil)
+	}
+	return page, nil
 }
 
 // outcome is a result with its fraction and size.
@@ -84,9 +114,10 @@ type summary struct {
 	fractionHeld, sizeHeld int
 	// silent counts the seeds whose verdict was ok although the fraction's interval missed.
 	silent int
-	// ok counts all seeds with that verdict, and squaredError is the fraction's mean one.
-	ok           int
-	squaredError float64
+	// ok counts all seeds with that verdict.
+	ok int
+	// margin and squaredError are the fraction's, as means.
+	margin, squaredError float64
 }
 
 func overSeeds(t *testing.T, site adapters.Site, o poll.Options, seeds int, want truth) summary {
@@ -96,6 +127,7 @@ func overSeeds(t *testing.T, site adapters.Site, o poll.Options, seeds int, want
 		out := estimate(t, site, o)
 		s.mean.fraction += float64(out.fraction.Value) / float64(seeds)
 		s.mean.size += float64(out.size.Value) / float64(seeds)
+		s.margin += float64(out.fraction.High-out.fraction.Low) / 2 / float64(seeds)
 		miss := float64(out.fraction.Value) - want.fraction
 		s.squaredError += miss * miss / float64(seeds)
 		if out.Verdict == poll.OK {

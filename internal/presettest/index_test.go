@@ -1,6 +1,7 @@
 package presettest
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"net/http"
@@ -47,14 +48,18 @@ func counting(t *testing.T, handler http.Handler) (baseURL string, requests *ato
 	})), requests
 }
 
-// recoversByIndex polls with no start and no frame named. It checks the intervals,
-// and returns the effective sample size: p(1 − p) over the mean squared error.
-func recoversByIndex(t *testing.T, site adapters.Site, o poll.Options, seeds int, want truth) float64 {
+// recoversByIndex polls with no start and no frame named. It checks the intervals.
+func recoversByIndex(t *testing.T, site adapters.Site, o poll.Options, seeds int, want truth) summary {
 	t.Helper()
 	s := overSeeds(t, site, o, seeds, want)
 	if least := seeds * 85 / 100; s.fractionHeld < least || s.sizeHeld < least || s.ok < seeds*9/10 || math.Abs(s.mean.fraction-want.fraction) > 0.01 {
 		t.Errorf("got %+v, want %+v", s, want)
 	}
+	return s
+}
+
+// effectiveSize is p(1 − p) over the mean squared error.
+func (s summary) effectiveSize(want truth) float64 {
 	return want.fraction * (1 - want.fraction) / s.squaredError
 }
 
@@ -63,7 +68,7 @@ func wantWorth(t *testing.T, site adapters.Site, requests *atomic.Int64, budget 
 	t.Helper()
 	estimate(t, site, poll.Options{Budget: budget})
 	sent := float64(requests.Load())
-	effective := recoversByIndex(t, site, poll.Options{Budget: budget}, 60, want)
+	effective := recoversByIndex(t, site, poll.Options{Budget: budget}, 200, want).effectiveSize(want)
 	worth := effective / (1 + effective/want.size) / sent
 	if t.Logf("%.0f requests, each worth %.0f accounts", sent, worth); worth < 25 {
 		t.Fail()
@@ -88,11 +93,11 @@ func TestTheIndexOfGitHubsStandIn(t *testing.T) {
 func TestTheIndexOfTheRealPLCDirectoryAndAppView(t *testing.T) {
 	realserver.InCI(t)
 	n, want := halfIsolated(8000, everyState...)
-	site := standin.Open(t, bluesky.New, config.Site{BaseURL: realserver.Bluesky(t, n)}, "")
+	site := &remembered{Site: standin.Open(t, bluesky.New, config.Site{BaseURL: realserver.Bluesky(t, n)}, "")}
 	if out := estimate(t, site, poll.Options{}); !out.isExactly(want) {
 		t.Errorf("the default budget: %s with %v and %v, want exactly %v", out.Stopped, out.fraction, out.size, want)
 	}
-	t.Logf("effective sample size %.0f", recoversByIndex(t, site, poll.Options{Budget: 150}, 20, want))
+	recoversByIndex(t, site, poll.Options{Budget: 150}, 200, want)
 }
 
 func TestTenRequestsToTheRealMediaWikiGiveTwoPoints(t *testing.T) {
@@ -106,16 +111,16 @@ func TestTenRequestsToTheRealMediaWikiGiveTwoPoints(t *testing.T) {
 	}
 	baseURL, sent := counting(t, realserver.Proxy(realserver.UnlinkedWiki(t, lengths)))
 	site := standin.Open(t, mediawiki.New, config.Site{BaseURL: baseURL}, "")
-	o := poll.Options{Fractions: []string{"length > 3000"}, Budget: requests}
-	out := estimate(t, site, o)
-	margin := float64(out.fraction.High-out.fraction.Low) / 2
-	// Besides the budget there are robots.txt and the wiki's own count.
-	if t.Logf("±%.2f points from %d requests", 100*margin, sent.Load()); margin > 0.02 || sent.Load() > requests+2 {
-		t.Fail()
+	// The request for the wiki's own count is outside the budget.
+	o := poll.Options{Fractions: []string{fmt.Sprint("length > ", threshold)}, Budget: requests - 1}
+	estimate(t, site, o)
+	if sent := sent.Load(); sent > requests+1 {
+		t.Errorf("sent %d requests, with the one for robots.txt", sent)
 	}
-	effective := recoversByIndex(t, site, o, 40, want)
-	if margin = 1.96 * math.Sqrt(want.fraction*(1-want.fraction)/effective); margin > 0.02 {
-		t.Errorf("over the seeds, the margin is ±%.2f points", 100*margin)
+	s := recoversByIndex(t, site, o, 60, want)
+	measured := 1.96 * math.Sqrt(s.squaredError)
+	if t.Logf("the intervals give ±%.2f points, and the errors ±%.2f", 100*s.margin, 100*measured); max(s.margin, measured) > 0.02 {
+		t.Fail()
 	}
 }
 
