@@ -37,7 +37,11 @@ func TestEachPresetGoesFromCheckToReportAndKeepsItsTokenToItself(t *testing.T) {
 				t.Error("check names no route")
 			}
 			got := u.estimate(append(args, "--dir", "crawl")...)
-			if want := len(network.Population(1)); int(got.Estimates[0].Value) != want || got.Stopped != poll.StoppedExhausted || got.Site != preset {
+			want := len(network.Accounts)
+			if preset == "mastodon" {
+				want = len(network.Population(1)) // its index lists only some
+			}
+			if int(got.Estimates[0].Value) != want || got.Stopped != poll.StoppedExhausted || got.Site != preset {
 				t.Errorf("%s has the size %v, stopped by %s; want %d", got.Site, got.Estimates[0].Value, got.Stopped, want)
 			}
 			u.run("report", "crawl", "-o", "report.html")

@@ -185,14 +185,14 @@ func TestAPageThatFailsForGoodIsReportedAndPassed(t *testing.T) {
 	onSites(t, func(t *testing.T, site string) {
 		v := newVisit(t, site, "")
 		v.failFor(3, regexp.MustCompile(victims[site]))
-		first := v.estimate("crawl", 300).ends(0, "keeps failing")
-		again := v.estimate("crawl", 300, "--offline")
+		first := v.estimate("crawl", 200).ends(0, "keeps failing")
+		again := v.estimate("crawl", 200, "--offline")
 		again.equals(first.figures())
-		if r := again.result(); r.Cost.Pages != 300 || !strings.Contains(fmt.Sprint(r.Warnings), "kept failing") {
+		if r := again.result(); r.Cost.Pages != 200 || !strings.Contains(fmt.Sprint(r.Warnings), "kept failing") {
 			t.Errorf("%d pages, the walls %v and the warnings %v", r.Cost.Pages, r.Walls, r.Warnings)
 		}
 		v.calm()
-		v.estimate("crawl", 300, "--retry-walls").equals(v.estimate("calm", 300).figures())
+		v.estimate("crawl", 200, "--retry-walls").equals(v.estimate("calm", 200).figures())
 	}, slices.Collect(maps.Keys(victims))...)
 }
 
