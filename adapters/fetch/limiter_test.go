@@ -159,8 +159,10 @@ func TestAnotherClientIsNotTakenForASlidingWindow(t *testing.T) {
 		s := &limitedServer{limit: 60, period: time.Minute, windows: "aligned", dialect: dialect, latency: after(70 * time.Millisecond)}
 		inWorld(t, func(w http.ResponseWriter, r *http.Request) {
 			s.mu.Lock()
-			newWindow := !time.Now().Before(s.reset)
-			for s.mu.Unlock(); newWindow && s.admit(http.Header{}) > 20; {
+			othersTurn := !time.Now().Before(s.reset)
+			s.mu.Unlock()
+			for othersTurn {
+				othersTurn = s.admit(http.Header{}) > 20
 			}
 			s.ServeHTTP(w, r)
 		}, func(w *world) {

@@ -18,9 +18,7 @@ var errGivenUp = errors.New("the host stays down")
 func (g *Guard) check(ctx context.Context, s *stream, first reply, withWitness bool) (reply, error) {
 	ctx, h := adapters.Afresh(ctx), s.host
 	if withWitness {
-		if err := g.awaitSound(ctx, s, first.blank); errors.Is(err, errGivenUp) {
-			return reply{page: adapters.Page{Profile: adapters.Profile{Host: h.name, Wall: adapters.Unreachable}}}, nil
-		} else if err != nil {
+		if err := g.awaitSound(ctx, s, first.blank); err != nil {
 			return reply{}, err
 		}
 	}
@@ -46,6 +44,15 @@ func (g *Guard) check(ctx context.Context, s *stream, first reply, withWitness b
 			}
 		}
 		blanks = append(blanks, again)
+	}
+	if last := blanks[len(blanks)-1]; last.form != first.form {
+		// An outage may have begun after the first reply.
+		if err := g.awaitSound(ctx, s, last.blank); err != nil {
+			return reply{}, err
+		}
+		if last.asked.Before(s.recovered) {
+			return g.ask(ctx, first.request)
+		}
 	}
 	if h.noteCheck(g.now()); withWitness {
 		s.chance, s.run, s.trailing = 1, 0, false
@@ -120,10 +127,11 @@ func (g *Guard) awaitSound(ctx context.Context, s *stream, b blank) (err error) 
 		if s.host.erratic() && s.down.IsZero() {
 			s.host.noteFailure()
 		}
-		if failures+1 >= witnesses {
-			if err := g.endure(s, b, failures+1); err != nil {
-				return err
-			}
+		if failures+1 < witnesses {
+			continue
+		}
+		if err := g.endure(s, b, failures+1); err != nil {
+			return err
 		}
 		if g.unlocked(func() { err = wait.For(ctx, pause) }); err != nil {
 			return err
@@ -161,10 +169,13 @@ func (g *Guard) probe(ctx context.Context, s *stream, b blank, turn int) (works 
 
 // endure deals with an outage that goes on, and returns nil to wait some more.
 func (g *Guard) endure(s *stream, b blank, failures int) error {
-	const longOutage, silentFailures = 5 * time.Second, 6
+	const longOutage, silentFailures = 5 * time.Second, witnesses + 5
 	h, patience := s.host, g.options.Patience
-	if s.down = cmp.Or(s.down, g.now()); h.unchecked {
-		return g.retract(h, b.amount)
+	if s.down.IsZero() {
+		s.down = g.now()
+		if h.outages++; h.unchecked {
+			return g.retract(h, b.amount)
+		}
 	}
 	if h.name != "" {
 		patience /= 30

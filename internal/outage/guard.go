@@ -99,7 +99,9 @@ func (g *Guard) Read(ctx context.Context, req adapters.Request) (adapters.Page, 
 	}
 	final, s := first, g.streamOf(&req)
 	if first.evidence && s.usual.isBlank(first.amount) {
-		if final, err = g.judge(ctx, s, first); err != nil {
+		if final, err = g.judge(ctx, s, first); errors.Is(err, errGivenUp) {
+			final = reply{page: adapters.Page{Profile: adapters.Profile{Host: s.host.name, Wall: adapters.Unreachable}}}
+		} else if err != nil {
 			return adapters.Page{}, err
 		}
 	}
@@ -165,8 +167,8 @@ func (g *Guard) acceptSound(ctx context.Context, s *stream, r *reply) error {
 func (g *Guard) judge(ctx context.Context, s *stream, first reply) (final reply, err error) {
 	u, h := s.usual, s.host
 	u.blanks++
-	s.chance, s.run, s.last, s.trailing = s.chance*u.rate, s.run+1, first.blank, true
-	suspect := u.blanks <= firstChecks || s.chance < surprise || h.erratic() || !s.down.IsZero() || first.asked.Before(s.recovered) || g.lacksProof(u)
+	s.chance, s.run = s.chance*u.rate, s.run+1
+	suspect := u.blanks <= firstChecks || s.chance < surprise || h.erratic() || h.outages > 0 || first.asked.Before(s.recovered) || g.lacksProof(u)
 	switch final = first; {
 	case u.sound == 0 && u.kind == adapters.KindIndex:
 		// The site may have no index, and there is nothing to compare with.
@@ -175,6 +177,9 @@ func (g *Guard) judge(ctx context.Context, s *stream, first reply) (final reply,
 		if final, err = g.check(ctx, s, first, suspect); err != nil || u.overturns(&final, first.blank) || !final.evidence {
 			return final, err
 		}
+	}
+	if !suspect {
+		s.last, s.trailing = first.blank, true
 	}
 	u.count(1)
 	u.noteYield(final.amount)

@@ -210,6 +210,20 @@ func TestAnOutageThatOutlastsTheRunLeavesNothingBehind(t *testing.T) {
 	}
 }
 
+func TestTrueWallsOfOneEndpointDoNotRepeatTheRunWhileAnotherIsDown(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &site{closed: 0.3, failure: listOf(0), fails: func(n int, req adapters.Request) bool { return n > 500 && req.Kind == adapters.KindList }}
+		requests := pages(adapters.KindProfile, 1000)
+		for i := 0; i < len(requests); i += 4 {
+			requests[i].Kind = adapters.KindList
+		}
+		f := newFolder()
+		if _, err := f.run(t.Context(), s, requests); err == nil || len(f.doubts) > 2 || s.requests > 2000 {
+			t.Errorf("%d requests and %d doubts end in %v", s.requests, len(f.doubts), err)
+		}
+	})
+}
+
 func TestAnOutageOlderThanTheCrawl(t *testing.T) {
 	for _, kind := range []adapters.Kind{adapters.KindList, adapters.KindLookup, adapters.KindPosts} {
 		for _, length := range []time.Duration{15 * time.Millisecond, time.Minute, 24 * time.Hour} {

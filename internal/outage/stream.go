@@ -79,6 +79,8 @@ type host struct {
 	failureRate float64
 	// falseForm is that of the last false blank, if there was one.
 	falseForm *form
+	// outages counts the host's streams that are down.
+	outages int
 	// checks are the times of the latest checks that were passed, all after since.
 	checks []time.Time
 	since  time.Time
@@ -121,11 +123,12 @@ func (h *host) trustedUntil() time.Time {
 type stream struct {
 	usual *usual
 	host  *host
-	// chance is that of the current run of blanks, run its length and last its latest one.
+	// chance is that of the current run of blanks, and run its length.
 	chance float64
 	run    int
-	last   blank
-	// trailing is set while no page that was asked for after last has been sound.
+	// last is the latest blank that was believed unchecked. It is trailing while no
+	// page that was asked for after it has been sound.
+	last     blank
 	trailing bool
 	// witnesses are the latest sound pages, and soundAt is when the last was asked for.
 	witnesses []witness
@@ -214,6 +217,7 @@ func (s *stream) noteSound(asked time.Time) {
 	}
 	if !s.down.IsZero() && asked.After(s.down) {
 		s.down, s.recovered, s.givenUp = time.Time{}, asked, false
+		s.host.outages--
 	}
 	s.host.failureRate *= 1 - 1.0/failureMemory
 }
