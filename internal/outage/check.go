@@ -51,7 +51,11 @@ func (g *Guard) check(ctx context.Context, s *stream, first reply, withWitness b
 			return reply{}, err
 		}
 		if last.asked.Before(s.recovered) {
-			return g.ask(ctx, first.request)
+			again, err := g.ask(ctx, first.request)
+			if err != nil || !again.evidence || !s.usual.isBlank(again.amount) {
+				return again, err
+			}
+			return g.check(ctx, s, again, withWitness)
 		}
 	}
 	if h.noteCheck(g.now()); withWitness {

@@ -222,7 +222,8 @@ func (g *Guard) Settle(ctx context.Context) (err error) {
 	var trailing []*stream
 	for _, s := range g.streams {
 		// Among many hosts, most end in a blank or two by chance.
-		if s.trailing && len(s.witnesses) > 0 && (!g.traits.ManyHosts || s.run > 2) {
+		// A blank from before the last retraction is in doubt already.
+		if s.trailing && s.last.came.After(s.host.since) && len(s.witnesses) > 0 && (!g.traits.ManyHosts || s.run > 2) {
 			trailing = append(trailing, s)
 		}
 	}

@@ -18,7 +18,8 @@ import (
 	"github.com/crawlsample/crawlsample/internal/outage"
 )
 
-// site has accounts 0, 1, …, of which a fixed share is closed. Each reply takes 10 ms.
+// site has accounts 0, 1, …, of which a fixed share is closed. Each reply takes about
+// 10 ms, and no two come at once, so that a run on the fake clock is always the same.
 type site struct {
 	traits adapters.Traits
 	closed float64
@@ -56,8 +57,9 @@ func (s *site) Read(_ context.Context, req adapters.Request) (adapters.Page, err
 	s.mu.Lock()
 	s.requests++
 	fails := s.fails != nil && s.fails(s.requests, req)
+	latency := 10*time.Millisecond + time.Duration(rand.New(rand.NewPCG(uint64(s.requests), 3)).IntN(1e6))
 	s.mu.Unlock()
-	if time.Sleep(10 * time.Millisecond); fails {
+	if time.Sleep(latency); fails {
 		return s.failure, nil
 	}
 	return s.truth(req), nil
@@ -81,6 +83,7 @@ func (f *folder) run(ctx context.Context, s *site, requests []adapters.Request) 
 		var readers sync.WaitGroup
 		for reader := range 8 {
 			readers.Go(func() {
+				time.Sleep(time.Duration(reader) * time.Microsecond)
 				for i := reader; i < len(requests) && !guard.Revised(); i += 8 {
 					page, failure := f.read(ctx, guard, requests[i])
 					want := s.truth(requests[i])
