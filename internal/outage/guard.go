@@ -169,11 +169,7 @@ func (g *Guard) judge(ctx context.Context, s *stream, first reply) (final reply,
 	u.blanks++
 	s.chance, s.run = s.chance*u.rate, s.run+1
 	suspect := u.blanks <= firstChecks || s.chance < surprise || h.erratic() || h.outages > 0 || first.asked.Before(s.recovered) || g.lacksProof(u)
-	switch final = first; {
-	case u.sound == 0 && u.kind == adapters.KindIndex:
-		// The site may have no index, and there is nothing to compare with.
-		return first, nil
-	case suspect || u.blanks%auditEvery == 0:
+	if final = first; suspect || u.blanks%auditEvery == 0 {
 		if final, err = g.check(ctx, s, first, suspect); err != nil || u.overturns(&final, first.blank) || !final.evidence {
 			return final, err
 		}
@@ -201,7 +197,8 @@ func (g *Guard) lacksProof(u *usual) bool {
 // noteUnproven has the next run ask again for the blanks of an endpoint that has
 // never given anything else, since its outage may be older than the crawl.
 func (g *Guard) noteUnproven(u *usual, b blank) error {
-	if u.sound > 0 || u.later || u.kind == adapters.KindLookup {
+	// A lookup has been compared with a profile, and many a site has no index.
+	if u.sound > 0 || u.later || u.kind == adapters.KindLookup || u.kind == adapters.KindIndex {
 		return nil
 	}
 	if u.unproven == nil {
