@@ -1,11 +1,36 @@
 package poll
 
-// Classified describes the use of a classifier.
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/estimators/weights"
+	"github.com/crawlsample/crawlsample/internal/question"
+)
+
+// Classified describes the use of a model or a classifier.
 type Classified struct {
-	// Accounts have an answer behind this result; Calls were made by this run.
+	// Accounts, or posts, have an answer behind this result; Calls were made by this run.
 	Accounts int      `json:"accounts"`
 	Calls    int      `json:"calls"`
 	Fields   []string `json:"fields"`
+	// Failed got an error for an answer, and count as missing. Shortened were longer
+	// than [Model.MaxInput].
+	Failed    int `json:"failed,omitempty"`
+	Shortened int `json:"shortened,omitempty"`
+	// Model answered the Prompts.
+	Model   string   `json:"model,omitempty"`
+	Prompts []Prompt `json:"prompts,omitempty"`
+}
+
+// Prompt is a question with all that the model was told, apart from the site's data.
+type Prompt struct {
+	Ask
+	Instructions string `json:"instructions"`
 }
 
 // Labelled describes the use of a sheet of labels.
@@ -18,4 +43,154 @@ type Labelled struct {
 	Pages int `json:"pages"`
 	// Corrected is set when the labels corrected a classifier's answers.
 	Corrected bool `json:"corrected"`
+	// Accuracy judges the classifier on each field of a few classes that has labels.
+	Accuracy []Accuracy `json:"accuracy,omitempty"`
+	// MoreForHalf is how many more labels would halve the margin of the first
+	// estimate that rests on them.
+	MoreForHalf int `json:"more_for_half,omitempty"`
+}
+
+// Accuracy sets a classifier's answers beside the labels. It is weighted, and so
+// speaks for the population from which the sheet was drawn.
+type Accuracy struct {
+	Field     string   `json:"field"`
+	Agreement Interval `json:"agreement"`
+	Classes   []Class  `json:"classes"`
+}
+
+// Class is one value of a field, or [GroupMissing] for the classifier's lack of one.
+type Class struct {
+	Name      string   `json:"name"`
+	Precision Interval `json:"precision"`
+	Recall    Interval `json:"recall"`
+	// Confusion is a row of the confusion matrix: the shares of the population that have
+	// this label and are given each class.
+	Confusion []Number `json:"confusion"`
+}
+
+// mostClasses keeps free text, which may name people, out of a confusion matrix.
+const mostClasses = 12
+
+func (qs *queries) describeClassifier() *Classified {
+	if qs.classifier == nil || qs.classifier.Answered() == 0 {
+		return nil
+	}
+	tally := qs.classifier.Tally()
+	c := &Classified{Accounts: tally.Answered, Calls: tally.Calls, Failed: tally.Failed, Shortened: tally.Shortened, Fields: qs.classifierFields()}
+	for _, ask := range qs.asks {
+		c.Model, c.Prompts = qs.model, append(c.Prompts, Prompt{Ask{ask.Name, ask.Text, ask.Choices}, ask.Instructions()})
+	}
+	return c
+}
+
+func (d *dataset) describeLabels() *Labelled {
+	qs := d.queries
+	if d.sheet == nil {
+		return nil
+	}
+	l := &Labelled{Rows: qs.labels.Filled, Blank: qs.labels.Blank, Fields: qs.labelNames(), Pages: d.sheet.pages + d.sheet.feedPages}
+	for _, name := range l.Fields {
+		if slices.Contains(qs.classifierFields(), name) && d.sheet.predicted != nil {
+			l.Corrected = d.stage != nil && d.stage.head() > 0
+			if a, ok := d.sheet.accuracy(qs, name); ok {
+				l.Accuracy = append(l.Accuracy, a)
+			}
+		}
+	}
+	if at := slices.IndexFunc(qs.asked, func(q *query) bool { return needsOfAll(q, qs.where).any(needLabels) }); at >= 0 {
+		from := d.tableFor(qs.asked[at], qs.where)
+		inside := from.numbers(qs.where)
+		labels, own := from.labels(only(from.numbers(qs.asked[at]), func(i int) bool { return inside[i] == 1 }))
+		l.MoreForHalf = int(math.Ceil((labels.TimesForHalf(from.sample, own) - 1) * float64(l.Rows)))
+	}
+	return l
+}
+
+// accuracy reports false for a field that is no choice among a few classes.
+func (l *labelled) accuracy(qs *queries, field string) (Accuracy, bool) {
+	class := func(fields adapters.Fields) string {
+		value := fields.Get(field)
+		if value.Type == adapters.Bool {
+			return map[bool]string{true: "yes", false: "no"}[value.Bool]
+		}
+		return value.Text
+	}
+	var rowWeights []float64
+	var truth, predicted []string
+	seen := map[string]bool{}
+	for i, row := range qs.labels.Rows {
+		label, guess := class(qs.labelsOf(row)), cmp.Or(class(l.predicted[i].Fields), GroupMissing)
+		if label != "" {
+			rowWeights, truth, predicted = append(rowWeights, row.Weight), append(truth, label), append(predicted, guess)
+			seen[label], seen[guess] = true, true
+		}
+	}
+	if len(truth) < 2 || len(seen) > mostClasses {
+		return Accuracy{}, false
+	}
+	order := slices.Concat(qs.choices(field), []string{"yes", "no"}, slices.Sorted(maps.Keys(seen)))
+	rank := func(name string) int {
+		return slices.Index(order, name) + map[bool]int{true: len(order)}[name == GroupMissing]
+	}
+	names := slices.SortedFunc(maps.Keys(seen), func(a, b string) int { return rank(a) - rank(b) })
+	positions := func(classes []string) (at []int) {
+		for _, name := range classes {
+			at = append(at, slices.Index(names, name))
+		}
+		return at
+	}
+	c := weights.NewConfusion(rowWeights, positions(truth), positions(predicted), len(names))
+	a := Accuracy{Field: field, Agreement: interval(c.Agreement)}
+	for i, name := range names {
+		a.Classes = append(a.Classes, Class{Name: name, Precision: interval(c.Precision[i]), Recall: interval(c.Recall[i])})
+		for _, share := range c.Shares[i] {
+			a.Classes[i].Confusion = append(a.Classes[i].Confusion, Number(share))
+		}
+	}
+	return a, true
+}
+
+// checkClassifier marks the rows that rest on a classifier's word, and warns of its failures.
+func (r *review) checkClassifier() {
+	c, qs := r.result.Classifier, r.data.queries
+	if c == nil {
+		return
+	}
+	unchecked := slices.DeleteFunc(slices.Clone(c.Fields), func(name string) bool {
+		_, labelled := qs.labelTypes[name]
+		isShown := r.options.N > 0 && !r.options.Sheet
+		return labelled || !isShown && !slices.ContainsFunc(qs.all(), func(q *query) bool { return q != qs.stratify && q.expr.Uses(name) })
+	})
+	if len(unchecked) > 0 {
+		r.warnings.warn(fmt.Sprintf("The answers for %s are model-labelled, and taken as true.", joinWords(unchecked, "and")),
+			"The intervals do not include the model's errors.", "Write a sheet with --sheet to-label.csv, label a few hundred rows, and pass it as --labels.")
+	}
+	if c.Failed > 0 {
+		r.warnings.warn(fmt.Sprintf("For %d of %d, the classifier gave an error in place of an answer.", c.Failed, c.Accounts),
+			"They count as missing, and may differ from the others.", "Run the same command again, which asks about those alone.")
+		// The cause may quote an account or a key, so it stays out of the result.
+		r.options.Note("The classifier's first failure: " + qs.classifier.Tally().Failure.Error())
+	}
+	if float64(c.Shortened) >= notable*float64(c.Accounts) {
+		r.warnings.warn(fmt.Sprintf("For %d of %d, the model was shown the newest posts only.", c.Shortened, c.Accounts),
+			"What the others say is not counted.", "Raise --llm-input as far as the model's context allows.")
+	}
+	for i := range r.result.Estimates {
+		row := &r.result.Estimates[i]
+		row.ModelLabelled = r.restsOn(*row, unchecked)
+		if float64(c.Failed) >= notable*float64(c.Accounts) && r.restsOn(*row, c.Fields) {
+			row.Verdict = Unreliable
+		}
+	}
+}
+
+// restsOn reports whether any of some fields has a part in a row.
+func (r *review) restsOn(row Row, fields []string) bool {
+	sources := []string{row.Expr, row.Where}
+	if row.Group != "" && row.Kind != KindTop {
+		sources = append(sources, r.options.By...)
+	}
+	return slices.ContainsFunc(sources, func(source string) bool {
+		return slices.ContainsFunc(question.NamesIn(source), func(name string) bool { return slices.Contains(fields, name) })
+	})
 }

@@ -136,15 +136,7 @@ func describeSecondStages(r *Result, data *dataset, feeds *crawler.Feeds) {
 			r.Posts.Closed++
 		}
 	}
-	qs := data.queries
-	if c := qs.classifier; c != nil && c.Answered() > 0 {
-		r.Classifier = &Classified{Accounts: c.Answered(), Calls: c.Calls(), Fields: qs.classifierFields()}
-	}
-	if sheet := data.sheet; sheet != nil {
-		r.Labels = &Labelled{Rows: qs.labels.Filled, Blank: qs.labels.Blank, Fields: qs.labelNames(), Pages: sheet.pages + sheet.feedPages}
-		r.Labels.Corrected = data.stage != nil && data.stage.head() > 0 &&
-			slices.ContainsFunc(qs.classifierFields(), func(name string) bool { return slices.Contains(r.Labels.Fields, name) })
-	}
+	r.Classifier, r.Labels = data.queries.describeClassifier(), data.describeLabels()
 }
 
 // declared sets the size beside the total of the site, or of the start's host.

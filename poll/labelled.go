@@ -49,7 +49,7 @@ func (e *enricher) readLabelled(ctx context.Context, n needs) (*labelled, error)
 	for _, row := range e.queries.labels.Rows {
 		l.accounts = append(l.accounts, question.Account{ID: row.ID, Degree: row.Degree})
 	}
-	if limit := e.limit.calls; n.any(needClassifier) && limit < len(l.accounts)+pilotAnswers {
+	if limit := e.limit.calls; n.any(needClassifier) && limit < len(l.accounts)+weights.FewestAccounts {
 		return nil, badinput.Errorf("--classify-budget %d leaves too little beside the %d labelled accounts, which are classified too: give several times as many",
 			limit, len(l.accounts))
 	}
@@ -110,7 +110,7 @@ func (l *labelled) table(qs *queries, first *weights.Sample, crowd *table) *tabl
 		if l.predicted != nil { // The classifier's other fields stay, but no label is ever filled in from it.
 			accounts[i].Fields = filterFields(l.predicted[i].Fields, func(name string) bool { _, ok := qs.labelTypes[name]; return !ok })
 		}
-		accounts[i].Fields += qs.labels.Fields(row, qs.labelTypes)
+		accounts[i].Fields += qs.labelsOf(row)
 	}
 	if crowd != nil {
 		first, accounts = crowd.sample, append(accounts, l.predicted...)

@@ -160,6 +160,7 @@ func (o Options) validate(traits adapters.Traits, sampling bool) error {
 		{!o.PostsSince.IsZero() && !traits.Posts, "--posts-since needs a site with posts, and " + traits.Name + " has none"},
 		{o.PostsSince.After(o.Snapshot), "--posts-since is later than the crawl's date, " + o.Snapshot.Format(time.DateOnly)},
 		{o.ClassifyBudget > 0 && o.Classifier == "" && len(o.Ask) == 0, "--classify-budget needs --ask or a --classifier"},
+		{o.Parallel < 0 || o.Parallel > 1000 || o.Model.MaxInput < 0, "--parallel must be from 1 to 1,000, and --llm-input above 0"},
 		{hasMargin && len(o.Fractions) == 0 && !o.Margin.Relative, "--margin needs a --fraction; for the size or a mean, give a share of the value, such as --margin 10%"},
 		{hasMargin && o.Labels != "", "--margin cannot be reached by crawling when the precision rests on --labels: give a --budget, and label more rows"},
 		{!sampling && (o.N != 0 || o.Power != 0 || o.Distinct || o.Stratify != "" || o.Sheet), "-n, --power, --distinct and --stratify are for sample, not for estimate"},
@@ -178,6 +179,9 @@ func (o Options) validate(traits adapters.Traits, sampling bool) error {
 func (o Options) withDefaults(sampling bool) Options {
 	if o.Budget == 0 && o.Margin.Width == 0 && !sampling {
 		o.Budget = DefaultBudget
+	}
+	if !sampling {
+		o = o.withAskedFractions()
 	}
 	o.Frame = cmp.Or(o.Frame, FrameAuto)
 	if o.Method == "" {

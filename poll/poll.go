@@ -87,6 +87,7 @@ func newStudy(site adapters.Site, o Options, sampling bool) (s *study, err error
 	s.accounts.crawl = s.crawl
 	s.meter = &meter{progress: o.Progress, pages: s.pages}
 	s.enricher = newEnricher(s.queries, s.accounts, s.meter, o)
+	s.announceCalls(sampling)
 	if sampling && s.sharesBudget() {
 		s.crawlBudget = max((o.Budget+1)/2, o.Budget-o.N*s.enricher.feeds.Depth)
 	}

@@ -58,6 +58,9 @@ type queries struct {
 	traits     adapters.Traits
 	site       question.Schema
 	classifier *question.Classifier
+	// model answers the asks, as part of the classifier.
+	model      string
+	asks       []question.Ask
 	labels     *question.Labels
 	labelsPath string
 	// labelTypes has the sheet's columns that an expression names.
@@ -90,6 +93,11 @@ func newQueries(traits adapters.Traits, o Options) (*queries, error) {
 	}
 	if err := qs.settle(); err != nil {
 		return nil, err
+	}
+	if qs.classifier != nil {
+		if err := qs.checkSpellings(); err != nil {
+			return nil, err
+		}
 	}
 	if err := qs.checkDrawnWhere(o); err != nil {
 		return nil, err
@@ -132,12 +140,7 @@ func (qs *queries) postShare() float64 {
 }
 
 func (qs *queries) openSources(o Options) (err error) {
-	if o.Classifier != "" {
-		qs.classifier, err = question.NewClassifier(question.ClassifierOptions{
-			Command: o.Classifier, Patience: o.ClassifyTimeout, Store: o.Store, Note: o.Note,
-		})
-	}
-	if o.Labels != "" && err == nil {
+	if err = qs.openClassifier(o); o.Labels != "" && err == nil {
 		qs.labels, err = question.ReadLabels(o.Labels, qs.site, qs.pickLabels)
 	}
 	return err
@@ -260,7 +263,7 @@ func (qs *queries) compile(labels map[string]adapters.Type) error {
 	schema := qs.site.With(labels)
 	if qs.classifier != nil {
 		schema = schema.With(qs.classifier.Types())
-		schema.Open = true
+		schema.Open = qs.classifier.Open()
 	}
 	for _, q := range qs.all() {
 		var err error
@@ -303,25 +306,4 @@ func (qs *queries) settleLabel(name string) error {
 		}
 	}
 	return cmp.Or(badCell, badExpression)
-}
-
-// checkAnswers refuses a name that the classifier has turned out not to give,
-// and a use that does not suit a field's type.
-func (qs *queries) checkAnswers() error {
-	given := qs.classifier.Types()
-	list := cmp.Or(strings.Join(slices.Sorted(maps.Keys(given)), ", "), "no fields")
-	useful := false
-	for _, name := range qs.names() {
-		_, answered := given[name]
-		_, labelled := qs.labelTypes[name]
-		if !qs.site.Has(name) && !answered && !labelled {
-			return badinput.Errorf("there is no field %q: the classifier gives %s, and the site has %s", name, list, strings.Join(qs.site.Names(), ", "))
-		}
-		useful = useful || answered && !qs.site.Has(name)
-	}
-	if qs.labels != nil && !useful {
-		return badinput.Errorf("the classifier gives %s, but the labels are in the column %s: give the column the name of the field that it corrects, and use that name",
-			list, strings.Join(qs.labelNames(), ", "))
-	}
-	return qs.settle()
 }

@@ -214,6 +214,8 @@ type Row struct {
 	EffectiveN Number `json:"effective_n,omitzero"`
 	// Thin marks a group with too few accounts to trust.
 	Thin bool `json:"thin,omitempty"`
+	// ModelLabelled marks a row that takes a classifier's answers as true, without labels.
+	ModelLabelled bool `json:"model_labelled,omitempty"`
 	// Answers is set for fractions and means.
 	*Answers
 

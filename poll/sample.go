@@ -107,8 +107,10 @@ func (d *drawing) addShown(ctx context.Context, draws []draw) ([]draw, error) {
 	}
 	if d.options.Sheet && n.any(needClassifier) && len(draws) > 0 {
 		// A sheet hides the answers, so one is enough: it names the blank columns.
-		if _, err := d.enrichDraws(ctx, slices.Clone(draws[:1]), n); err != nil {
-			return nil, err
+		if d.queries.classifier.Open() {
+			if _, err := d.enrichDraws(ctx, slices.Clone(draws[:1]), n); err != nil {
+				return nil, err
+			}
 		}
 		n &^= needClassifier
 	}

@@ -16,13 +16,6 @@ import (
 	"github.com/crawlsample/crawlsample/internal/question"
 )
 
-const (
-	// pilotAnswers is the number of answers after which a name that the
-	// classifier has not given is an error.
-	pilotAnswers = 20
-	largestBatch = 128
-)
-
 // The random streams of a seed that the crawl leaves alone.
 const (
 	streamSubsample = 1<<63 + iota
@@ -181,7 +174,7 @@ func (e *enricher) enrich(ctx context.Context, nodes []known.Node, accounts []qu
 	}
 	done := 0
 	for done < len(accounts) {
-		end := min(len(accounts), done+min(max(pilotAnswers, done), largestBatch))
+		end := min(len(accounts), done+max(e.queries.classifier.Round(), done/8))
 		batch := accounts[done:end]
 		var err error
 		if n.any(needPosts) {
@@ -227,44 +220,4 @@ func (e *enricher) addPosts(ctx context.Context, nodes []known.Node, accounts []
 		accounts[i].Posts, *budget = feed.Posts, *budget-feed.Pages
 	}
 	return accounts, nil
-}
-
-// classify adds the classifier's fields to as many of the first accounts as the
-// budget and the time allow. They follow done others, of total.
-func (e *enricher) classify(ctx context.Context, accounts []question.Account, done, total int) ([]question.Account, error) {
-	classified := make([]question.Account, 0, len(accounts))
-	for _, account := range accounts {
-		if e.queries.classifier.Answered() >= e.limit.calls && !e.queries.classifier.Knows(account.ID) {
-			break
-		}
-		before := e.queries.classifier.Answered()
-		fields, err := e.queries.classifier.Classify(ctx, e.asShown(account))
-		if err != nil {
-			if err = unlessEnded(ctx, err); err != nil {
-				return nil, err
-			}
-			break
-		}
-		account.Fields += filterFields(fields, func(name string) bool { return !e.queries.site.Has(name) })
-		classified = append(classified, account)
-		e.meter.report(StageClassify, done+len(classified), total)
-		if before < pilotAnswers && e.queries.classifier.Answered() == pilotAnswers {
-			if err := e.queries.checkAnswers(); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if len(classified) == 0 {
-		return nil, nil
-	}
-	return classified, e.queries.checkAnswers()
-}
-
-// asShown leaves out what the crawl knows of some accounts only, so that the
-// classifier is the same function for all of them.
-func (e *enricher) asShown(account question.Account) question.Account {
-	whole := e.queries.classifierNeeds(false).any(needProfile)
-	account.Degree = question.UnknownDegree
-	account.Fields = filterFields(account.Fields, func(name string) bool { return whole || !e.queries.profileOnly(name) })
-	return account
 }

@@ -100,13 +100,19 @@ func (t *table) weigh(values []float64) series {
 	if t.sheet == nil {
 		return series{t.sample, values}
 	}
-	rows, labels := len(t.sheet.weights), weights.Labels{Weights: t.sheet.weights}
-	if t.sheet.predicted {
-		labels.Predicted, labels.Crowd = values[rows:2*rows], values[2*rows:]
-	}
+	labels, own := t.labels(values)
 	sample := labels.Weigh(t.sample)
 	sample.Sized = sample.Sized && !t.sheet.partial
-	return series{sample, values[:rows]}
+	return series{sample, own}
+}
+
+// labels splits the values of a table with a sheet into the predictions and the rows' own.
+func (t *table) labels(values []float64) (labels weights.Labels, own []float64) {
+	rows := len(t.sheet.weights)
+	if labels.Weights = t.sheet.weights; t.sheet.predicted {
+		labels.Predicted, labels.Crowd = values[rows:2*rows], values[2*rows:]
+	}
+	return labels, values[:rows]
 }
 
 // own returns the values and plain weights of the accounts that an estimate is

@@ -48,7 +48,7 @@ func TestABlankColumnStaysTheClassifiers(t *testing.T) {
 	r := estimate(t, demoSite(), poll.Options{
 		Budget: 500, Fractions: []string{"favours"}, Where: "!rare", Classifier: noisyClassifier, Labels: withColumn(t, sheet, "rare", ""),
 	})
-	if wantNear(t, "the share", r.Estimates[0].Interval, population().Share(favours)); !warned(r, "rare is taken as true") {
+	if wantNear(t, "the share", r.Estimates[0].Interval, population().Share(favours)); !warned(r, "rare are model-labelled") {
 		t.Errorf("got %v", r.Warnings)
 	}
 }

@@ -208,10 +208,7 @@ func (r *review) checkSecondStages() {
 		r.warnings.warn(fmt.Sprintf("%d of %d feeds go on beyond the %d pages read from each.", p.CutShort, p.Accounts, r.feeds.Depth),
 			"The most active accounts are judged by part of the window only.", "Give a later --posts-since.")
 	}
-	if fields := r.uncorrected(); r.result.Classifier != nil && len(fields) > 0 {
-		r.warnings.warn(fmt.Sprintf("The classifier's %s is taken as true.", joinWords(fields, "or")),
-			"The intervals do not include its errors.", "Label a few hundred accounts from `sample -o to-label.csv`, and pass them with --labels.")
-	}
+	r.checkClassifier()
 	if r.result.Labels == nil {
 		return
 	}
@@ -228,12 +225,4 @@ func (r *review) checkSecondStages() {
 		r.warnings.warn(fmt.Sprintf("The site does not show %d of the labelled accounts.", r.data.sheet.gone),
 			"Their labels count, but their other fields are missing.", "Use the crawl folder in which the sheet was made.")
 	}
-}
-
-// uncorrected lists the classifier's fields on which an estimate rests without labels.
-func (r *review) uncorrected() []string {
-	return slices.DeleteFunc(r.data.queries.classifierFields(), func(name string) bool {
-		_, labelled := r.data.queries.labelTypes[name]
-		return labelled || !slices.ContainsFunc(r.data.queries.all(), func(q *query) bool { return q != r.data.queries.stratify && q.expr.Uses(name) })
-	})
 }

@@ -151,7 +151,7 @@ func (r *Report) addRest(failure *retryError, header http.Header, fallback, long
 	if spent && failure.refusal != adapters.NoWall {
 		failure.slow = true
 	}
-	wait, stated := retryAfter(header, r.Date)
+	wait, stated := RetryAfter(header, r.Date)
 	if !stated && !spent && (failure.slow || failure.refusal != adapters.NoWall) {
 		wait = cmp.Or(failure.wait, fallback)
 	}

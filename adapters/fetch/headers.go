@@ -141,8 +141,8 @@ func newAllowance(limit, remaining, reset string) *Allowance {
 	return &a
 }
 
-// retryAfter reads Retry-After (RFC 9110 §10.2.3); date is the server's own time.
-func retryAfter(header http.Header, date time.Time) (time.Duration, bool) {
+// RetryAfter reads Retry-After (RFC 9110 §10.2.3); date is the server's own time.
+func RetryAfter(header http.Header, date time.Time) (time.Duration, bool) {
 	value := header.Get("Retry-After")
 	if until, err := http.ParseTime(value); err == nil {
 		return max(0, until.Sub(date)), true

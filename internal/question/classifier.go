@@ -1,22 +1,28 @@
 package question
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/llm"
 )
 
-// DefaultPatience is how long a classifier may take over one account.
-const DefaultPatience = 2 * time.Minute
+// The defaults of [ClassifierOptions].
+const (
+	DefaultPatience = 2 * time.Minute
+	DefaultParallel = 8
+	DefaultMaxInput = 12_000
+)
+
+// mostFailures in a row show that the fault is not the subjects'.
+const mostFailures = 20
 
 // Store keeps a classifier's answers. They are filed under the account's id, so
 // that purging an account can remove them too.
@@ -27,184 +33,266 @@ type Store interface {
 	KeepAnswer(id, key string, answer []byte) error
 }
 
-// ClassifierOptions says how to run a classifier.
+// ClassifierOptions says who answers: a program, a language model, or both.
 type ClassifierOptions struct {
 	// Command is a line for the system's shell. Nothing from a site is added to it.
 	Command string
-	// Patience is the longest wait for an answer; by default [DefaultPatience].
+	// Wanted names the fields that are expected of the program, if any are.
+	Wanted []string
+	// Asks are put to Model, which is shown at most MaxInput bytes of a subject.
+	Asks     []Ask
+	Model    llm.Options
+	MaxInput int
+	// Parallel is the number of calls in flight.
+	Parallel int
+	// Patience is the longest wait for an answer.
 	Patience time.Duration
 	// Store may be nil, and then answers last as long as the Classifier.
 	Store Store
-	// Note is told once if the first answer is slow to come. It may be nil.
+	// Note is told when a program is slow to answer. It may be nil.
 	Note func(string)
 }
 
-// Classifier asks the user's program about accounts: one line of JSON out, one
-// line back. The program starts at the first account that has no stored answer.
+// source gives subjects some of their fields: a program, or one question to a model.
+type source interface {
+	fmt.Stringer
+	// identity changes with whatever may change the answers.
+	identity() []byte
+	input(Subject) (text []byte, shortened bool, err error)
+	// ask hands each reply to got, in any order but from the caller's goroutine. A
+	// failure concerns that request alone.
+	ask(ctx context.Context, requests []*request, got func(r *request, reply []byte, failure error) error) error
+	// read decodes a reply, and says whether it is sure enough to be kept. It returns
+	// [llm.ErrNoAnswer] for one that reports an error.
+	read(reply []byte) (fields map[string]any, lasting bool, err error)
+	close()
+}
+
+// request is one subject on its way through the sources.
+type request struct {
+	Subject
+	id string
+	// input and storeKey are for the source at work.
+	input    []byte
+	storeKey string
+	// afterStored is set where the request before had an answer in store.
+	afterStored bool
+
+	fields            adapters.Fields
+	sourcesDone       int
+	failed, shortened bool
+}
+
+// Tally counts a classifier's work.
+type Tally struct {
+	// Answered counts the subjects that were dealt with, from the store or anew. Of
+	// those, Failed got an error for an answer, and Shortened were not shown whole.
+	Answered, Failed, Shortened int
+	// Calls counts what was sent, without repeats.
+	Calls int
+	// Failure is the first cause of a failure.
+	Failure error
+}
+
+// Classifier adds fields to accounts or posts. It calls nothing and starts nothing
+// for answers that are in store.
 type Classifier struct {
-	options  ClassifierOptions
-	identity []byte
-	process  *process
-	answers  map[string]adapters.Fields
-	types    map[string]adapters.Type
-	calls    int
+	options ClassifierOptions
+	sources []source
+	answers map[string]adapters.Fields
+	kinds   kinds
+	tally   Tally
+	// failures counts those in a row, and works holds the sources that have answered.
+	failures int
+	works    map[source]bool
 }
 
-// NewClassifier checks that the command can be found.
+// NewClassifier checks the options, and that a command can be found.
 func NewClassifier(o ClassifierOptions) (*Classifier, error) {
-	identity, err := identify(o.Command)
-	if err != nil {
-		return nil, badinput.Errorf("--classifier '%s': %w", o.Command, err)
+	o.Patience, o.Parallel, o.MaxInput = cmp.Or(o.Patience, DefaultPatience), cmp.Or(o.Parallel, DefaultParallel), cmp.Or(o.MaxInput, DefaultMaxInput)
+	c := &Classifier{options: o, answers: map[string]adapters.Fields{}, kinds: newKinds(o.Asks), works: map[source]bool{}}
+	var err error
+	if c.sources, err = newModelQuestions(o); err != nil || o.Command == "" {
+		return c, err
 	}
-	if o.Patience <= 0 {
-		o.Patience = DefaultPatience
-	}
-	return &Classifier{
-		options: o, identity: identity,
-		answers: map[string]adapters.Fields{}, types: map[string]adapters.Type{},
-	}, nil
+	p, err := newProgram(o)
+	c.sources = append(c.sources, p)
+	return c, err
 }
 
-// Calls counts the accounts that were sent to the program.
-func (c *Classifier) Calls() int { return c.calls }
+// Tally returns the counts so far.
+func (c *Classifier) Tally() Tally { return c.tally }
 
-// Answered counts the accounts that have had an answer, stored or new.
-func (c *Classifier) Answered() int { return len(c.answers) }
+// Answered is [Tally.Answered].
+func (c *Classifier) Answered() int { return c.tally.Answered }
 
-// Knows reports whether an account is among those answered.
-func (c *Classifier) Knows(id string) bool {
-	_, ok := c.answers[id]
+// Knows reports whether a subject is among those answered.
+func (c *Classifier) Knows(s Subject) bool {
+	_, ok := c.answers[s.key()]
 	return ok
 }
 
-// Types gives the fields answered so far; [adapters.Missing] for one that was
-// always null.
-func (c *Classifier) Types() map[string]adapters.Type { return c.types }
+// Open reports whether a program may give fields that are not known beforehand.
+func (c *Classifier) Open() bool { return c.options.Command != "" }
 
-// Close ends the program.
+// Round is how many subjects to classify at once. The first rounds are small, so
+// that a mistake costs few calls, and all fill the calls in flight evenly.
+func (c *Classifier) Round() int {
+	const pilot, growth = 20, 16
+	first := max(1, pilot/c.options.Parallel) * c.options.Parallel
+	return first * min(max(1, c.tally.Answered/first), growth)
+}
+
+// Close ends a program, and the connections to a model.
 func (c *Classifier) Close() {
-	if c.process != nil {
-		c.process.stop()
-		c.process = nil
+	for _, s := range c.sources {
+		s.close()
 	}
 }
 
-// Classify returns the fields that the program gives an account. A stored
-// answer is returned even when ctx is done.
-func (c *Classifier) Classify(ctx context.Context, account Account) (adapters.Fields, error) {
-	if fields, ok := c.answers[account.ID]; ok {
-		return fields, nil
+// Classify returns the fields of each subject. With an error, it returns those of
+// the first subjects, as far as all have theirs. Stored answers are returned even
+// when ctx is done. progress is told how many subjects are done.
+func (c *Classifier) Classify(ctx context.Context, subjects []Subject, progress func(done int)) (fields []adapters.Fields, err error) {
+	var requests []*request
+	pending := map[string]bool{}
+	for _, s := range subjects {
+		if id := s.key(); !c.Knows(s) && !pending[id] {
+			pending[id], requests = true, append(requests, &request{Subject: s, id: id})
+		}
 	}
-	fields, err := c.answer(ctx, account)
-	if err != nil {
-		c.Close()
-		return "", fmt.Errorf("the classifier '%s', asked about %s: %w%s", c.options.Command, account.ID, err, c.kept())
+	steps := 0
+	for done, s := range c.sources {
+		cause := c.consult(ctx, s, requests, func() {
+			steps++
+			progress(len(subjects) - len(requests) + steps/len(c.sources))
+		})
+		if cause != nil {
+			err = cmp.Or(err, fmt.Errorf("%s: %w%s", s, cause, c.kept()))
+			if s.close(); ctx.Err() == nil {
+				return nil, err
+			}
+			if at := slices.IndexFunc(requests, func(r *request) bool { return r.sourcesDone == done }); at >= 0 {
+				requests = requests[:at]
+			}
+		}
 	}
-	c.answers[account.ID] = fields
-	return fields, nil
+	for _, r := range requests {
+		c.answers[r.id] = r.fields
+		if c.tally.Answered++; r.failed {
+			c.tally.Failed++
+		}
+		if r.shortened {
+			c.tally.Shortened++
+		}
+	}
+	for _, s := range subjects {
+		if !c.Knows(s) {
+			break
+		}
+		fields = append(fields, c.answers[s.key()])
+	}
+	return fields, err
 }
 
 func (c *Classifier) kept() string {
 	if c.options.Store == nil {
 		return ""
 	}
-	return fmt.Sprintf(". The crawl and %d answers are kept: run the same command to go on", len(c.answers))
+	return ". The crawl and the answers so far are kept: run the same command to go on"
 }
 
-func (c *Classifier) answer(ctx context.Context, account Account) (adapters.Fields, error) {
-	request, err := json.Marshal(account.Object())
-	if err != nil {
-		return "", err
-	}
-	digest := sha256.Sum256(slices.Concat(c.identity, request))
-	key, store := hex.EncodeToString(digest[:16]), c.options.Store
-	if store != nil {
-		if line, ok, err := store.Answer(account.ID, key); err != nil {
-			return "", err
-		} else if ok {
-			return c.parse(line, account.ID)
-		}
-	}
-	line, err := c.ask(ctx, request)
-	if err != nil {
-		return "", err
-	}
-	fields, err := c.parse(line, account.ID)
-	if err == nil && store != nil {
-		err = store.KeepAnswer(account.ID, key, line)
-	}
-	return fields, err
-}
-
-func (c *Classifier) ask(ctx context.Context, request []byte) ([]byte, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	if c.process == nil {
+// consult gets one source's answers, from the store where it can.
+func (c *Classifier) consult(ctx context.Context, s source, requests []*request, tick func()) error {
+	var unknown []*request
+	stored := false
+	for _, r := range requests {
+		r.afterStored = stored
 		var err error
-		if c.process, err = start(c.options.Command); err != nil {
-			return nil, err
+		if stored, err = c.recall(s, r); err != nil {
+			return err
+		} else if stored {
+			tick()
+		} else {
+			unknown = append(unknown, r)
 		}
 	}
-	var slow func()
-	if c.calls++; c.calls == 1 && c.options.Note != nil {
-		slow = func() { c.options.Note("Waiting for the classifier's first answer. " + flushAdvice + ".") }
+	if len(unknown) == 0 {
+		return nil
 	}
-	return c.process.exchange(ctx, request, c.options.Patience, slow)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	err := s.ask(ctx, unknown, func(r *request, reply []byte, failure error) error {
+		defer tick()
+		c.tally.Calls++
+		if failure == nil {
+			failure = c.accept(s, r, reply)
+		}
+		return c.count(r, failure)
+	})
+	if err == nil && !c.works[s] {
+		return fmt.Errorf("none of %d calls was answered: %w", len(unknown), c.tally.Failure)
+	}
+	return err
 }
 
-func (c *Classifier) parse(line []byte, id string) (adapters.Fields, error) {
-	var object map[string]any
-	if err := json.Unmarshal(line, &object); err != nil || object == nil {
-		return "", fmt.Errorf("it wrote %.120q, which is not a JSON object; anything but answers belongs on its standard error", line)
+// recall prepares a request for a source, and answers it from the store if it can.
+func (c *Classifier) recall(s source, r *request) (found bool, err error) {
+	var shortened bool
+	if r.input, shortened, err = s.input(r.Subject); err != nil {
+		return false, err
 	}
-	if echoed, ok := object[FieldID]; ok && echoed != id {
-		return "", fmt.Errorf("it answered for the id %#v; it must write exactly one line for each line that it reads", echoed)
+	digest := sha256.Sum256(slices.Concat(s.identity(), r.input))
+	if r.storeKey, r.shortened = hex.EncodeToString(digest[:16]), r.shortened || shortened; c.options.Store == nil {
+		return false, nil
 	}
-	var w adapters.FieldWriter
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		if name == FieldID || name == FieldPosts {
-			continue
-		}
-		value, err := c.typed(name, object[name])
-		if err != nil {
-			return "", fmt.Errorf("in %.120q, %q %w", line, name, err)
-		}
-		w.Set(name, value)
+	reply, found, err := c.options.Store.Answer(r.ID, r.storeKey)
+	if err != nil || !found {
+		return false, err
 	}
-	return w.Fields(), nil
+	// A folder of release 0.1 may hold replies that are not kept today.
+	if object, lasting, _ := s.read(reply); lasting {
+		return true, c.add(s, r, object, reply)
+	}
+	return false, nil
 }
 
-var errNested = errors.New("is nested; give text, a number, true or false, a list of texts, or null")
+// accept takes a new reply, and keeps it.
+func (c *Classifier) accept(s source, r *request, reply []byte) error {
+	object, lasting, err := s.read(reply)
+	if err != nil {
+		return err
+	}
+	if err := c.add(s, r, object, reply); err != nil || !lasting || c.options.Store == nil {
+		return err
+	}
+	return c.options.Store.KeepAnswer(r.ID, r.storeKey, reply)
+}
 
-// typed converts a field, and holds it to the type that it had before.
-func (c *Classifier) typed(name string, raw any) (adapters.Value, error) {
-	var value adapters.Value
-	switch raw := raw.(type) {
-	case nil:
-	case bool:
-		value = adapters.Value{Type: adapters.Bool, Bool: raw}
-	case float64:
-		value = adapters.Value{Type: adapters.Number, Number: raw}
-	case string:
-		value = adapters.Value{Type: adapters.Text, Text: raw}
-	case []any:
-		value.Type = adapters.TextList
-		for _, item := range raw {
-			text, ok := item.(string)
-			if !ok {
-				return value, errNested
-			}
-			value.List = append(value.List, text)
-		}
-	default:
-		return value, errNested
+func (c *Classifier) add(s source, r *request, object map[string]any, reply []byte) error {
+	fields, err := c.kinds.fields(object)
+	if err != nil {
+		return fmt.Errorf("in %.120q, %w", reply, err)
 	}
-	switch before := c.types[name]; {
-	case before == adapters.Missing:
-		c.types[name] = value.Type
-	case value.Type != adapters.Missing && value.Type != before:
-		return value, errors.New("has another type than in earlier answers; keep to one, and give null for no answer")
+	r.fields, r.sourcesDone, c.works[s] = r.fields+fields, r.sourcesDone+1, true
+	return nil
+}
+
+// count lets the run go on after a failure that concerns one subject alone.
+func (c *Classifier) count(r *request, failure error) error {
+	if failure == nil || r.afterStored {
+		c.failures = 0
 	}
-	return value, nil
+	switch {
+	case failure == nil:
+		return nil
+	case !errors.Is(failure, llm.ErrNoAnswer):
+		return fmt.Errorf("asked about %s: %w", r.id, failure)
+	}
+	r.failed, r.sourcesDone, c.tally.Failure = true, r.sourcesDone+1, cmp.Or(c.tally.Failure, failure)
+	if c.failures++; c.failures >= mostFailures {
+		return fmt.Errorf("%d calls in a row failed: %w", c.failures, failure)
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/llm"
 	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/internal/table"
 	"github.com/crawlsample/crawlsample/internal/textvalue"
@@ -223,7 +224,7 @@ func (l *Labels) text(name string, row int) string {
 		return ""
 	}
 	text := strings.TrimSpace(safetext.FromCell(column.Text(row)))
-	if slices.Contains([]string{"?", "NA", "N/A", "n/a"}, text) {
+	if slices.Contains([]string{"?", "NA", "N/A", "n/a"}, text) || strings.EqualFold(text, llm.CannotTell) {
 		return ""
 	}
 	return text

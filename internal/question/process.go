@@ -3,7 +3,6 @@ package question
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,11 +12,9 @@ import (
 )
 
 const (
-	maxAnswer   = 1 << 20
-	stderrKept  = 600
-	slowAfter   = 10 * time.Second
-	exitGrace   = 2 * time.Second
-	flushAdvice = "It must write one line for each line that it reads, and flush it"
+	maxAnswer  = 1 << 20
+	stderrKept = 600
+	exitGrace  = 2 * time.Second
 )
 
 // process is a running classifier.
@@ -28,7 +25,9 @@ type process struct {
 	// lines closes once the program has ended, and then cause says why.
 	lines chan []byte
 	cause error
-	// busy is set while a request has no answer.
+	// written closes once all that was queued for its input is written.
+	written chan struct{}
+	// busy is set when it is stopped with requests unanswered.
 	busy bool
 }
 
@@ -49,15 +48,17 @@ func start(command string) (*process, error) {
 	return p, nil
 }
 
+var errCrashed = errors.New("it failed before it had answered")
+
 func (p *process) ended(status error) error {
-	cause := "it ended without answering"
+	cause := errors.New("it ended without answering every line")
 	if status != nil {
-		cause += " (" + status.Error() + ")"
+		cause = fmt.Errorf("%w (%w)", errCrashed, status)
 	}
 	if said := strings.Join(strings.Fields(string(p.stderr)), " "); said != "" {
-		cause += ", and last wrote: " + said
+		cause = fmt.Errorf("%w, and last wrote: %s", cause, said)
 	}
-	return errors.New(cause)
+	return cause
 }
 
 func (p *process) read(stdout *io.PipeReader) {
@@ -76,38 +77,25 @@ func (p *process) read(stdout *io.PipeReader) {
 	_ = stdout.Close() // Closing a pipe in memory cannot fail.
 }
 
-// exchange sends one line and waits for one. It calls slow, if set, after a long wait.
-func (p *process) exchange(ctx context.Context, request []byte, patience time.Duration, slow func()) ([]byte, error) {
-	select {
-	case line, ok := <-p.lines:
-		if ok { // Taking it for the answer would shift every later one.
-			return nil, fmt.Errorf("it wrote %.120q before it was asked. %s", line, flushAdvice)
+// write queues a line, as a program that does not read would block the caller. If it
+// has ended, the wait for its answer gives a better cause than the write's error.
+func (p *process) write(line []byte) {
+	p.queue(func() { _, _ = p.stdin.Write(append(line, '\n')) })
+}
+
+// closeInput ends the program's input, after the lines in the queue.
+func (p *process) closeInput() { p.queue(func() { _ = p.stdin.Close() }) }
+
+func (p *process) queue(action func()) {
+	before, done := p.written, make(chan struct{})
+	p.written = done
+	go func() {
+		defer close(done)
+		if before != nil {
+			<-before
 		}
-	default:
-	}
-	p.busy = true
-	// A program that does not read would block this write. If it has ended, the
-	// wait below gives a better cause than the write's error.
-	go func() { _, _ = p.stdin.Write(append(request, '\n')) }()
-	deadline, late := time.After(patience), time.After(slowAfter)
-	for {
-		select {
-		case line, ok := <-p.lines:
-			if !ok {
-				return nil, p.cause
-			}
-			p.busy = false
-			return line, nil
-		case <-late:
-			if slow != nil {
-				slow()
-			}
-		case <-deadline:
-			return nil, fmt.Errorf("it gave no answer in %s. %s; if it is only slow, raise --classify-timeout", patience, flushAdvice)
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
+		action()
+	}()
 }
 
 // stop lets an idle program finish, and kills one that is busy or lingers.
