@@ -29,6 +29,7 @@ var disguises = map[string]struct {
 }{
 	"empty lists":       {"json", only("/friends", answer(http.StatusOK, "application/json", "[]"))},
 	"empty follows":     {"fediverse", only("/follow", answer(http.StatusOK, "application/json", "[]"))},
+	"empty directory":   {"mastodon", answer(http.StatusOK, "application/json", "[]")},
 	"empty lookups":     {"bluesky", only("getProfiles", answer(http.StatusOK, "application/json", `{"profiles":[]}`))},
 	"missing articles":  {"mediawiki", answer(http.StatusOK, "application/json", `{"batchcomplete":true,"query":{}}`)},
 	"known challenge":   {"html", answer(http.StatusOK, "text/html", "<title>Checking your browser</title>")},
