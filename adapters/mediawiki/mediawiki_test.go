@@ -104,6 +104,16 @@ func TestByteOrderMarksAroundAReply(t *testing.T) {
 	}
 }
 
+func TestAWikiThatDoesNotServeItsIndexCanStillBeWalked(t *testing.T) {
+	site := open(t, nil, standin.Serve(t, standin.Fixed(http.StatusNotFound, `{"error":"not found"}`)))
+	for _, kind := range []adapters.Kind{adapters.KindIndex, adapters.KindTotals} {
+		if page := standin.Read(t, site, adapters.Request{Kind: kind, Keys: adapters.Span{To: 1000}}); page.Profile.Wall == adapters.NoWall {
+			t.Errorf("kind %d: got %+v, want a wall", kind, page)
+		}
+	}
+	standin.Refuses(t, site, adapters.Request{ID: "Owl"}, "no wiki API")
+}
+
 func TestContactsThatWikimediaTakes(t *testing.T) {
 	for contact, taken := range map[string]bool{
 		"Ann <ann@example.org>": true, "https://example.org/ann": true, "wikipedia:de; User:Ann": true,

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/internal/indexing"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 )
@@ -59,6 +60,9 @@ func (s *Site) query(ctx context.Context, endpoint string, parameters ...url.Val
 	err := jsonapi.Fetch(ctx, s.Client, request, func(reply jsonapi.Reply) error {
 		a = answer{}
 		switch {
+		case reply.Status == http.StatusNotFound && reply.JSON != nil && (endpoint == "random" || endpoint == "siteinfo"):
+			// Some API answers there, and a walk needs neither module.
+			return indexing.Unlike("the wiki does not serve the module " + endpoint)
 		case reply.Status == http.StatusNotFound:
 			return badinput.Errorf("there is no wiki API at %s; give the address of api.php, from the wiki's page Special:Version, as --base-url", s.Base())
 		case reply.Status != http.StatusOK:
