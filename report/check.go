@@ -11,6 +11,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/internal/check"
 	"github.com/crawlsample/crawlsample/internal/safetext"
+	"github.com/crawlsample/crawlsample/internal/texttable"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
@@ -40,7 +41,9 @@ var typeNames = map[adapters.Type]string{
 	adapters.Time: "date", adapters.TextList: "list of texts",
 }
 
-func excerpt(text string) string { return runewidth.Truncate(safetext.Line(text), widestCell, "…") }
+func excerpt(text string) string {
+	return runewidth.Truncate(safetext.Line(text), texttable.WidestCell, "…")
+}
 
 func (t *terminal) fields(f *check.Findings) {
 	t.paragraph("", "Fields that an expression can use, with the start's values:")

@@ -2,19 +2,15 @@ package report
 
 import (
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
 
 	"github.com/crawlsample/crawlsample/internal/safetext"
+	"github.com/crawlsample/crawlsample/internal/texttable"
 )
 
-const (
-	terminalWidth = 100
-	// widestCell keeps a long expression or a site's text from pushing a table apart.
-	widestCell = 52
-)
+const terminalWidth = 100
 
 // terminal lays out text. Whatever passes through it loses its control codes.
 type terminal struct{ strings.Builder }
@@ -43,34 +39,9 @@ func (t *terminal) paragraph(lead, text string) {
 	t.gap()
 }
 
-// table aligns rows, the listed columns to the right. A first cell too wide for
-// its column gets a line of its own.
+// table aligns rows, the listed columns to the right.
 func (t *terminal) table(rows [][]string, right ...int) {
-	var widths []int
-	for _, row := range rows {
-		for i, cell := range row {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			if row[i] = safetext.Line(cell); runewidth.StringWidth(row[i]) <= widestCell {
-				widths[i] = max(widths[i], runewidth.StringWidth(row[i]))
-			}
-		}
-	}
-	for _, row := range rows {
-		if runewidth.StringWidth(row[0]) > widestCell {
-			t.paragraph("  ", row[0])
-			row[0] = ""
-		}
-		for i, cell := range row {
-			if slices.Contains(right, i) {
-				row[i] = runewidth.FillLeft(cell, widths[i])
-			} else {
-				row[i] = runewidth.FillRight(cell, widths[i])
-			}
-		}
-		t.WriteString(strings.TrimRight("  "+strings.Join(row, "   "), " ") + "\n")
-	}
+	t.WriteString(strings.Join(texttable.Lines(rows, right...), "\n") + "\n")
 }
 
 func (t *terminal) facts(facts []fact) {

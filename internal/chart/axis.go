@@ -1,10 +1,10 @@
 package chart
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
-
-	"gonum.org/v1/plot"
 )
 
 // Axis describes one axis of a [Plot].
@@ -23,67 +23,95 @@ func (a Axis) shows(value float64) bool {
 	return !math.IsNaN(value) && !math.IsInf(value, 0) && (!a.Log || value > 0)
 }
 
-func (a Axis) apply(axis *plot.Axis) {
-	axis.Label.Text = a.Label
-	axis.Label.Padding = 4
-	axis.Color, axis.Tick.Color = standIn(2), standIn(2)
-	axis.Label.TextStyle.Color, axis.Tick.Label.Color = standIn(1), standIn(1)
-	axis.Label.TextStyle.Font.Variant, axis.Tick.Label.Font.Variant = "Sans", "Sans"
-	axis.Label.TextStyle.Font.Size, axis.Tick.Label.Font.Size = fontSize, fontSize-1
-	axis.Tick.Marker = plot.TickerFunc(a.ticks)
-	for _, value := range a.Include {
+// scale is an axis with its range, and its place in a drawing.
+type scale struct {
+	Axis
+	low, high, from, to float64
+}
+
+// fit spans the values that the axis can show. If there is none, low is above high.
+func (a Axis) fit(values []float64) scale {
+	s := scale{Axis: a, low: math.Inf(1), high: math.Inf(-1)}
+	for _, value := range slices.Concat(values, a.Include) {
 		if a.shows(value) {
-			axis.Min, axis.Max = min(axis.Min, value), max(axis.Max, value)
+			s.low, s.high = min(s.low, value), max(s.high, value)
 		}
 	}
 	switch {
+	case s.low > s.high:
 	case a.Names != nil:
-		axis.Min, axis.Max = -0.5, float64(len(a.Names))-0.5
+		s.low, s.high = -0.5, float64(len(a.Names))-0.5
 	case a.Log:
-		axis.Scale = plot.LogScale{}
-		axis.Min, axis.Max = axis.Min/1.1, axis.Max*1.1
-	case axis.Max-axis.Min <= 1e-9*math.Abs(axis.Max):
-		room := math.Abs(axis.Max) / 10
-		axis.Min, axis.Max = axis.Min-room, axis.Max+room
+		s.low, s.high = s.low/1.1, s.high*1.1
+	case s.high-s.low <= 1e-9*math.Abs(s.high):
+		room := cmp.Or(math.Abs(s.high)/10, 1)
+		s.low, s.high = s.low-room, s.high+room
 	}
+	return s
 }
 
-func (a Axis) ticks(low, high float64) []plot.Tick {
-	var ticks []plot.Tick
-	for i, name := range a.Names {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: name})
+func (s scale) at(value float64) float64 {
+	share := (value - s.low) / (s.high - s.low)
+	if s.Log {
+		share = math.Log(value/s.low) / math.Log(s.high/s.low)
 	}
-	if ticks != nil {
-		return ticks
-	}
-	if a.Log && high/low > 5 {
-		ticks = logTicks(low, high)
-	} else {
-		ticks = plot.DefaultTicks{}.Ticks(low, high)
-	}
-	for i, tick := range ticks {
-		if !tick.IsMinor() {
-			ticks[i].Label = a.format(tick.Value)
+	return s.from + share*(s.to-s.from)
+}
+
+type tick struct {
+	value float64
+	label string
+}
+
+func (s scale) ticks() (ticks []tick) {
+	switch {
+	case s.low > s.high:
+	case s.Names != nil:
+		for i, name := range s.Names {
+			ticks = append(ticks, tick{float64(i), name})
 		}
-	}
-	return ticks
-}
-
-// logTicks labels the powers of ten, and their doubles and fives where the
-// range is too short to hold three of them.
-func logTicks(low, high float64) []plot.Tick {
-	var ticks []plot.Tick
-	// plot.LogTicks leaves out the lowest decade of an axis that begins below 1.
-	for exponent := int(math.Floor(math.Log10(low))); math.Pow10(exponent) <= high; exponent++ {
-		for digit := 1; digit <= 9; digit++ {
-			tick := plot.Tick{Value: float64(digit) * math.Pow10(exponent)}
-			if digit == 1 || high/low < 300 && (digit == 2 || digit == 5) {
-				tick.Label = "major"
+	case s.Log && s.high/s.low > 5:
+		// Doubles and fives are added where the range is too short for three powers of ten.
+		for exponent := int(math.Floor(math.Log10(s.low))); math.Pow10(exponent) <= s.high; exponent++ {
+			for _, digit := range []float64{1, 2, 5} {
+				if value := digit * math.Pow10(exponent); value >= s.low && value <= s.high && (digit == 1 || s.high/s.low < 300) {
+					ticks = append(ticks, tick{value, s.format(value)})
+				}
 			}
-			ticks = append(ticks, tick)
+		}
+	default:
+		step := roundStep((s.high - s.low) / 6)
+		for i := math.Ceil(s.low / step); i*step <= s.high+step/1e6; i++ {
+			ticks = append(ticks, tick{i * step, s.format(i*step + 0)}) // Adding 0 turns -0 into 0.
 		}
 	}
 	return ticks
+}
+
+// roundStep rounds up to 1, 2 or 5 times a power of ten.
+func roundStep(least float64) float64 {
+	power := math.Pow10(int(math.Floor(math.Log10(least))))
+	for _, digit := range []float64{1, 2, 5} {
+		if digit*power >= least {
+			return digit * power
+		}
+	}
+	return 10 * power
+}
+
+// drawAcross draws a horizontal axis: its grid, and as many labels as have room.
+func (s scale) drawAcross(c *canvas, top, bottom float64) {
+	ticks, widest := s.ticks(), 0.0
+	for _, t := range ticks {
+		widest = max(widest, textWidth(t.label))
+	}
+	every := max(1, int(math.Ceil(widest*float64(len(ticks))/(s.to-s.from))))
+	for i, t := range ticks {
+		if x := s.at(t.value); i%every == 0 {
+			c.line(gridInk, Line, 0.6, point{x, top}, point{x, bottom})
+			c.text(point{x, bottom + lineHeight*0.7}, centred, t.label)
+		}
+	}
 }
 
 func (a Axis) format(value float64) string {

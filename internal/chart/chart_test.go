@@ -37,7 +37,7 @@ func render(t *testing.T, p chart.Plot) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for decoder := xml.NewDecoder(strings.NewReader(string(figure))); ; {
+	for decoder := xml.NewDecoder(strings.NewReader(string(figure) + p.SVG())); ; {
 		if _, err := decoder.Token(); errors.Is(err, io.EOF) {
 			return string(figure)
 		} else if err != nil {

@@ -1,19 +1,10 @@
-// Package chart draws plots as inline SVG, in a self-contained HTML page that
-// follows the reader's light or dark theme and fits a phone.
+// Package chart draws plots as SVG: as files, or inline in a self-contained HTML
+// page that follows the reader's light or dark theme and fits a phone.
 package chart
 
 import (
-	"bytes"
-	"fmt"
 	"html/template"
-	"image/color"
-	"regexp"
 	"strings"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 // Plot is one figure. All of its text is escaped when drawn.
@@ -25,36 +16,11 @@ type Plot struct {
 	Series  []Series
 }
 
-// The drawing's size in points: small, so that its text is still legible when
-// a phone shows all of its width.
-const (
-	width    = 380
-	height   = 250
-	fontSize = 12
-)
-
-// gonum bakes colors into the SVG. These stand-ins are swapped for CSS
-// variables afterwards: 1 is text, 2 the grid, and those from 3 are series.
-func standIn(number int) color.NRGBA { return color.NRGBA{B: uint8(number), A: 255} }
-
-// bandMark is the green of a stand-in that is to be drawn translucent.
-const bandMark = 0x10
-
-const seriesColors = 8
-
-var (
-	bakedColor = regexp.MustCompile(`(fill|stroke):#00000([0-9A-F])`)
-	bakedFont  = regexp.MustCompile(`font-family:[^;"]*;`)
-	svgOpening = regexp.MustCompile(`(?s)^.*?<svg[^>]*>`)
-)
-
 // HTML returns the plot as a figure with its title and legend, for a [Page].
 // Points that an axis cannot show (NaN, or not positive on a log axis) are left out.
 func (p Plot) HTML() (template.HTML, error) {
-	svg, err := p.svg()
-	if err != nil {
-		return "", fmt.Errorf("drawing %q: %w", p.Title, err)
-	}
+	drawing := canvas{themed: true}
+	p.draw(&drawing, 0)
 	type key struct {
 		Name         string
 		Color, Style int
@@ -66,42 +32,64 @@ func (p Plot) HTML() (template.HTML, error) {
 		}
 	}
 	var out strings.Builder
-	err = templates().ExecuteTemplate(&out, "figure", struct {
+	err := templates().ExecuteTemplate(&out, "figure", struct {
 		Plot
 		Drawing       template.HTML
 		Legend        []key
 		Width, Height int
-	}{p, template.HTML(svg), legend, width, height}) //nolint:gosec // vgsvg escapes its text
+	}{p, template.HTML(drawing.String()), legend, width, height}) //nolint:gosec // a canvas escapes its text
 	return template.HTML(out.String()), err //nolint:gosec // made by html/template
 }
 
-// svg returns the drawing without its opening tag, or nothing if there is no point to show.
-func (p Plot) svg() (string, error) {
-	figure := plot.New()
-	figure.BackgroundColor = nil
-	grid := plotter.NewGrid()
-	grid.Horizontal.Color, grid.Vertical.Color = standIn(2), standIn(2)
-	figure.Add(grid)
-	for i, s := range p.Series {
-		plotters, err := s.plotters(standIn(2+s.color(i)), p.X, p.Y)
-		if err != nil {
-			return "", err
+// SVG returns the plot as a file of its own.
+func (p Plot) SVG() string {
+	return file(p.Title, p.Caption, width, func(c *canvas, top float64) float64 {
+		p.draw(c, top)
+		y := top + height
+		for i, s := range p.Series {
+			if s.Name != "" {
+				c.line(gridInk+ink(s.color(i)), s.Style, 2, point{0, y + lineHeight/2}, point{20, y + lineHeight/2})
+				y = c.paragraph(point{26, y}, width-26, fromLeft, s.Name)
+			}
 		}
-		figure.Add(plotters...)
-	}
-	if figure.X.Min > figure.X.Max {
-		return "", nil
-	}
-	p.X.apply(&figure.X)
-	p.Y.apply(&figure.Y)
+		return y
+	})
+}
 
-	canvas := vgsvg.New(width, height)
-	figure.Draw(draw.Crop(draw.New(canvas), 2, -8, 4, -6))
-	var out bytes.Buffer
-	if _, err := canvas.WriteTo(&out); err != nil {
-		return "", err
+// draw fills width by height from top on. It draws nothing if there is no point to show.
+func (p Plot) draw(c *canvas, top float64) {
+	var across, up []float64
+	for _, s := range p.Series {
+		for _, values := range [][]float64{s.Y, s.Low, s.High} {
+			for i := range min(len(s.X), len(values)) {
+				if p.X.shows(s.X[i]) && p.Y.shows(values[i]) {
+					across, up = append(across, s.X[i]), append(up, values[i])
+				}
+			}
+		}
 	}
-	svg := bakedFont.ReplaceAllString(svgOpening.ReplaceAllString(out.String(), ""), "")
-	svg = strings.ReplaceAll(svg, "fill:#00100", "fill-opacity:0.2;fill:#00000")
-	return bakedColor.ReplaceAllString(strings.TrimSuffix(svg, "</svg>\n"), "$1:var(--plot$2)"), nil
+	if len(across) == 0 {
+		return
+	}
+	x, y := p.X.fit(across), p.Y.fit(up)
+	x.to, y.from, y.to = width-lineHeight, top+height-lineHeight*1.5, top+lineHeight/2
+	for _, t := range y.ticks() {
+		x.from = max(x.from, textWidth(t.label)+fontSize)
+	}
+	if p.X.Label != "" {
+		y.from -= lineHeight
+		c.text(point{(x.from + x.to) / 2, top + height - lineHeight*0.6}, centred, p.X.Label)
+	}
+	if p.Y.Label != "" {
+		x.from += lineHeight
+		c.text(point{-(y.from + y.to) / 2, lineHeight / 2}, centred+` transform="rotate(-90)"`, p.Y.Label)
+	}
+	for _, t := range y.ticks() {
+		c.line(gridInk, Line, 0.6, point{x.from, y.at(t.value)}, point{x.to, y.at(t.value)})
+		c.text(point{x.from - 6, y.at(t.value)}, fromRight, t.label)
+	}
+	x.drawAcross(c, y.to, y.from)
+	for i, s := range p.Series {
+		s.draw(c, gridInk+ink(s.color(i)), x, y)
+	}
 }

@@ -1,14 +1,6 @@
 package chart
 
-import (
-	"image/color"
-	"slices"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-)
+import "slices"
 
 // Style is how a [Series] is drawn.
 type Style int
@@ -46,63 +38,33 @@ func (s Series) color(position int) int {
 	return 1 + position%seriesColors
 }
 
-func (s Series) plotters(ink color.NRGBA, x, y Axis) ([]plot.Plotter, error) {
-	plotters, err := s.intervals(ink, x, y)
-	if err != nil {
-		return nil, err
-	}
-	var points plotter.XYs
-	for i := range min(len(s.X), len(s.Y)) {
-		if x.shows(s.X[i]) && y.shows(s.Y[i]) {
-			points = append(points, plotter.XY{X: s.X[i], Y: s.Y[i]})
+// points places the pairs that both axes can show.
+func (s Series) points(x, y scale, values, partners []float64) (points []point) {
+	for i := range min(len(s.X), len(values), len(partners)) {
+		if x.shows(s.X[i]) && y.shows(values[i]) && y.shows(partners[i]) {
+			points = append(points, point{x.at(s.X[i]), y.at(values[i])})
 		}
 	}
-	if len(points) == 0 {
-		return plotters, nil
-	}
-	line, dots, err := plotter.NewLinePoints(points)
-	if err != nil {
-		return nil, err
-	}
-	line.Color, line.Width = ink, 1.6
-	dots.Color, dots.Radius, dots.Shape = ink, 2.5, draw.CircleGlyph{}
-	if s.Style == Dashed {
-		line.Width, line.Dashes = 1.2, []vg.Length{5, 3}
-	}
-	if s.Style != Points {
-		plotters = append(plotters, line)
-	}
-	if s.Style == Points || s.Style == LinePoints || len(points) == 1 {
-		plotters = append(plotters, dots)
-	}
-	return plotters, nil
+	return points
 }
 
-func (s Series) intervals(ink color.NRGBA, x, y Axis) ([]plot.Plotter, error) {
-	var lows, highs plotter.XYs
-	for i := range min(len(s.X), len(s.Low), len(s.High)) {
-		if x.shows(s.X[i]) && y.shows(s.Low[i]) && y.shows(s.High[i]) {
-			lows, highs = append(lows, plotter.XY{X: s.X[i], Y: s.Low[i]}), append(highs, plotter.XY{X: s.X[i], Y: s.High[i]})
-		}
-	}
+func (s Series) draw(c *canvas, color ink, x, y scale) {
+	lows, highs := s.points(x, y, s.Low, s.High), s.points(x, y, s.High, s.Low)
 	if s.Style != Points && len(lows) > 1 {
 		slices.Reverse(highs)
-		band, err := plotter.NewPolygon(append(lows, highs...))
-		if err != nil {
-			return nil, err
+		c.band(color, append(lows, highs...))
+	} else {
+		for i := range lows {
+			c.line(color, Line, 1.6, lows[i], highs[i])
 		}
-		ink.G = bandMark
-		band.Color, band.Width = ink, 0
-		return []plot.Plotter{band}, nil
 	}
-	var bars []plot.Plotter
-	for i := range lows {
-		bar, err := plotter.NewLine(plotter.XYs{lows[i], highs[i]})
-		if err != nil {
-			return nil, err
+	points := s.points(x, y, s.Y, s.Y)
+	if s.Style != Points && len(points) > 1 {
+		c.line(color, s.Style, 1.6, points...)
+	}
+	if s.Style == Points || s.Style == LinePoints || len(points) == 1 {
+		for _, at := range points {
+			c.dot(color, at)
 		}
-		bar.Color, bar.Width = ink, 1.6
-		bars = append(bars, bar)
 	}
-	return bars, nil
 }

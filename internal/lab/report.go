@@ -8,10 +8,10 @@ import (
 	"html/template"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/crawlsample/crawlsample/internal/chart"
 	"github.com/crawlsample/crawlsample/internal/safetext"
+	"github.com/crawlsample/crawlsample/internal/texttable"
 )
 
 // Report is all that an experiment found.
@@ -38,26 +38,18 @@ func (r *Report) WriteText(w io.Writer) error {
 	return nil
 }
 
-// lines aligns each column on its own side, which text/tabwriter cannot.
 func (t *Table) lines() []string {
-	lines := make([]string, 1+len(t.Rows))
+	rows := make([][]string, 1+len(t.Rows))
+	var right []int
 	for i, column := range t.Columns {
-		cells, width := []string{column.Title}, utf8.RuneCountInString(column.Title)
-		for _, row := range t.Rows {
-			cells = append(cells, row[i].show(column))
-			width = max(width, utf8.RuneCountInString(cells[len(cells)-1]))
+		if rows[0] = append(rows[0], column.Title); t.numeric(i) {
+			right = append(right, i)
 		}
-		if !t.numeric(i) {
-			width = -width
-		}
-		for k, cell := range cells {
-			lines[k] += fmt.Sprintf("  %*s", width, cell)
+		for k, row := range t.Rows {
+			rows[1+k] = append(rows[1+k], row[i].show(column))
 		}
 	}
-	for k := range lines {
-		lines[k] = strings.TrimRight(lines[k], " ")
-	}
-	return lines
+	return texttable.Lines(rows, right...)
 }
 
 // WriteJSON prints one object that holds each table under its key.
