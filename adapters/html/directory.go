@@ -42,11 +42,8 @@ func (r *rules) directoryPage(page int) string {
 }
 
 func (s *Site) readDirectory(ctx context.Context, req adapters.Request) (adapters.Page, error) {
-	page := indexing.Page(adapters.Chunk{})
-	if req.Page > indexing.LastPage {
-		return page, nil
-	}
-	id := s.scope.idOfTyped(cmp.Or(req.Cursor, s.directoryPage(req.Page)))
+	var page adapters.Page
+	id := s.scope.idOfTyped(cmp.Or(req.Cursor, s.directoryPage(min(req.Page, indexing.LastPage))))
 	err := s.visit(ctx, id, "directory", func(d *document) (err error) {
 		if d.noFollow {
 			return wall(adapters.OptedOut, "it asks that its links not be followed")
@@ -54,11 +51,8 @@ func (s *Site) readDirectory(ctx context.Context, req adapters.Request) (adapter
 		if page.Chunks, err = s.chunk(d, s.directoryLinks, s.directoryNext, 0); err != nil {
 			return err
 		}
-		switch entries := page.Chunks[0].Entries; {
-		case len(entries) == 0 && req.Page == 0 && req.Cursor == "":
+		if len(page.Chunks[0].Entries) == 0 && req.Page == 0 && req.Cursor == "" {
 			return indexing.Unlike("it lists nobody")
-		case s.index.Kind == adapters.PagedIndex:
-			return s.repeats.Check(req.Page, entries)
 		}
 		return nil
 	})

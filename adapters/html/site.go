@@ -18,7 +18,6 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
-	"github.com/crawlsample/crawlsample/adapters/internal/indexing"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 )
@@ -39,7 +38,6 @@ type Site struct {
 	// witness is the id of a page that showed the login.
 	witness atomic.Pointer[string]
 	aliases aliases
-	repeats indexing.Repeats
 }
 
 // New checks a site file's html keys. It sends no request.

@@ -35,9 +35,7 @@ func (c *compiler) index(s *Site, spec config.JSONIndex, pages *config.JSONPagin
 
 func (s *Site) readIndex(ctx context.Context, req adapters.Request) (adapters.Page, error) {
 	page := indexing.Page(adapters.Chunk{})
-	if req.Page > indexing.LastPage {
-		return page, nil
-	}
+	req.Page = min(req.Page, indexing.LastPage)
 	request := fetch.Request{URL: s.index.paging.address(s.index.url, req), Endpoint: s.index.name, Bucket: s.preset.Bucket}
 	err := indexing.Fetch(ctx, s.Client, request, Parser(func(reply Reply) (err error) {
 		page.Chunks[0], err = s.parseIndex(req, reply)
@@ -82,9 +80,7 @@ func (s *Site) parseIndex(req adapters.Request, reply Reply) (adapters.Chunk, er
 		return s.window(req.Keys, entries)
 	}
 	chunk := adapters.Chunk{Entries: entries}
-	if chunk.Next, chunk.Total, err = s.index.paging.turn(req, reply, len(items)); err == nil && s.traits.Index.Kind == adapters.PagedIndex {
-		err = s.repeats.Check(req.Page, entries)
-	}
+	chunk.Next, chunk.Total, err = s.index.paging.turn(req, reply, len(items))
 	return chunk, err
 }
 

@@ -2,7 +2,6 @@ package jsonapi_test
 
 import (
 	"encoding/json"
-	"math"
 	"net/http"
 	"strconv"
 	"sync/atomic"
@@ -12,6 +11,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/adaptertest"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/internal/standin"
+	"github.com/crawlsample/crawlsample/poll"
 )
 
 // numberedAPI gives account i the id 3i+2, and lists at most 20 accounts at once.
@@ -85,17 +85,26 @@ func TestConformanceOfEachKindOfIndex(t *testing.T) {
 	}
 }
 
-func TestAnIndexThatIgnoresItsParameterIsAWall(t *testing.T) {
-	baseURL := standin.Serve(t, numberedAPI(adaptertest.Small()))
-	for index, later := range map[string]adapters.Request{
-		`{url: /users, paging: {style: page, param: p, size: 20, random: true}}`:        {Page: 1},
-		`{url: /users, paging: {style: offset, param: since, size: 20}, numeric: true}`: {Keys: adapters.Span{From: 50, To: math.MaxInt64}},
+func TestAnIndexThatIgnoresItsParameterIsNotSampled(t *testing.T) {
+	n := adaptertest.Small()
+	api := numberedAPI(n)
+	baseURL := standin.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if page, err := strconv.Atoi(r.FormValue("clamped")); err == nil {
+			r.Form.Set("page", strconv.Itoa(min(page, 7)))
+		}
+		api.ServeHTTP(w, r)
+	}))
+	for _, index := range []string{
+		`{url: /users, paging: {style: page, param: p, size: 20, random: true}}`,
+		`{url: /users, paging: {style: page, param: clamped, size: 20, random: true}}`,
+		`{url: /users, paging: {style: offset, param: since, size: 20}, numeric: true}`,
 	} {
-		site := open(t, baseURL, numbered+index)
-		first := standin.Read(t, site, adapters.Request{Kind: adapters.KindIndex, Keys: adapters.Span{To: later.Keys.From}})
-		later.Kind = adapters.KindIndex
-		if page := standin.Read(t, site, later); len(first.Chunks) == 0 || page.Profile.Wall == adapters.NoWall {
-			t.Errorf("%s gives %+v, and then %+v", index, first, page)
+		result, err := poll.Estimate(t.Context(), open(t, baseURL, numbered+index), poll.Options{Starts: []string{"2"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if size, walked := result.Estimates[0].Value, len(n.Population(0)); int(size) != walked {
+			t.Errorf("%s gives the size %v, and a walk %d", index, size, walked)
 		}
 	}
 }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
-	"github.com/crawlsample/crawlsample/adapters/internal/indexing"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 )
@@ -39,7 +38,6 @@ type Site struct {
 	profile, profileByID, lookup, feed, index endpoint
 	lists                                     []endpoint
 	lookupParam                               string
-	repeats                                   indexing.Repeats
 }
 
 // New opens the API that site.JSON describes. It sends no request.

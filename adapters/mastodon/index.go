@@ -31,18 +31,13 @@ func discoverable(account *fastjson.Value) bool {
 }
 
 func (s *Site) readDirectory(ctx context.Context, page int) (adapters.Page, error) {
-	if page > indexing.LastPage {
-		return indexing.Page(adapters.Chunk{}), nil
-	}
-	entries, err := s.membersFrom(ctx, page*listPageSize)
-	if err == nil {
-		err = s.repeats.Check(page, entries)
-	}
+	offset := min(page, indexing.LastPage) * listPageSize
+	entries, err := s.membersFrom(ctx, offset)
 	// Other software gives shorter pages, so that some accounts would be on none.
 	// One more account may be one that has just signed up.
 	if err == nil && len(entries) > 0 && len(entries) < listPageSize {
 		var beyond []adapters.Profile
-		if beyond, err = s.membersFrom(ctx, page*listPageSize+len(entries)); len(beyond) > 1 {
+		if beyond, err = s.membersFrom(ctx, offset+len(entries)); len(beyond) > 1 {
 			err = indexing.Unlike("the directory's pages are shorter than Mastodon's")
 		}
 	}

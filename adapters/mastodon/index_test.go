@@ -23,14 +23,11 @@ func withParameter(name, value string) http.Handler {
 
 func TestADirectoryThatIsOffOrUnlikeMastodonsIsAWall(t *testing.T) {
 	for name, server := range map[string]http.Handler{
-		"turned off":     standin.Mastodon{Network: adaptertest.Small(), NoDirectory: true}.Handler(),
-		"shorter pages":  withParameter("limit", "40"),
-		"ignores offset": withParameter("offset", "0"),
+		"turned off":    standin.Mastodon{Network: adaptertest.Small(), NoDirectory: true}.Handler(),
+		"shorter pages": withParameter("limit", "40"),
 	} {
 		site := open(t, standin.Serve(t, server), "")
-		first := standin.Read(t, site, adapters.Request{Kind: adapters.KindIndex})
-		second := standin.Read(t, site, adapters.Request{Kind: adapters.KindIndex, Page: 1})
-		if first.Profile.Wall == adapters.NoWall && second.Profile.Wall == adapters.NoWall {
+		if page := standin.Read(t, site, adapters.Request{Kind: adapters.KindIndex}); page.Profile.Wall == adapters.NoWall {
 			t.Errorf("%s: got no wall", name)
 		}
 	}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
-	"github.com/crawlsample/crawlsample/adapters/internal/indexing"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/badinput"
@@ -53,7 +52,6 @@ type Site struct {
 	// accounts reads a server's own accounts, and copies those of other servers.
 	accounts, copies *jsonapi.Accounts
 	posts            *jsonapi.Posts
-	repeats          indexing.Repeats
 }
 
 // New opens the server at site.BaseURL, or else that of the first start. It

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"sync/atomic"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
@@ -93,29 +92,5 @@ func Window(keys adapters.Span, rows []Row, more bool) (adapters.Chunk, error) {
 	return chunk, nil
 }
 
-// LastPage is the highest page that is asked for, so that no offset overflows.
+// LastPage is asked for in place of any later page, so that no offset overflows.
 const LastPage = math.MaxInt32
-
-// Repeats notices a site that ignores a page's number, or that gives its last
-// page for any later one. Its zero value is ready, and is safe for concurrent use.
-//
-// It compares a page with the one read just before. Over a longer time, new
-// accounts can move a whole page's rows to another number.
-type Repeats struct{ previous atomic.Pointer[numbered] }
-
-type numbered struct {
-	page        int
-	first, last string
-}
-
-// Check gives a wall if the entries are those of another page.
-func (r *Repeats) Check(page int, entries []adapters.Profile) error {
-	if len(entries) == 0 {
-		return nil
-	}
-	now := &numbered{page, entries[0].ID, entries[len(entries)-1].ID}
-	if before := r.previous.Swap(now); before != nil && before.page != page && before.first == now.first && before.last == now.last {
-		return Unlike(fmt.Sprintf("pages %d and %d of the index are the same", before.page+1, page+1))
-	}
-	return nil
-}
