@@ -72,6 +72,9 @@ func (s *study) forecast(t *tabulator, posts *PostsRead) *Forecast {
 		forPosts := requests * posts.Pages / s.pages()
 		f.Flag = fmt.Sprintf("--budget %d --posts-budget %d", requests-forPosts, forPosts)
 	}
+	if limit := s.options.ClassifyBudget; limit > 0 {
+		f.Flag += fmt.Sprintf(" --classify-budget %d", limit*requests/s.pages())
+	}
 	if s.options.RequestsPerHour > 0 {
 		f.Hours = Number(float64(requests) / s.options.RequestsPerHour)
 	}

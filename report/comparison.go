@@ -29,7 +29,7 @@ func Compare(r *poll.Result, truth, breadthFirst []float64) Comparison {
 func (c Comparison) JSON(w io.Writer) error { return writeJSON(w, c, "  ") }
 
 // Text writes the result as [Text] does, with the two lists as columns.
-func (c Comparison) Text(w io.Writer) error {
+func (c Comparison) Text(w io.Writer, summary Summary) error {
 	rows := [][]string{{"", "estimate", "95% interval", "truth", "breadth-first"}}
 	for i, truth := range c.Truth {
 		row := c.Estimates[i]
@@ -43,8 +43,6 @@ func (c Comparison) Text(w io.Writer) error {
 	t.gap()
 	t.paragraph("", "The last column is what a naive crawl would claim: it reads as many pages outwards "+
 		"from the same start, and counts the accounts that it meets.")
-	t.population(c.Result)
-	t.cost(c.Result)
-	t.verdict(c.Result)
+	summary.afterAnswer(&t, c.Result)
 	return t.flush(w)
 }

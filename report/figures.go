@@ -1,117 +1,171 @@
 package report
 
 import (
+	"cmp"
+	"encoding/csv"
 	"fmt"
-	"math"
-	"sync"
-	"time"
+	"io"
+	"slices"
+	"strconv"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
+	"github.com/crawlsample/crawlsample/internal/chart"
+	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
-const unknown = "unknown"
-
-var english = sync.OnceValue(func() *message.Printer { return message.NewPrinter(language.English) })
-
-// sprintf is [fmt.Sprintf] with thousands separated.
-func sprintf(format string, args ...any) string { return english().Sprintf(format, args...) }
-
-// scale writes numbers that belong together in one unit and to one precision.
-type scale struct {
-	factor   float64
-	decimals int
-	unit     string
+// Figure is one drawing of the page. Like the page, it is fit to publish.
+type Figure struct {
+	// Name suits a file, and tells the figure from the page's others: "groups-2".
+	Name string
+	block
+	// plot is nil for a figure that has a row for each line.
+	plot *chart.Plot
+	// undrawn are further numbers of its table.
+	undrawn []line
+	// source lets a saved figure stand alone.
+	source string
 }
 
-// scaleOf shows two digits of an interval's half-width, or four of an exact value.
-// Percentages have at least one decimal, so that a column of them lines up.
-func scaleOf(kind poll.Kind, in poll.Interval) scale {
-	s := scale{factor: 1}
-	switch kind {
-	case poll.KindSize:
-		return s
-	case poll.KindFraction:
-		s.factor, s.decimals, s.unit = 100, 1, "%"
+// Figures returns the figures of a run's page, in its order.
+func Figures(run Run) []Figure {
+	r, _ := publishable(run.Result)
+	var figures []Figure
+	for _, b := range slices.Concat(answerBlocks(r), distributions(r), breakdowns(r), differences(r, false), changes(r)) {
+		figures = append(figures, Figure{block: b, plot: trendPlot(b)})
+	}
+	figures = slices.Concat(figures, accuracyFigures(r), diagnosticFigures(r))
+	counts := map[string]int{}
+	for i := range figures {
+		f := &figures[i]
+		if counts[f.Sort]++; counts[f.Sort] == 1 {
+			f.Name = f.Sort
+		} else {
+			f.Name = fmt.Sprint(f.Sort, "-", counts[f.Sort])
+		}
+		f.source = sourceNote(r, run.site(), f.block)
+	}
+	return figures
+}
+
+// answerBlocks puts the shares on one axis, and each mean on its own. Where nothing
+// was asked, the size is the answer.
+func answerBlocks(r *poll.Result) (all blocks) {
+	for _, row := range overall(r) {
+		b := block{Sort: sortAnswers, Title: label(r, row), Kind: row.Kind, Reference: 0}
+		if row.Kind == poll.KindFraction {
+			b.Title = "Share of the " + denominator(r, poll.Row{Per: row.Per, Where: row.Where})
+		}
+		if row.Kind == poll.KindFraction || row.Kind == poll.KindMean || len(all) == 0 {
+			all.add(b, lineOf(r, row))
+		}
+	}
+	return all
+}
+
+func sourceNote(r *poll.Result, site string, b block) string {
+	note := "With 95% intervals. A poll of " + site
+	if when := dates(r.Crawled); when != "" {
+		note += ", " + when
+	}
+	if note += "."; b.ModelLabelled() {
+		note += " The answers are " + modelLabelled + "."
+	}
+	switch r.Verdict {
+	case poll.Partial:
+		note += " " + partialNote(r)
+	case poll.Unreliable:
+		note += " The poll is unreliable."
 	default:
 	}
-	if halfWidth := (in.High - in.Low) / 2; halfWidth.Known() && halfWidth > 1e-9 {
-		s.decimals = max(s.decimals, decimalsFor(float64(halfWidth)*s.factor, 2))
-	} else {
-		s.decimals = decimalsFor(float64(in.Value)*s.factor, 4)
-	}
-	return s
+	return note
 }
 
-// decimalsFor is the number of decimals that shows so many digits of x.
-func decimalsFor(x float64, digits int) int {
-	if x == 0 || !poll.Number(x).Known() {
-		return 0
-	}
-	return min(max(digits-1-int(math.Floor(math.Log10(math.Abs(x)))), 0), 8)
+type series chart.Series
+
+func (s *series) add(x float64, in poll.Interval) {
+	s.X, s.Y = append(s.X, x), append(s.Y, float64(in.Value))
+	s.Low, s.High = append(s.Low, float64(in.Low)), append(s.High, float64(in.High))
 }
 
-func (s scale) number(n poll.Number) string {
-	if !n.Known() {
-		return unknown
+// trendPlot is nil for a block that is no trend. Periods that cannot be trusted are
+// left out of it, and stay in its table.
+func trendPlot(b block) *chart.Plot {
+	if b.Sort != sortTrend {
+		return nil
 	}
-	x := float64(n) * s.factor
-	if math.Abs(x) <= 0.5*math.Pow10(-s.decimals) {
-		x = 0 // not "-0.0"
+	plot, s := &chart.Plot{Y: chart.Axis{Percent: isShare(b.Kind), Include: []float64{0}}}, series{Style: chart.LinePoints}
+	for _, l := range b.Lines {
+		if l.Label == poll.GroupMissing || l.Label == poll.GroupOther {
+			continue
+		}
+		if !l.Doubtful {
+			s.add(float64(len(plot.X.Names)), l.estimate)
+		}
+		plot.X.Names = append(plot.X.Names, l.Label)
 	}
-	return sprintf(fmt.Sprintf("%%.%df%%s", s.decimals), x, s.unit)
+	if len(s.X) < 2 {
+		return nil
+	}
+	plot.Series = []chart.Series{chart.Series(s)}
+	return plot
 }
 
-func (s scale) interval(in poll.Interval) string {
-	switch {
-	case in.Low.Known() && in.Low == in.High:
-		return "exact"
-	case in.Low.Known() && in.High.Known():
-		return s.number(in.Low) + " to " + s.number(in.High)
-	case in.Low.Known():
-		return "at least " + s.number(in.Low)
-	case in.High.Known():
-		return "at most " + s.number(in.High)
+func accuracyFigures(r *poll.Result) (figures []Figure) {
+	for _, a := range cmp.Or(r.Labels, &poll.Labelled{}).Accuracy {
+		f := Figure{block: block{Sort: sortAccuracy, Title: "Precision and recall of the model on " + a.Field, Kind: poll.KindFraction, Reference: 1}}
+		for _, class := range a.Classes {
+			if class.Name == poll.GroupMissing {
+				continue
+			}
+			f.Lines = append(f.Lines, plainLine(class.Name+": precision", f.Kind, class.Precision), plainLine(class.Name+": recall", f.Kind, class.Recall))
+			for i, share := range class.Confusion {
+				cell := poll.Interval{Value: share, Low: poll.Unknown(), High: poll.Unknown()}
+				f.undrawn = append(f.undrawn, plainLine("label "+class.Name+", model "+a.Classes[i].Name, f.Kind, cell))
+			}
+		}
+		figures = append(figures, f)
 	}
-	return unknown
+	return figures
 }
 
-// figure writes a value with its interval in brackets.
-func figure(kind poll.Kind, in poll.Interval) string {
-	s := scaleOf(kind, in)
-	if !in.Low.Known() && !in.High.Known() {
-		return s.number(in.Value)
+// SVG writes the figure as a drawing, with its title and its source.
+func (f Figure) SVG(w io.Writer) (err error) {
+	if f.plot != nil {
+		plot := *f.plot
+		plot.Title, plot.Caption = f.Title, f.source
+		_, err = io.WriteString(w, plot.SVG())
+		return err
 	}
-	return s.number(in.Value) + " (" + s.interval(in) + ")"
-}
-
-// rough writes a number with at least two digits.
-func rough(n poll.Number) string {
-	return scale{factor: 1, decimals: decimalsFor(float64(n), 2)}.number(n)
-}
-
-// whole writes a number with no decimals.
-func whole(n poll.Number) string { return scale{factor: 1}.number(n) }
-
-// percent writes a share with at least two digits.
-func percent(share poll.Number) string { return rough(100*share) + "%" }
-
-// span writes a length of time in the unit that suits it.
-func span(d time.Duration) string {
-	switch {
-	case d < 100*time.Second:
-		return sprintf("%.0f s", math.Ceil(d.Seconds()))
-	case d < 100*time.Minute:
-		return sprintf("%.0f min", d.Minutes())
-	case d < 72*time.Hour:
-		return sprintf("%.1f h", d.Hours())
+	ranges := chart.Ranges{Title: f.Title, Caption: f.source, X: chart.Axis{Percent: isShare(f.Kind), Include: []float64{float64(f.Reference)}}}
+	for _, l := range f.Lines {
+		text, e := l.Value+" ("+l.Interval+")", l.estimate
+		if l.Doubtful {
+			text += ", unreliable"
+		}
+		ranges.Rows = append(ranges.Rows, chart.Range{Label: l.Label, Text: text, Value: float64(e.Value), Low: float64(e.Low), High: float64(e.High)})
 	}
-	return sprintf("%.0f days", d.Hours()/24)
+	_, err = io.WriteString(w, ranges.SVG())
+	return err
 }
 
-func hours(h float64) time.Duration {
-	const century = 100 * 365 * 24 // far below what overflows a Duration
-	return time.Duration(min(h, century) * float64(time.Hour))
+// CSV writes the figure's numbers.
+func (f Figure) CSV(w io.Writer) error { return Numbers(w, []Figure{f}) }
+
+// Numbers writes the numbers of some figures as one CSV table, with all their
+// digits. Shares are fractions of 1, and what is unknown is empty.
+func Numbers(w io.Writer, figures []Figure) error {
+	number := func(n poll.Number) string {
+		if !n.Known() {
+			return ""
+		}
+		return strconv.FormatFloat(float64(n), 'g', -1, 64)
+	}
+	rows := [][]string{{"figure", "title", "label", "value", "low", "high", "note"}}
+	for _, f := range figures {
+		for _, l := range slices.Concat(f.Lines, f.undrawn) {
+			e := l.estimate
+			rows = append(rows, []string{f.Name, safetext.Cell(f.Title), safetext.Cell(l.Label), number(e.Value), number(e.Low), number(e.High), l.Caveat})
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
 }

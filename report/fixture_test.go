@@ -46,7 +46,7 @@ func fixture() *poll.Result {
 			Bound: 471, DownloadsPerSample: 2.6, Ratio: 0.0055,
 			WorstCase: []poll.WorstCase{{Kind: poll.KindFraction, Expr: "bot", Error: 0.0123, Downloads: 9326000, Formula: "T·d_avg·ln(1/δ)/ε²"}},
 		},
-		Forecast: &poll.Forecast{Kind: poll.KindFraction, Expr: "bot", Margin: 0.006, Requests: 4000, Hours: 1.1},
+		Forecast: &poll.Forecast{Kind: poll.KindFraction, Expr: "bot", Margin: 0.006, Requests: 4000, Flag: "--budget 4000", Hours: 1.1},
 		Verdict:  poll.Unreliable,
 		Warnings: []poll.Warning{{Found: "The walkers disagree.", Means: "The interval may be too narrow.", Do: "Raise --budget."}},
 		Detail: &poll.Detail{
@@ -57,6 +57,37 @@ func fixture() *poll.Result {
 			Degrees: []poll.DegreeBin{{From: 1, To: 1, Share: around(0.3, 0.02)}, {From: 2, To: 3, Share: around(0.7, 0.02)}},
 		},
 	}
+}
+
+// study is a result with names, a model, labels, a trend and a panel.
+func study() *poll.Result {
+	r := fixture()
+	r.Title, r.Verdict, r.Warnings, r.By, r.Trend, r.Differences = "Nuclear power", poll.Partial, nil, "month(created)", true, nil
+	r.Design, r.Cost.Requests, r.Forecast = "a made-up design (Nobody 2020)", 301, nil
+	r.Coverage = []poll.Coverage{{Of: "accounts", Declared: 60000, Share: around(0.6, 0.03)}}
+	share := func(group string, value float64) poll.Row {
+		return poll.Row{Kind: poll.KindFraction, Expr: "favours", Name: "In favour", Group: group, Interval: around(value, 0.04)}
+	}
+	r.Estimates = []poll.Row{
+		share("", 0.31), {Kind: poll.KindFraction, Expr: "angry", Interval: around(0.08, 0.01), ModelLabelled: true},
+		{Kind: poll.KindQuantile, Expr: "followers", Q: 0.5, Interval: around(12, 1)}, {Kind: poll.KindTop, Expr: "lang", Group: "en", Interval: around(0.4, 0.02)},
+		{Kind: poll.KindSize, Interval: around(36000, 2000)}, share("2026-01", 0.2), share("2026-02", 0.3),
+	}
+	r.Posts = &poll.PostsRead{Accounts: 12000, Pages: 12400}
+	r.Classifier = &poll.Classified{Accounts: 12000, Fields: []string{"angry", "favours"}, Model: "m-7b", Prompts: []poll.Prompt{
+		{Ask: poll.Ask{Name: "angry", Question: "Is it angry?"}, Instructions: "You code data. Is it angry?"},
+	}}
+	r.Labels = &poll.Labelled{Rows: 300, Pages: 600, Fields: []string{"favours"}, Corrected: true, MoreForHalf: 950, Accuracy: []poll.Accuracy{{
+		Field: "favours", Agreement: around(0.9, 0.03), Classes: []poll.Class{
+			{Name: "yes", Precision: around(0.83, 0.07), Recall: around(0.83, 0.07), Confusion: []poll.Number{0.25, 0.05}},
+			{Name: "no", Precision: around(0.93, 0.03), Recall: around(0.93, 0.03), Confusion: []poll.Number{0.05, 0.65}},
+		},
+	}}}
+	june := time.Date(2026, 6, 1, 0, 0, 0, 0, time.UTC)
+	r.Panel = &poll.Panel{First: poll.Period{From: june, To: june}, Accounts: 900, Gone: 9, Left: around(0.01, 0.005), Changes: []poll.Change{
+		{Kind: poll.KindFraction, Expr: "favours", Interval: around(0.05, 0.01), First: 0.26, Second: 0.31},
+	}}
+	return r
 }
 
 // sheet is a sample of two accounts: one with every kind of field, one with none.

@@ -39,6 +39,11 @@ func publishable(r *poll.Result) (*poll.Result, int) {
 	public.Differences = slices.DeleteFunc(slices.Clone(r.Differences), func(d poll.Difference) bool {
 		return withheld[d.Group] || withheld[d.Versus]
 	})
+	if r.Panel != nil {
+		panel := *r.Panel
+		panel.Changes = slices.DeleteFunc(slices.Clone(panel.Changes), func(c poll.Change) bool { return withheld[c.Group] })
+		public.Panel = &panel
+	}
 	public.Deposit = slices.DeleteFunc(slices.Clone(r.Deposit), func(t poll.DepositTable) bool { return withheld[t.Estimate.Group] })
 	return &public, len(withheld)
 }

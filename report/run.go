@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -20,20 +21,35 @@ type Run struct {
 	Result  *poll.Result `json:"result"`
 	// Samples names the weighted samples that the crawl folder keeps of it.
 	Samples poll.ArchivedSamples `json:"samples,omitzero"`
+	// Sent counts the requests of this run and of the earlier ones in its crawl folder.
+	Sent int `json:"sent,omitempty"`
 	// Drawn is set for a run that drew accounts, and asked no question.
 	Drawn bool `json:"drawn,omitempty"`
 }
+
+func (run Run) site() string { return cmp.Or(run.Name, run.Result.Site) }
 
 // Save adds the run to a crawl folder, in place of any that it repeats. The
 // accounts that it drew are not kept.
 func (run Run) Save(dir string) error {
 	result := *run.Result
 	run.Samples, run.Drawn = result.Archived, result.Samples != nil
-	result.Samples, run.Result = nil, &result
+	result.Samples, run.Result, run.Sent = nil, &result, sentBefore(dir)+result.Cost.Requests
 	return cache.KeepResult(dir, func(w io.Writer) error { return json.NewEncoder(w).Encode(run) }, func(path string) bool {
 		older, err := readRun(path)
 		return err == nil && older.Command == run.Command && older.Samples == run.Samples && older.Result.Version == result.Version
 	})
+}
+
+// sentBefore counts the requests of the runs that a crawl folder has kept so far.
+func sentBefore(dir string) int {
+	paths, _ := cache.Results(dir) // Saving reports a folder that cannot be read.
+	for _, path := range slices.Backward(paths) {
+		if run, err := readRun(path); err == nil {
+			return max(run.Sent, run.Result.Cost.Requests)
+		}
+	}
+	return 0
 }
 
 // LastRun returns the latest estimate that a crawl folder keeps or, if it has

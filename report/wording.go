@@ -11,31 +11,6 @@ import (
 
 // This file words what the terminal and the page both say.
 
-// line is one estimate as a table shows it.
-type line struct {
-	Label, Value, Interval, EffectiveN string
-	// Caveat says why the row is not to be taken as it stands, if it is not.
-	Caveat string
-	Thin   bool
-}
-
-func lineOf(r *poll.Result, row poll.Row) line {
-	s := scaleOf(row.Kind, row.Interval)
-	l := line{Label: label(r, row), Value: s.number(row.Value), Interval: s.interval(row.Interval), Thin: row.Thin}
-	if row.EffectiveN.Known() && row.EffectiveN > 0 {
-		l.EffectiveN = whole(row.EffectiveN)
-	}
-	switch {
-	case row.Thin:
-		l.Caveat = "too thin to trust"
-	case row.Verdict == poll.Unreliable:
-		l.Caveat = "unreliable"
-	case row.Whole != nil && row.Verdict == poll.Partial:
-		l.Caveat = "whole site: " + s.number(row.Whole.Low) + " to " + s.number(row.Whole.High)
-	}
-	return l
-}
-
 // partialNote is the first line of a result that speaks for part of the site.
 func partialNote(r *poll.Result) string {
 	part := "part"
@@ -47,88 +22,21 @@ func partialNote(r *poll.Result) string {
 	return "Partial: these figures speak for " + part + " of the site's " + unit(r) + " only."
 }
 
-// differenceLine gives a difference of shares in percentage points.
-func differenceLine(d poll.Difference) line {
-	s := scaleOf(d.Kind, d.Interval)
-	s.unit = ""
-	l := line{Label: d.Group + " minus " + d.Versus, Value: s.number(d.Value), Interval: s.interval(d.Interval)}
-	if d.Kind == poll.KindFraction && d.Value.Known() {
-		l.Value += " points"
+// verdictNote says what a verdict means.
+func verdictNote(r *poll.Result) string {
+	note := "The intervals can be trusted for the " + unit(r) + " that are covered"
+	switch r.Verdict {
+	case poll.Partial:
+		note += ", but over a tenth are not, and those may differ."
+	case poll.Unreliable:
+		return "At least one of the main intervals cannot be trusted. The warnings say why, and what to do."
+	default:
+		note += ", and nothing shows that over a tenth are missing."
 	}
-	return l
-}
-
-func label(r *poll.Result, row poll.Row) string {
-	switch {
-	case row.Kind == poll.KindFraction:
-		return row.Expr
-	case row.Kind == poll.KindMean:
-		return "mean of " + row.Expr
-	case row.Kind == poll.KindAvgDegree:
-		return "average degree"
-	case row.Where != "" && row.Group == "":
-		return "size where " + row.Where
+	if slices.ContainsFunc(r.Estimates, func(row poll.Row) bool { return row.ModelLabelled }) {
+		note += " They leave out the model's own errors."
 	}
-	return "size (" + unit(r) + ")"
-}
-
-func unit(r *poll.Result) string { return cmp.Or(r.Unit, "accounts") }
-
-// overall returns the rows that are about no group.
-func overall(r *poll.Result) []poll.Row {
-	return slices.DeleteFunc(slices.Clone(r.Estimates), func(row poll.Row) bool { return row.Group != "" })
-}
-
-// breakdown is one quantity in each group, with the differences between groups.
-type breakdown struct {
-	Kind        poll.Kind
-	Title       string
-	Rows        []poll.Row
-	Differences []poll.Difference
-}
-
-func breakdowns(r *poll.Result) []breakdown {
-	type quantity struct {
-		kind poll.Kind
-		expr string
-	}
-	var all []breakdown
-	place := map[quantity]int{}
-	for _, row := range r.Estimates {
-		if row.Group == "" {
-			continue
-		}
-		i, seen := place[quantity{row.Kind, row.Expr}]
-		if !seen {
-			i = len(all)
-			place[quantity{row.Kind, row.Expr}] = i
-			all = append(all, breakdown{Kind: row.Kind, Title: label(r, row)})
-		}
-		all[i].Rows = append(all[i].Rows, row)
-	}
-	for _, d := range r.Differences {
-		if i, ok := place[quantity{d.Kind, d.Expr}]; ok {
-			all[i].Differences = append(all[i].Differences, d)
-		}
-	}
-	return all
-}
-
-func (b breakdown) lines(r *poll.Result) []line {
-	lines := make([]line, len(b.Rows))
-	for i, row := range b.Rows {
-		lines[i] = lineOf(r, row)
-		lines[i].Label = row.Group
-	}
-	return lines
-}
-
-func (b breakdown) differenceLines() []line {
-	lines := make([]line, len(b.Differences))
-	for i, d := range b.Differences {
-		lines[i] = differenceLine(d)
-	}
-	return lines
+	return note
 }
 
 var stopReasons = map[poll.Stopped]string{
@@ -171,7 +79,7 @@ func coverageNotes(r *poll.Result) []string {
 			continue
 		}
 		notes = append(notes, sprintf("The site %s %d %s; the population holds %s of that.",
-			map[bool]string{false: "declares", true: "has"}[c.Inferred], c.Declared, c.Of, figure(poll.KindFraction, c.Share)))
+			map[bool]string{false: "declares", true: "has"}[c.Inferred], c.Declared, c.Of, withInterval(poll.KindFraction, c.Share)))
 	}
 	if n := len(r.DeadHosts); n > 0 {
 		notes = append(notes, sprintf("Hosts that kept failing, and count as walls: %d (%s).", n, firstFew(r.DeadHosts)))
@@ -187,101 +95,88 @@ func firstFew(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-// answerNotes say who is behind the fractions and means.
-func answerNotes(r *poll.Result) []string {
-	var notes []string
-	for _, row := range overall(r) {
-		if row.Answers != nil && row.Missing > 0 {
-			note := sprintf("%s is about %s: %d of those seen had an answer and %d had none",
-				label(r, row), row.Denominator, row.Answered, row.Missing)
-			if row.MissingShare.Known() {
-				note += " (" + percent(row.MissingShare) + " of the population)"
-			}
-			notes = append(notes, note+".")
+// missingNotes say who has no answer. Questions on one field share a note.
+func missingNotes(r *poll.Result) (notes []string) {
+	var last poll.Answers
+	for _, row := range r.Estimates {
+		if row.Group != "" && row.Kind != poll.KindTop || row.Answers == nil || row.Missing == 0 || *row.Answers == last {
+			continue
 		}
+		question, _ := askedOf(r, row.Expr)
+		note := sprintf("For “%s”, %d of those seen had an answer and %d had none",
+			cmp.Or(question, nameOf(r, row.Kind, row.Expr), row.Expr, row.Where), row.Answered, row.Missing)
+		if last = *row.Answers; row.MissingShare.Known() {
+			note += " (" + percent(row.MissingShare) + " of the population)"
+		}
+		notes = append(notes, note+"; those are left out.")
 	}
+	return notes
+}
+
+// stageNotes say what was read, asked and labelled after the crawl.
+func stageNotes(r *poll.Result) (notes []string) {
 	if p := r.Posts; p != nil {
-		window := "each one's latest page"
-		if !p.Since.IsZero() {
-			window = "since " + p.Since.Format("2 January 2006")
-		}
-		notes = append(notes, sprintf("Posts were read for %d %s (%s), on %d pages; %d feeds were cut short and %d closed.",
-			p.Accounts, unit(r), window, p.Pages, p.CutShort, p.Closed))
+		notes = append(notes, sprintf("Posts were read for %d %s (%s); %d feeds were cut short and %d closed.",
+			p.Accounts, unit(r), window(p), p.CutShort, p.Closed))
 	}
 	if c := r.Classifier; c != nil {
-		notes = append(notes, sprintf("A classifier gave %s. Answers used: %d, of which new: %d.",
-			cmp.Or(strings.Join(c.Fields, ", "), "no field"), c.Accounts, c.Calls))
+		notes = append(notes, sprintf("%s gave %s for %d %s.",
+			classifierName(c), cmp.Or(strings.Join(c.Fields, ", "), "no field"), c.Accounts, counted(r, r.Per)))
 	}
 	if l := r.Labels; l != nil {
-		note := sprintf("A sheet gave %s for %d rows, and left %d blank.", strings.Join(l.Fields, ", "), l.Rows, l.Blank)
+		note := sprintf("A sheet gave labels for %s in %d rows.", strings.Join(l.Fields, ", "), l.Rows)
 		if l.Corrected {
-			note += " These labels correct the classifier's errors, and the intervals include them."
+			note += " They correct the model's errors, and the intervals allow for those."
 		}
 		notes = append(notes, note)
 	}
 	return notes
 }
 
-// fact is a name with a value.
-type fact struct{ Name, Value string }
-
-func costFacts(r *poll.Result) []fact {
-	c := r.Cost
-	facts := []fact{
-		{"pages", sprintf("%d", c.Pages)},
-		{"requests sent", sprintf("%d", c.Requests)},
-		{"nodes downloaded", sprintf("%d", c.NodesDownloaded)},
+func classifierName(c *poll.Classified) string {
+	if c.Model == "" {
+		return "A classifier"
 	}
-	if c.Steps > 0 {
-		facts = append(facts, fact{"steps", sprintf("%d", c.Steps)})
-	}
-	if c.MixingTime.Known() {
-		facts = append(facts, fact{"mixing time T", whole(c.MixingTime) + " (" + c.MixingTimeSource + ")"})
-	}
-	if c.DownloadsPerSample.Known() {
-		facts = append(facts, fact{"downloads per sample", rough(c.DownloadsPerSample)})
-	}
-	if c.Bound.Known() {
-		facts = append(facts, fact{"bound T·d_avg", rough(c.Bound)})
-	}
-	if c.Ratio.Known() {
-		facts = append(facts, fact{"ratio to the bound", rough(c.Ratio)})
-	}
-	return facts
+	return "The language model " + c.Model
 }
 
-// worstCaseNote introduces the rows of [worstCases].
-func worstCaseNote(r *poll.Result) string {
-	return sprintf("This run downloaded %d nodes. For the same errors, the hardest graph may need (up to a constant):",
-		r.Cost.NodesDownloaded)
-}
-
-type worstCase struct{ Label, Error, Downloads, Formula string }
-
-func worstCases(r *poll.Result) []worstCase {
-	var cases []worstCase
-	for _, w := range r.Cost.WorstCase {
-		if w.Downloads.Known() {
-			name := label(r, poll.Row{Kind: w.Kind, Expr: w.Expr})
-			cases = append(cases, worstCase{name, "ε = " + rough(w.Error), whole(w.Downloads), w.Formula})
-		}
+func window(p *poll.PostsRead) string {
+	var words []string
+	if !p.Since.IsZero() {
+		words = append(words, "since "+p.Since.Format(dateLayout))
 	}
-	return cases
+	if !p.Until.IsZero() {
+		words = append(words, "before "+p.Until.Format(dateLayout))
+	}
+	return cmp.Or(strings.Join(words, " and "), "each one's latest page")
 }
 
-func forecastNote(r *poll.Result) string {
+func panelNote(r *poll.Result) string {
+	p := r.Panel
+	if p == nil {
+		return ""
+	}
+	return sprintf("%d %s of an earlier poll were read again. %d had gone, who stand for %s of its population. Changes are among those that stayed.",
+		p.Accounts, unit(r), p.Gone, withInterval(poll.KindFraction, p.Left))
+}
+
+// advice says what half the margin would take, without a flag.
+func advice(r *poll.Result) string {
+	if r.Labels != nil && r.Labels.MoreForHalf > 0 {
+		return sprintf("Half the margin would take about %d more labels.", r.Labels.MoreForHalf)
+	}
 	f := r.Forecast
 	if f == nil || !f.Margin.Known() {
 		return ""
 	}
-	margin := scaleOf(f.Kind, poll.Interval{Low: -f.Margin, High: f.Margin}).number(f.Margin)
-	note := sprintf("Half the margin on %s (±%s) would take about %d pages in all",
-		label(r, poll.Row{Kind: f.Kind, Expr: f.Expr}), margin, f.Requests)
+	s := scaleOf(f.Kind, poll.Interval{Low: -f.Margin, High: f.Margin})
+	if isShare(f.Kind) {
+		s.unit = " points"
+	}
+	note := sprintf("Half the margin (±%s for “%s”) would take about %d pages in all",
+		s.number(f.Margin), label(r, poll.Row{Kind: f.Kind, Expr: f.Expr}), f.Requests)
 	if f.Hours.Known() && f.Hours > 0 {
 		note += ", or " + span(hours(float64(f.Hours))) + " at the site's rate"
-	}
-	if f.Flag != "" {
-		note += ": " + f.Flag
 	}
 	return note + "."
 }

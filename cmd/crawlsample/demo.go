@@ -40,10 +40,11 @@ that every other command can be tried on it.`,
 	flags := cmd.Flags()
 	serve := flags.Bool("serve", false, "keep the site up, and write its site file")
 	port := flags.Int("port", demoPort, "the port for --serve; 0 takes any free one")
-	flags.Int("budget", poll.DefaultBudget, "read at most `N` pages of the graph")
+	flags.Int("budget", poll.DefaultBudget, "read at most `N` pages")
 	flags.StringP("output", "o", "", "also write the report page to `FILE`")
 	seedFlag(flags)
 	jsonFlag(flags)
+	verboseFlag(flags)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case *serve:
@@ -75,7 +76,7 @@ func pollDemo(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := checkOutputs([]string{s.Output}, nil); err != nil {
+	if err := cmp.Or(checkReportFile(s.Output, ""), checkOutputs([]string{s.Output}, nil)); err != nil {
 		return err
 	}
 	s.Budget = cmp.Or(s.Budget, poll.DefaultBudget)
@@ -99,19 +100,28 @@ func pollDemo(cmd *cobra.Command) (err error) {
 	s.Dir, s.Fractions = filepath.Join(scratch, "crawl"), demo.Fractions()
 	return runPoll(cmd, siteFile, s, poll.Estimate, func(result *poll.Result) error {
 		result.Site = "demo"
-		if err := showDemo(cmd.OutOrStdout(), network, result, s.JSON); err != nil || s.Output == "" {
+		nameQuestions(result)
+		if err := showDemo(cmd.OutOrStdout(), network, result, s); err != nil || s.Output == "" {
 			return err
 		}
 		run := report.Run{Name: "the demo site", Command: command, Result: result}
-		return writeOutput(cmd, s.Output, func(w io.Writer) error { return report.HTML(w, run) })
+		return writeReport(cmd, s.Output, "", run)
 	})
 }
 
-func showDemo(w io.Writer, network *demo.Network, result *poll.Result, asJSON bool) error {
+// nameQuestions puts the demo's study in plain words.
+func nameQuestions(result *poll.Result) {
+	result.Title = "Who is on the demo site, and what do they think?"
+	for i, name := range demo.Names {
+		result.Estimates[i].Name = name
+	}
+}
+
+func showDemo(w io.Writer, network *demo.Network, result *poll.Result, s config.Settings) error {
 	feeds := cmp.Or(result.Posts, &poll.PostsRead{}).Pages
 	comparison := report.Compare(result, network.Population().Answers(network.Len()), network.BreadthFirst(result.Cost.Pages).Answers(feeds))
-	if asJSON {
+	if s.JSON {
 		return comparison.JSON(w)
 	}
-	return comparison.Text(w)
+	return comparison.Text(w, report.Summary{Verbose: s.Verbose})
 }

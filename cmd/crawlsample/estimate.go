@@ -31,7 +31,7 @@ Ctrl-C prints the result so far.
 				return err
 			}
 			return runPoll(cmd, args[0], settings, poll.Estimate, func(result *poll.Result) error {
-				return printResult(cmd.OutOrStdout(), result, settings)
+				return printResult(cmd.OutOrStdout(), args[0], result, settings)
 			})
 		},
 	}

@@ -42,7 +42,7 @@ func siteFlags(f *pflag.FlagSet) {
 
 func folderFlags(f *pflag.FlagSet) {
 	f.String("dir", "", "the crawl `FOLDER` (default: one per site, in your cache folder)")
-	f.Bool("offline", false, "send nothing; fail if the crawl folder lacks a page")
+	f.Bool("offline", false, "send the site nothing; fail if the crawl folder lacks a page")
 	f.Bool("retry-walls", false, "ask again for the stored pages that were missing, empty or unreachable")
 }
 

@@ -144,10 +144,3 @@ func writeDeposit(path string, result *poll.Result) error {
 	}
 	return atomicfile.Write(path, func(w io.Writer) error { return report.Deposit(w, result) })
 }
-
-func printResult(w io.Writer, result *poll.Result, s config.Settings) error {
-	if s.JSON {
-		return report.JSON(w, result)
-	}
-	return report.Text(w, result)
-}

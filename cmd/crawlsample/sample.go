@@ -72,7 +72,7 @@ func runSample(cmd *cobra.Command, args []string) error {
 		if settings.JSON {
 			return report.JSON(cmd.OutOrStdout(), result)
 		}
-		return report.Text(cmd.ErrOrStderr(), result)
+		return report.Summary{Verbose: settings.Verbose}.Text(cmd.ErrOrStderr(), result)
 	})
 }
 

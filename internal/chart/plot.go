@@ -19,8 +19,10 @@ type Plot struct {
 // HTML returns the plot as a figure with its title and legend, for a [Page].
 // Points that an axis cannot show (NaN, or not positive on a log axis) are left out.
 func (p Plot) HTML() (template.HTML, error) {
-	drawing := canvas{themed: true}
-	p.draw(&drawing, 0)
+	drawing, err := p.Drawing(p.Title)
+	if err != nil {
+		return "", err
+	}
 	type key struct {
 		Name         string
 		Color, Style int
@@ -31,13 +33,28 @@ func (p Plot) HTML() (template.HTML, error) {
 			legend = append(legend, key{s.Name, s.color(i), int(s.Style)})
 		}
 	}
-	var out strings.Builder
-	err := templates().ExecuteTemplate(&out, "figure", struct {
+	return execute("figure", struct {
 		Plot
-		Drawing       template.HTML
-		Legend        []key
+		Drawn  template.HTML
+		Legend []key
+	}{p, drawing, legend})
+}
+
+// Drawing returns the svg element alone, or a note if there is no point to show. Its
+// colors are the page's CSS variables --plot1 (text), --plot2 (grid), --plot3 and so on.
+func (p Plot) Drawing(description string) (template.HTML, error) {
+	c := canvas{themed: true}
+	p.draw(&c, 0)
+	return execute("drawing", struct {
+		Description   string
+		Elements      template.HTML
 		Width, Height int
-	}{p, template.HTML(drawing.String()), legend, width, height}) //nolint:gosec // a canvas escapes its text
+	}{description, template.HTML(c.String()), width, height}) //nolint:gosec // a canvas escapes its text
+}
+
+func execute(name string, data any) (template.HTML, error) {
+	var out strings.Builder
+	err := templates().ExecuteTemplate(&out, name, data)
 	return template.HTML(out.String()), err //nolint:gosec // made by html/template
 }
 
