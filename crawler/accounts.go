@@ -51,16 +51,48 @@ func (c *Crawl) Accounts(ctx context.Context, nodes []known.Node) ([]weights.Acc
 }
 
 // Profiles reads accounts that need not be part of the crawl, such as labelled
-// ones, on top of the budget.
-func (c *Crawl) Profiles(ctx context.Context, ids []string) ([]adapters.Page, error) {
-	pages := make([]adapters.Page, len(ids))
-	c.extraPages += len(ids)
-	return pages, inParallel(ctx, len(ids), func(ctx context.Context, i int) (err error) {
+// ones, on top of the budget. Those that the crawl has seen cost nothing, if it has
+// read their own profile or whole is not set.
+func (c *Crawl) Profiles(ctx context.Context, ids []string, whole bool) ([]adapters.Page, error) {
+	seen, err := c.seen(ctx, ids, whole)
+	if err != nil {
+		return nil, err
+	}
+	pages, unseen := make([]adapters.Page, len(ids)), []int{}
+	for i, id := range ids {
+		a, ok := seen[id]
+		if pages[i] = (adapters.Page{Profile: adapters.Profile{ID: a.ID, Ref: a.Ref, Fields: a.Fields}, Fetched: a.Read}); !ok {
+			unseen = append(unseen, i)
+		}
+	}
+	c.extraPages += len(unseen)
+	return pages, inParallel(ctx, len(unseen), func(ctx context.Context, job int) (err error) {
+		i := unseen[job]
 		if pages[i], err = c.reader.read(ctx, adapters.Request{Kind: adapters.KindProfile, ID: ids[i]}); err != nil {
 			return fmt.Errorf("reading the account %s: %w", ids[i], err)
 		}
 		return nil
 	})
+}
+
+// seen returns those of some accounts whose fields a page of the crawl has shown.
+func (c *Crawl) seen(ctx context.Context, ids []string, whole bool) (map[string]weights.Account, error) {
+	g, wanted := c.Graph(), make(map[string]bool, len(ids))
+	for _, id := range ids {
+		wanted[id] = true
+	}
+	var nodes []known.Node
+	for v := range known.Node(g.Len()) {
+		if g.HasFields(v) && g.WallOf(v) == known.NoWall && (!whole || g.Profiled(v)) && wanted[g.ID(v)] {
+			nodes = append(nodes, v)
+		}
+	}
+	accounts, err := c.Accounts(ctx, nodes)
+	byID := make(map[string]weights.Account, len(accounts))
+	for _, a := range accounts {
+		byID[a.ID] = a
+	}
+	return byID, err
 }
 
 // Totals reads what the host of a node says of itself, or for [known.NoNode] what

@@ -14,7 +14,7 @@ const longestFeed = 10
 
 // Feed is one account's posts within the window.
 type Feed struct {
-	// Posts is nil when the feed is closed.
+	// Posts is nil when the feed is closed, or was cut short before the window.
 	Posts    []adapters.Post
 	Pages    int
 	CutShort bool
@@ -133,6 +133,8 @@ func (f *Feeds) read(ctx context.Context, request adapters.Request, mostPages in
 	}
 	if !read.CutShort {
 		read.Later = nil
+	} else if len(read.Posts) == 0 && len(read.Later) > 0 {
+		read.Posts = nil
 	}
 	return read, nil
 }

@@ -50,6 +50,8 @@ type Analysis struct {
 	Route    Route
 	// Summary, if set, describes the run more closely than [Method.Summary].
 	Summary string
+	// HeadOnly is set for an [Audience] whose list was not read to its end.
+	HeadOnly bool
 	// Revisited is set for a [Panel].
 	Revisited *Revisited
 

@@ -136,7 +136,7 @@ func (r *audienceRun) Analyze() *Analysis {
 	if !a.Sample.Exact {
 		a.Summary = windowsSummary
 	}
-	if a.Gaps = nil; math.IsNaN(a.Size.Value) {
+	if a.Gaps, a.HeadOnly = nil, r.unread; math.IsNaN(a.Size.Value) {
 		return a
 	}
 	closed := 0.0

@@ -51,15 +51,15 @@ type earlyAnswers struct {
 // its own, and so needs all the fields.
 func newAccounts(qs *queries, sampling bool) *accounts {
 	a := &accounts{}
-	oneStage := !sampling && !qs.needs().any(needSubsample|needLabels)
-	for _, q := range qs.all() {
-		if oneStage && !q.needs.any(needDegree) && !q.expr.Uses(question.FieldID) {
+	oneStage := !sampling && !qs.needs().any(needSubsample|needLabels) && qs.per == PerAccount
+	for _, q := range qs.withMargins() {
+		if oneStage && !q.expr.Uses(question.FieldDegree) && !q.namesID() && q.want != question.List {
 			early := &earlyAnswers{query: q}
 			early.blank = early.answer(question.Account{})
 			q.expr.ForgetFailures()
 			a.early = append(a.early, early)
 		} else {
-			a.keptNames = append(a.keptNames, q.expr.Names()...)
+			a.keptNames = append(a.keptNames, qs.accountFields(q)...)
 		}
 	}
 	if qs.needs().any(needPosts) {
@@ -147,11 +147,14 @@ type Archive interface {
 	KeepSample(key string, table *weights.Table) error
 }
 
-// archive keeps a sample with all its fields, and returns its key.
-func (a *accounts) archive(ctx context.Context, archive Archive, s *weights.Sample) (key string, err error) {
+// archive keeps a sample with all its fields and any more, and returns its key.
+func (a *accounts) archive(ctx context.Context, archive Archive, s *weights.Sample, more []adapters.Fields) (key string, err error) {
 	digest := sha256.New()
 	for _, v := range s.Nodes {
 		digest.Write(append([]byte(a.crawl.Graph().ID(v)), 0))
+	}
+	for _, fields := range more {
+		digest.Write(append([]byte(fields), 0))
 	}
 	if err := binary.Write(digest, binary.LittleEndian, s.Full); err != nil {
 		return "", err
@@ -162,6 +165,9 @@ func (a *accounts) archive(ctx context.Context, archive Archive, s *weights.Samp
 	read, err := a.crawl.Accounts(context.WithoutCancel(ctx), s.Nodes)
 	if err != nil {
 		return "", err
+	}
+	for i, fields := range more {
+		read[i].Fields += fields
 	}
 	return key, archive.KeepSample(key, &weights.Table{Accounts: read, Sample: s})
 }

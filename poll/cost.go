@@ -30,7 +30,7 @@ func (s *study) cost(t *tabulator) Cost {
 	for _, row := range t.rows {
 		bound := estimators.WorstCase{Downloads: math.NaN()}
 		switch {
-		case row.Group != "" || row.Where != "":
+		case row.Group != "" || row.Where != "" || row.Per != "":
 		case row.Kind == KindFraction:
 			bound = a.WorstCaseOfShare(float64(row.margin()))
 		case row.Kind == KindSize:
@@ -54,7 +54,9 @@ func (i Interval) margin() Number { return (i.High - i.Low) / 2 }
 
 // forecast is about the first estimate that more pages would sharpen.
 func (s *study) forecast(t *tabulator, posts *PostsRead) *Forecast {
-	at := slices.IndexFunc(t.rows, func(row Row) bool { return row.margin() > 0 && row.margin().Known() })
+	at := slices.IndexFunc(t.rows, func(row Row) bool {
+		return row.margin() > 0 && row.margin().Known() && row.Kind != KindQuantile && row.Kind != KindTop
+	})
 	if at < 0 || s.queries.labels != nil || s.options.N > 0 {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package poll
 
 import (
+	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
 	"github.com/crawlsample/crawlsample/estimators/weights"
 )
@@ -10,15 +11,32 @@ type dataset struct {
 	queries  *queries
 	accounts *accounts
 	analysis *estimators.Analysis
+	feeds    *crawler.Feeds
 	seed     uint64
 	// stage and sheet are nil until they have been read, if they are needed at all.
 	stage *secondStage
 	sheet *labelled
+	// tables keeps those that took work to weigh.
+	tables map[tableKey]*table
+}
+
+// tableKey names a table by what it is made of.
+type tableKey struct {
+	per   Per
+	first *weights.Sample
+	stage *secondStage
+}
+
+func (d *dataset) keep(key tableKey, build func() *table) *table {
+	if d.tables[key] == nil {
+		d.tables[key] = build()
+	}
+	return d.tables[key]
 }
 
 // firstStage returns the largest sample in which every node has what is needed.
 func (d *dataset) firstStage(n needs) *weights.Sample {
-	switch {
+	switch n |= d.queries.base; {
 	case n.any(needProfile):
 		return d.analysis.Visited
 	case n.any(needDegree):
@@ -27,21 +45,47 @@ func (d *dataset) firstStage(n needs) *weights.Sample {
 	return d.analysis.Sample
 }
 
-// tableFor returns the accounts that can answer some queries. It is empty while
-// their second stage is still to come.
+// tableFor returns the accounts, posts or links that can answer some queries. It is
+// empty while their second stage is still to come.
 func (d *dataset) tableFor(queries ...*query) *table {
-	n := needsOfAll(queries...)
+	n := needsOfAll(queries...) | d.queries.base
+	if d.queries.per == PerPost {
+		return d.keep(tableKey{per: PerPost, stage: d.stage}, func() *table { return d.postsOf(d.accountsFor(needPosts)) })
+	}
+	return d.accountsFor(n)
+}
+
+func (d *dataset) accountsFor(n needs) *table {
 	var subsample *table
 	if n.any(needClassifier) || n&(needPosts|needLabels) == needPosts {
-		subsample = d.stage.table(d.seed)
+		subsample = d.keep(tableKey{per: PerAccount, stage: d.stage}, d.subsampleTable)
 	}
 	switch {
 	case !n.any(needSubsample | needLabels):
-		return d.accounts.table(d.firstStage(n))
+		first := d.firstStage(n)
+		return d.keep(tableKey{per: PerAccount, first: first}, func() *table {
+			from := d.accounts.table(first)
+			if first != d.firstStage(0) {
+				from.stage = stageProfile
+			}
+			return d.raked(from)
+		})
 	case n.any(needLabels) && d.sheet != nil:
 		return d.sheet.table(d.queries, d.analysis.Sample, subsample)
 	case !n.any(needLabels) && subsample != nil:
 		return subsample
 	}
 	return listTable(&weights.Sample{}, nil)
+}
+
+// subsampleTable is nil until some of the second stage has been read.
+func (d *dataset) subsampleTable() *table {
+	from := d.stage.table(d.seed)
+	if from == nil {
+		return nil
+	}
+	if from.stage = stageClassifier; d.queries.needs().any(needPosts) {
+		from.stage = stagePosts
+	}
+	return d.raked(from)
 }

@@ -19,18 +19,22 @@ import (
 )
 
 // result describes a tabulated study.
-func (s *study) result(ctx context.Context, t *tabulator, stopped Stopped) *Result {
+func (s *study) result(ctx context.Context, t *tabulator, stopped Stopped) (*Result, error) {
 	if ctx.Err() != nil && (stopped == StoppedTime || s.queries.needs().any(needSubsample|needLabels)) {
 		stopped = whyEnded(ctx)
 	}
 	g, a, o := s.crawl.Graph(), t.data.analysis, s.options
 	r := &Result{
-		Site: g.Traits.Name, Method: s.method.Name, Design: cmp.Or(a.Summary, s.method.Summary), Route: a.Route, Seed: o.Seed, Stopped: stopped, Version: version.Number,
+		Title: o.Title, Site: g.Traits.Name, Method: s.method.Name, Design: cmp.Or(a.Summary, s.method.Summary), Route: a.Route, Seed: o.Seed, Stopped: stopped, Version: version.Number,
 		Starts: []string{}, Crawled: period(g.Tally(), s.began), Unit: g.Traits.Unit, Walls: map[string]float64{},
 		Population: population(g.Traits, o, s.crawl.Starts(), a),
 		Where:      o.Where, By: strings.Join(o.By, GroupJoint), Estimates: t.rows, Differences: t.differences, Deposit: t.deposit,
+		Per: o.Per, Versus: o.Versus, Trend: t.trend, Raked: s.queries.rakedFields(),
 	}
-	if a.Route != estimators.ByFrame {
+	if o.Panel != nil {
+		r.Panel = t.panel()
+	}
+	if a.Route == estimators.ByWalk || a.Route == estimators.ByBoth {
 		r.Starts = append(r.Starts, s.crawl.Starts()...)
 	}
 	for wall, share := range a.Walls {
@@ -50,15 +54,32 @@ func (s *study) result(ctx context.Context, t *tabulator, stopped Stopped) *Resu
 		r.Detail = s.curves.detail(t, s.enricher.feeds)
 	}
 	if o.Archive != nil && len(a.Sample.Nodes) > 0 {
-		var err error
-		if r.Archived.Listed, err = s.accounts.archive(ctx, o.Archive, a.Sample); err == nil {
-			r.Archived.Visited, err = s.accounts.archive(ctx, o.Archive, a.Visited)
-		}
-		if err != nil {
+		if err := s.archive(ctx, t.data, &r.Archived); err != nil {
 			o.Note("The weighted sample could not be kept: " + err.Error())
 		}
 	}
-	return r
+	var err error
+	if o.Rows {
+		r.DataFrame, r.Rows, err = s.dataFrame(ctx, t.data)
+	}
+	if o.SheetSize > 0 && err == nil {
+		r.Sheet, err = s.drawSheet(ctx, t.data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (s *study) archive(ctx context.Context, d *dataset, keys *ArchivedSamples) (err error) {
+	if keys.Listed, err = s.accounts.archive(ctx, s.options.Archive, d.analysis.Sample, nil); err != nil {
+		return err
+	}
+	if keys.Visited, err = s.accounts.archive(ctx, s.options.Archive, d.analysis.Visited, nil); err != nil {
+		return err
+	}
+	keys.Answered, err = s.archiveAnswers(ctx, d)
+	return err
 }
 
 // period is when the pages were fetched, or else the time since the run began.
@@ -81,6 +102,9 @@ var leftOut = map[adapters.Wall]string{
 
 // population says who is counted and who is not.
 func population(traits adapters.Traits, o Options, starts []string, a *estimators.Analysis) string {
+	if o.Panel != nil {
+		return o.Panel.population(traits.Unit)
+	}
 	var lists []string
 	for _, list := range traits.Lists {
 		lists = append(lists, list.Name)
@@ -94,6 +118,11 @@ func population(traits adapters.Traits, o Options, starts []string, a *estimator
 	}
 	counted, others, walls := reached(starts...), []string{"have no such path"}, a.Walls
 	switch {
+	case o.hasAudience():
+		counted, others = map[bool]string{true: "that follow " + o.FollowersOf, false: "that " + o.FollowingOf + " follows"}[o.FollowersOf != ""], []string{"its list does not show"}
+		if a.HeadOnly {
+			counted, others = counted+" and stand at the head of that list, which on most sites holds the newest", []string{"stand further down"}
+		}
 	case a.Route == estimators.ByBoth:
 		counted = index + ", and those " + reached(append([]string{"them"}, starts...)...)
 	case a.Route == estimators.ByWalk:
@@ -126,13 +155,15 @@ func joinWords(words []string, conjunction string) string {
 
 func describeSecondStages(r *Result, data *dataset, feeds *crawler.Feeds) {
 	if len(feeds.All()) > 0 {
-		r.Posts = &PostsRead{Accounts: len(feeds.All()), Pages: feeds.Pages(), Since: feeds.Since}
+		r.Posts = &PostsRead{Accounts: len(feeds.All()), Pages: feeds.Pages(), Since: feeds.Since, Until: feeds.Until}
+		if data.queries.per == PerPost && data.tableFor().size > 0 {
+			r.Posts.Imputed = Number(data.tableFor().count(func(int) bool { return true }).imputed)
+		}
 	}
 	for _, feed := range feeds.All() {
 		if feed.CutShort {
 			r.Posts.CutShort++
-		}
-		if feed.Posts == nil {
+		} else if feed.Posts == nil {
 			r.Posts.Closed++
 		}
 	}
@@ -143,7 +174,7 @@ func describeSecondStages(r *Result, data *dataset, feeds *crawler.Feeds) {
 func (s *study) declared(ctx context.Context, a *estimators.Analysis) []estimators.Coverage {
 	traits, home := s.queries.traits, s.accounts.home
 	size, on, of := a.Size, known.NoNode, ""
-	if !traits.Totals || s.options.framed() && s.options.Frame != FrameSite || !Number(size.Value).Known() {
+	if !traits.Totals || !s.options.ofWholeSite() || !Number(size.Value).Known() {
 		return nil
 	}
 	if nodes := a.Sample.Nodes; traits.ManyHosts {

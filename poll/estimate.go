@@ -33,7 +33,7 @@ func (s *study) estimate(ctx context.Context) (*Result, error) {
 		if s.options.Detail && s.curves.pointIsDue(pages, s.options.Budget) {
 			s.curves.add(pages, s.preview())
 		}
-		if s.options.Margin.Width == 0 || pages < rule.Earliest(s.crawl.Graph().Tally().Downloaded > 0 && !s.options.framed()) || !affordable {
+		if s.options.Margin.Width == 0 || pages < rule.Earliest(s.crawl.Graph().Tally().Downloaded > 0 && !s.options.framed() && s.options.ofWholeSite()) || !affordable {
 			continue
 		}
 		t, err := s.tabulate(ctx, allowance{posts: int(s.postsPerPage() * float64(pages)), calls: pages})
@@ -41,7 +41,7 @@ func (s *study) estimate(ctx context.Context) (*Result, error) {
 			return nil, err
 		}
 		if s.meter.show(t.rows); rule.Stops(t.withinMargin) {
-			return s.result(ctx, t, StoppedMargin), nil
+			return s.result(ctx, t, StoppedMargin)
 		}
 	}
 }
@@ -53,11 +53,23 @@ func (s *study) sharesBudget() bool {
 
 // splitBudget decides how much of the budget the crawl gets, from what it has shown.
 func (s *study) splitBudget() {
-	// The crawl never gets under a fifth, so there is nothing to decide before that.
+	// There is nothing to decide before the crawl has had its least.
 	if budget := s.options.Budget; s.sharesBudget() {
-		if s.crawlBudget = (budget + 4) / 5; s.crawl.Pages() >= s.crawlBudget {
+		if s.crawlBudget = s.leastCrawlBudget(); s.crawl.Pages() >= s.crawlBudget {
 			s.crawlBudget = max(s.crawlBudget, int(float64(budget)/(1+s.postsPerPage())))
 		}
+	}
+}
+
+// leastCrawlBudget is a fifth of a shared budget, or half for a list, whose end must be reached.
+func (s *study) leastCrawlBudget() int {
+	switch budget := s.options.Budget; {
+	case !s.sharesBudget():
+		return budget
+	case s.options.hasAudience():
+		return (budget + 1) / 2
+	default:
+		return (budget + 4) / 5
 	}
 }
 
@@ -115,7 +127,7 @@ func (s *study) crawlTime(ctx context.Context) (context.Context, context.CancelF
 
 // newDataset weighs the crawl so far.
 func (s *study) newDataset() *dataset {
-	return &dataset{queries: s.queries, accounts: s.accounts, analysis: s.crawl.Analyze(), seed: s.options.Seed}
+	return &dataset{queries: s.queries, accounts: s.accounts, analysis: s.crawl.Analyze(), feeds: s.enricher.feeds, seed: s.options.Seed, tables: map[tableKey]*table{}}
 }
 
 // preview shows and returns the estimates that need no second stage.
@@ -169,5 +181,5 @@ func (s *study) conclude(ctx context.Context, stopped Stopped) (*Result, error) 
 	if stopped == StoppedBudget && s.options.Margin.Width > 0 && t.withinMargin(1) {
 		stopped = StoppedMargin
 	}
-	return s.result(ctx, t, stopped), nil
+	return s.result(ctx, t, stopped)
 }

@@ -1,11 +1,12 @@
 package poll
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/crawlsample/crawlsample/adapters"
 )
 
 // The groups that are no value of [Options.By].
@@ -21,6 +22,8 @@ const GroupJoint = " × "
 
 const (
 	mostGroups = 50
+	// mostPeriods is the number of latest periods that a trend shows.
+	mostPeriods = 120
 	// mostCompared is the number of largest groups that are compared in pairs.
 	mostCompared = 6
 )
@@ -52,13 +55,16 @@ func (t *tabulator) tabulateGroups() {
 	names := t.rankGroups(from)
 	byGroup := make([][]Row, len(names))
 	for _, q := range t.queries.asked {
-		for g, row := range t.answerGroups(q, names) {
-			byGroup[g] = append(byGroup[g], row)
+		if q.kind() != KindTop {
+			t.answerGroups(q, names, byGroup)
 		}
+	}
+	if versus := t.options.Versus; versus != "" && !slices.Contains(names, versus) {
+		t.warnings.warn(fmt.Sprintf("--versus names no group: they are %s.", joinWords(names, "and")), "No difference is given.", "Spell it as one of those.")
 	}
 	sizes := t.groupsOf(from, names)
 	for g, name := range names {
-		size := t.row(Row{Kind: KindSize, Where: t.options.Where, Group: name}, from.weigh(indicator(from.size, sizes.member(name))))
+		size := t.row(Row{Kind: KindSize, Per: t.queries.rowPer(), Where: t.options.Where, Group: name}, from.count(sizes.member(name)))
 		t.rows = append(append(t.rows, byGroup[g]...), size)
 	}
 }
@@ -73,8 +79,12 @@ func (t *tabulator) rankGroups(from *table) []string {
 	}
 	_, someMissing := sizes[GroupMissing]
 	delete(sizes, GroupMissing)
-	names := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Or(cmp.Compare(sizes[b], sizes[a]), cmp.Compare(a, b)) })
-	if len(names) > mostGroups {
+	names := largestFirst(sizes)
+	if t.trend = t.queries.groupsArePeriods(names); t.trend {
+		if slices.Sort(names); len(names) > mostPeriods {
+			names = append(names[len(names)-mostPeriods:], GroupOther)
+		}
+	} else if len(names) > mostGroups {
 		t.warnings.warn(fmt.Sprintf("--by '%s' makes %d groups.", strings.Join(t.options.By, "' --by '"), len(names)),
 			fmt.Sprintf("All but the largest %d are pooled as %s.", mostGroups, GroupOther),
 			"Group by something coarser, such as followers > 100 or created.Year().")
@@ -86,26 +96,57 @@ func (t *tabulator) rankGroups(from *table) []string {
 	return names
 }
 
-// answerGroups returns a query's row for each group, and records the differences.
-func (t *tabulator) answerGroups(q *query, names []string) []Row {
+var periodName = regexp.MustCompile(`^\d{4}(-\d\d){0,2}$`)
+
+// groupsArePeriods reports whether the groups are the years, months, weeks or days of a date.
+func (qs *queries) groupsArePeriods(names []string) bool {
+	isDate := func(name string) bool { return qs.subject.Fields[name] == adapters.Time }
+	return len(qs.by) == 1 && slices.ContainsFunc(qs.by[0].expr.Names(), isDate) && len(names) > 0 &&
+		!slices.ContainsFunc(names, func(name string) bool { return !periodName.MatchString(name) })
+}
+
+// answerGroups adds a query's rows to each group's, and records the differences.
+func (t *tabulator) answerGroups(q *query, names []string, byGroup [][]Row) {
 	from := t.data.tableFor(append(t.queries.grouping(), q)...)
 	g, values := t.groupsOf(from, names), from.numbers(q)
-	t.tune(from, only(values, func(i int) bool { return g.inside[i] == 1 }))
-	var rows []Row
-	var compared []measured
-	for _, name := range names {
-		m := t.measure(q, from, only(values, g.member(name)), g.member(name), name)
-		rows = append(rows, m.Row)
-		if len(compared) < mostCompared && !m.Thin && m.Value.Known() && name != GroupMissing && name != GroupOther {
-			compared = append(compared, m)
+	var all []measured
+	for at, name := range names {
+		member := g.member(name)
+		if q.kind() == KindQuantile {
+			byGroup[at] = append(byGroup[at], t.quantiles(q, from, only(values, member), member, name)...)
+			continue
+		}
+		m := t.measure(q, from, only(values, member), member, name)
+		if byGroup[at] = append(byGroup[at], m.Row); m.Value.Known() {
+			all = append(all, m)
 		}
 	}
-	for i, a := range compared {
-		for _, b := range compared[i+1:] {
-			t.differences = append(t.differences, Difference{
-				Kind: q.kind(), Expr: q.source, Group: a.Group, Versus: b.Group, Interval: interval(a.minus(b.series)),
-			})
+	t.compare(all)
+}
+
+// compare sets each group against [Options.Versus], or else the largest against each other.
+func (t *tabulator) compare(groups []measured) {
+	add := func(a, b measured) {
+		d := Difference{Kind: a.Kind, Expr: a.Expr, Group: a.Group, Versus: b.Group, Interval: interval(a.minus(b.series)), Verdict: OK}
+		if a.Thin || b.Thin || a.Verdict == Unreliable || b.Verdict == Unreliable {
+			d.Verdict = Unreliable
+		}
+		t.differences = append(t.differences, d)
+	}
+	if t.options.Versus != "" {
+		at := slices.IndexFunc(groups, func(m measured) bool { return m.Group == t.options.Versus })
+		for i, a := range groups {
+			if at >= 0 && i != at {
+				add(a, groups[at])
+			}
+		}
+		return
+	}
+	groups = slices.DeleteFunc(groups, func(m measured) bool { return m.Thin || m.Group == GroupMissing || m.Group == GroupOther })
+	groups = groups[:min(mostCompared, len(groups))]
+	for i, a := range groups {
+		for _, b := range groups[i+1:] {
+			add(a, b)
 		}
 	}
-	return rows
 }

@@ -74,8 +74,9 @@ func (e *enricher) fetchLabelled(ctx context.Context, l *labelled, withPosts boo
 	for _, account := range l.accounts {
 		ids = append(ids, account.ID)
 	}
-	pages, err := e.accounts.crawl.Profiles(ctx, ids)
-	if l.pages = len(pages); err != nil {
+	before := e.accounts.crawl.ExtraPages()
+	pages, err := e.accounts.crawl.Profiles(ctx, ids, e.queries.needs().any(needProfile))
+	if l.pages = e.accounts.crawl.ExtraPages() - before; err != nil {
 		return err
 	}
 	var requests []adapters.Request
@@ -89,6 +90,7 @@ func (e *enricher) fetchLabelled(ctx context.Context, l *labelled, withPosts boo
 	}
 	if withPosts {
 		feeds := e.accounts.crawl.Feeds(e.feeds.Since, e.limit.posts)
+		feeds.Until = e.feeds.Until
 		_, err = feeds.ReadFirst(ctx, requests, math.MaxInt32, math.MaxInt32, func() {})
 		for i, account := range l.accounts {
 			l.accounts[i].Posts = feeds.All()[account.ID].Posts

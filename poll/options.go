@@ -39,10 +39,28 @@ const (
 type Options struct {
 	// Fractions and Means are expressions over an account's fields.
 	Fractions, Means []string
+	// Quantiles give a number's quantiles at [Levels], and Tops the commonest values
+	// of a text or a list.
+	Quantiles, Tops []string
+	// Title and Names put the study and its questions in plain words.
+	Title string
+	Names map[Question]string
+	// Per says what the questions are about; by default, accounts.
+	Per Per
 	// Where keeps only the accounts for which it is true.
 	Where string
 	// By repeats every estimate within each of its values. Several make a cross-table.
 	By []string
+	// Versus names the group that the others are compared with. Without it, the
+	// largest groups are compared in pairs.
+	Versus string
+	// Rake is the path of a table of known shares, to which the weights are calibrated.
+	Rake string
+
+	// FollowersOf and FollowingOf make one list of that account the population.
+	FollowersOf, FollowingOf string
+	// Panel makes it the accounts of an earlier study.
+	Panel *Wave
 
 	// Budget is the most distinct pages to use. Those of posts are included, as far
 	// as the questions need them, unless PostsBudget gives them a budget of their own.
@@ -50,6 +68,8 @@ type Options struct {
 	// PostsSince leaves out older posts, and pages each feed back that far.
 	// Without it, each account is judged by its first page of posts.
 	PostsSince time.Time
+	// PostsUntil leaves out the posts from that moment on.
+	PostsUntil time.Time
 	// Margin stops the run once every fraction is that precise.
 	Margin Margin
 	// MaxTime stops the run after that long.
@@ -104,6 +124,9 @@ type Options struct {
 
 	// Detail asks for [Result.Detail], and Deposit for [Result.Deposit].
 	Detail, Deposit bool
+	// Rows asks for [Result.DataFrame], and SheetSize for a [Result.Sheet] of so many rows.
+	Rows      bool
+	SheetSize int
 
 	// Snapshot is the date from which ages are measured; by default, now.
 	Snapshot time.Time
@@ -115,6 +138,12 @@ type Options struct {
 	// Progress and Note are called from one goroutine at a time, and may be nil.
 	Progress func(Progress)
 	Note     func(string)
+}
+
+// Question is one of the options' expressions, with the kind of row that it asks for.
+type Question struct {
+	Kind Kind
+	Expr string
 }
 
 // Store keeps a classifier's answers, as a crawl folder does.
@@ -150,10 +179,7 @@ const MaxSamples = 10_000_000
 // validate refuses options that contradict each other or the site.
 func (o Options) validate(traits adapters.Traits, sampling bool) error {
 	hasMargin := o.Margin.Width != 0
-	for _, rule := range []struct {
-		broken  bool
-		message string
-	}{
+	for _, rule := range append(o.studyRules(traits, sampling), []rule{
 		{o.PostsBudget < NoPosts || o.ClassifyBudget < 0 || o.MaxTime < 0, "--posts-budget, --classify-budget and --max-time cannot be negative"},
 		{hasMargin && !(o.Margin.Width > 0 && o.Margin.Width < 1), "--margin must be between 0 and 1"},
 		{!slices.Contains(SizeMethods, cmp.Or(o.SizeMethod, SizeMethods[0])), "--size-method must be auto or katzir"},
@@ -168,12 +194,44 @@ func (o Options) validate(traits adapters.Traits, sampling bool) error {
 		{sampling && (hasMargin || o.Labels != ""), "--margin and --labels are for estimate, not for sample"},
 		{o.framed() && o.Method != estimators.Methods[0].Name, "--frame draws uniformly and does not walk, so it takes neither --method nor --power"},
 		{math.IsNaN(o.Power) || math.Abs(o.Power) > estimators.HighestPower, "--power must be between -3 and 3"},
-	} {
+	}...) {
 		if rule.broken {
 			return badinput.Errorf("%s", rule.message)
 		}
 	}
 	return nil
+}
+
+type rule struct {
+	broken  bool
+	message string
+}
+
+// studyRules are those of the population, of what is counted, and of the outputs.
+func (o Options) studyRules(traits adapters.Traits, sampling bool) []rule {
+	populations := 0
+	for _, given := range []bool{o.FollowersOf != "", o.FollowingOf != "", o.Panel != nil, o.framed()} {
+		if given {
+			populations++
+		}
+	}
+	perAccount, labelled := o.Per == PerAccount, o.Labels != ""
+	return []rule{
+		{!slices.Contains([]Per{PerAccount, PerPost, PerLink}, o.Per), "--per must be account, post or link"},
+		{populations > 1, "--followers-of, --following-of, --panel and --frame each name the population, so give only one"},
+		{populations > 0 && !o.framed() && (o.Method != estimators.Methods[0].Name || o.Power != 0), "--followers-of, --following-of and --panel do not walk, so they take neither --method nor --power"},
+		{o.Per == PerPost && !traits.Posts, "--per post needs a site with posts, and " + traits.Name + " has none"},
+		{o.Per == PerPost && o.PostsBudget == NoPosts, "--per post reads posts, but --posts-budget is 0"},
+		{o.Per == PerLink && (populations > 0 || o.Rake != ""), "--per link needs a walk, so it takes none of --followers-of, --following-of, --panel, --frame and --rake"},
+		{!perAccount && (labelled || o.SheetSize > 0 || o.Panel != nil), "--labels, --sheet and --panel are about accounts, and not for --per " + string(o.Per)},
+		{!o.PostsUntil.IsZero() && !traits.Posts, "--posts-until needs a site with posts, and " + traits.Name + " has none"},
+		{!o.PostsUntil.IsZero() && !o.PostsUntil.After(o.PostsSince), "--posts-until must be later than --posts-since"},
+		{o.Rake != "" && labelled, "--rake cannot calibrate an estimate that rests on --labels: give one of them"},
+		{o.Versus != "" && len(o.By) == 0, "--versus names one of the groups of --by, so give that too"},
+		{o.SheetSize < 0, "--sheet-size cannot be negative"},
+		{sampling && (!perAccount || o.Panel != nil || o.Rows || o.SheetSize > 0), "--per, --panel, --rows and --sheet are for estimate, not for sample"},
+		{o.Panel != nil && o.Panel.Result.Archived.Listed == "", "the study of --panel kept no sample: run its command again, which replays it from its folder"},
+	}
 }
 
 func (o Options) withDefaults(sampling bool) Options {
@@ -183,7 +241,7 @@ func (o Options) withDefaults(sampling bool) Options {
 	if !sampling {
 		o = o.withAskedFractions()
 	}
-	o.Frame = cmp.Or(o.Frame, FrameAuto)
+	o.Frame, o.Per = cmp.Or(o.Frame, FrameAuto), cmp.Or(o.Per, PerAccount)
 	if o.Method == "" {
 		o.Method = estimators.Methods[0].Name
 	}
@@ -204,13 +262,36 @@ func (o Options) framed() bool { return o.Frame != FrameAuto && o.Frame != Frame
 
 func (o Options) plan(qs *queries, sampling bool) estimators.Plan {
 	return estimators.Plan{
-		WalkOnly: o.Frame == FrameNone, Fields: qs.siteFields(), Degrees: qs.needs().any(needDegree),
+		WalkOnly: o.Frame == FrameNone || o.Per == PerLink, Fields: qs.siteFields(), Degrees: qs.needs().any(needDegree),
 		Seed: o.Seed, Starts: o.Starts, MixingTime: o.MixingTime, MaxDegree: o.MaxDegree, Collisions: o.SizeMethod == "katzir",
 		Sampling: sampling, Distinct: o.Distinct, Power: o.Power, Note: o.Note,
 	}
 }
 
-func (o Options) method() (estimators.Method, error) {
+// audience names the list that is the population, if one is.
+func (o Options) audience() (owner, list string) {
+	if o.FollowingOf != "" {
+		return o.FollowingOf, "following"
+	}
+	return o.FollowersOf, "followers"
+}
+
+func (o Options) hasAudience() bool { return o.FollowersOf != "" || o.FollowingOf != "" }
+
+// ofWholeSite reports whether the population is meant to be the site.
+func (o Options) ofWholeSite() bool {
+	return !o.hasAudience() && o.Panel == nil && (!o.framed() || o.Frame == FrameSite)
+}
+
+// method is given the pages that the crawl is sure to get.
+func (o Options) method(n needs, pages int) (estimators.Method, error) {
+	if owner, list := o.audience(); owner != "" {
+		return estimators.Audience(owner, list, cmp.Or(pages, DefaultBudget)), nil
+	}
+	if o.Panel != nil {
+		first, err := o.Panel.sampleFor(n)
+		return estimators.Panel(first), err
+	}
 	switch o.Frame {
 	case FrameAuto, FrameNone:
 		return estimators.Named(o.Method)

@@ -31,7 +31,7 @@ func (cs *curves) pointIsDue(pages, budget int) bool {
 // add extends the curves of the rows that are known.
 func (cs *curves) add(pages int, rows []Row) {
 	for _, row := range rows {
-		if !row.Value.Known() || row.Group != "" || row.Kind == KindSize && row.Where != "" {
+		if !row.Value.Known() || row.Group != "" || row.Kind == KindSize && (row.Where != "" || row.Per != "") {
 			continue
 		}
 		at := slices.IndexFunc(cs.all, func(c Curve) bool { return c.Kind == row.Kind && c.Expr == row.Expr })
@@ -75,7 +75,7 @@ func (cs *curves) traceSecondStage(t *tabulator, crawled int, feeds *crawler.Fee
 				pages += feeds.All()[account.ID].Pages
 			}
 		}
-		for _, q := range t.queries.asked {
+		for _, q := range t.queries.averages() {
 			if needsOfAll(q, t.queries.where).any(needSubsample | needLabels) {
 				cs.add(pages, []Row{newTabulator(&part, Options{Where: t.options.Where}).answer(q)})
 			}
@@ -95,12 +95,12 @@ func compareWalkers(data *dataset) (comparisons []Comparison) {
 	compare := func(kind Kind, expr string, values func(*table) []float64) {
 		comparison := Comparison{Kind: kind, Expr: expr}
 		for _, s := range walkers {
-			comparison.Walkers = append(comparison.Walkers, interval(series{s, values(data.accounts.table(s))}.estimate(kind)))
+			comparison.Walkers = append(comparison.Walkers, interval(series{sample: s, values: values(data.accounts.table(s))}.estimate(kind)))
 		}
 		comparisons = append(comparisons, comparison)
 	}
-	for _, q := range data.queries.asked {
-		if where := data.queries.where; !needsOfAll(q, where).any(needSubsample | needLabels) {
+	for _, q := range data.queries.averages() {
+		if where := data.queries.where; !needsOfAll(q, where).any(needSubsample|needLabels) && data.queries.per == PerAccount {
 			compare(q.kind(), q.source, func(t *table) []float64 {
 				inside := t.numbers(where)
 				return only(t.numbers(q), func(i int) bool { return inside[i] == 1 })

@@ -74,7 +74,7 @@ func newStudy(site adapters.Site, o Options, sampling bool) (s *study, err error
 	if s.queries.classifier != nil && !sampling && !s.queries.needs().any(needClassifier) {
 		o.Note("No expression names a field that the site lacks, so the classifier is not run.")
 	}
-	if s.method, err = o.method(); err != nil {
+	if s.method, err = o.method(s.queries.needs(), s.leastCrawlBudget()); err != nil {
 		return nil, err
 	}
 	s.accounts = newAccounts(s.queries, sampling)

@@ -30,17 +30,31 @@ func (n needs) any(of needs) bool { return n&of != 0 }
 // query is one expression from the options.
 type query struct {
 	flag, source string
-	want         question.Want
-	expr         *question.Expr
-	needs        needs
+	// name is the question in plain words, if it has any.
+	name  string
+	want  question.Want
+	expr  *question.Expr
+	needs needs
 }
 
+const flagQuantiles = "--quantiles"
+
 func (q *query) kind() Kind {
-	if q.want == question.Condition {
+	switch {
+	case q.want == question.Condition:
 		return KindFraction
+	case q.want == question.List:
+		return KindTop
+	case q.flag == flagQuantiles:
+		return KindQuantile
 	}
 	return KindMean
 }
+
+// isAverage reports whether the query has one row, a share or a mean.
+func (q *query) isAverage() bool { return q.kind() == KindFraction || q.kind() == KindMean }
+
+func (q *query) namesID() bool { return q.expr.Uses(question.FieldID) }
 
 func (q *query) group(account question.Account) string {
 	return cmp.Or(q.expr.Group(account), GroupMissing)
@@ -54,6 +68,13 @@ type queries struct {
 	by              []*query
 	// screens are the parts of where that a profile can answer.
 	screens []*query
+	margins []margin
+	// per says what is counted, and subject which names that has. shown are those in use.
+	per     Per
+	subject question.Schema
+	shown   []string
+	// base is what every row needs.
+	base needs
 
 	traits     adapters.Traits
 	site       question.Schema
@@ -85,6 +106,18 @@ func newQueries(traits adapters.Traits, o Options) (*queries, error) {
 	for _, source := range o.Means {
 		qs.asked = append(qs.asked, &query{flag: "--mean", source: source, want: question.Quantity})
 	}
+	for _, source := range o.Quantiles {
+		qs.asked = append(qs.asked, &query{flag: flagQuantiles, source: source, want: question.Quantity})
+	}
+	for _, source := range o.Tops {
+		qs.asked = append(qs.asked, &query{flag: "--top", source: source, want: question.List})
+	}
+	for _, q := range qs.asked {
+		q.name = o.Names[Question{q.kind(), q.source}]
+	}
+	if err := qs.setSubject(o); err != nil {
+		return nil, err
+	}
 	for _, source := range o.By {
 		qs.by = append(qs.by, &query{flag: "--by", source: source, want: question.Category})
 	}
@@ -103,17 +136,13 @@ func newQueries(traits adapters.Traits, o Options) (*queries, error) {
 		return nil, err
 	}
 	for _, q := range qs.all() {
-		q.needs = qs.needsOf(q.expr, o.PostsBudget != NoPosts)
+		q.needs = qs.base | qs.needsOfFields(qs.accountFields(q), o.PostsBudget != NoPosts)
 		if q.needs.any(needPosts) && o.PostsBudget == NoPosts {
 			return nil, badinput.Errorf("%s '%s' reads posts, but --posts-budget is 0", q.flag, q.source)
 		}
 	}
-	for _, part := range question.Conjuncts(o.Where) {
-		// A part that names another source's field does not compile here.
-		if expr, err := question.Compile(part, question.Condition, qs.site); err == nil && !expr.Uses(question.FieldPosts) {
-			qs.screens = append(qs.screens, &query{source: part, expr: expr})
-		}
-	}
+	qs.findScreens(o.Where)
+	qs.findShown(o.Rows)
 	return qs, nil
 }
 
@@ -121,7 +150,7 @@ func newQueries(traits adapters.Traits, o Options) (*queries, error) {
 func (qs *queries) siteFields() (names []string) {
 	for _, field := range qs.traits.Fields {
 		activity := field.Name == qs.traits.PostCount || field.Name == qs.traits.LastPost
-		if slices.Contains(qs.names(), field.Name) || activity && qs.needs().any(needPosts) || qs.needs().any(needClassifier) {
+		if slices.Contains(qs.accountFields(qs.withMargins()...), field.Name) || activity && qs.needs().any(needPosts) || qs.needs().any(needClassifier) {
 			names = append(names, field.Name)
 		}
 	}
@@ -179,15 +208,20 @@ func (qs *queries) all() []*query {
 	return slices.DeleteFunc(all, func(q *query) bool { return q == nil })
 }
 
+// averages lists the fractions and the means.
+func (qs *queries) averages() []*query {
+	return slices.DeleteFunc(slices.Clone(qs.asked), func(q *query) bool { return !q.isAverage() })
+}
+
 // grouping lists the queries that say which group an account is in.
 func (qs *queries) grouping() []*query { return append([]*query{qs.where}, qs.by...) }
 
-func (qs *queries) needs() needs { return needsOfAll(qs.all()...) }
+func (qs *queries) needs() needs { return qs.base | needsOfAll(qs.all()...) }
 
 // rowNeeds lists what each kind of row needs.
 func (qs *queries) rowNeeds() []needs {
 	where, grouping := needsOfAll(qs.where), needsOfAll(qs.grouping()...)
-	all := []needs{where, grouping}
+	all := []needs{qs.base | where, qs.base | grouping}
 	for _, q := range qs.asked {
 		all = append(all, q.needs|where, q.needs|grouping)
 	}
@@ -223,8 +257,8 @@ func needsOfAll(queries ...*query) (n needs) {
 	return n
 }
 
-func (qs *queries) needsOf(expr *question.Expr, postsAllowed bool) (n needs) {
-	for _, name := range expr.Names() {
+func (qs *queries) needsOfFields(names []string, postsAllowed bool) (n needs) {
+	for _, name := range names {
 		_, labelled := qs.labelTypes[name]
 		if labelled {
 			n |= needLabels
@@ -260,7 +294,7 @@ func (qs *queries) classifierNeeds(postsAllowed bool) needs {
 }
 
 func (qs *queries) compile(labels map[string]adapters.Type) error {
-	schema := qs.site.With(labels)
+	schema := qs.subject.With(labels)
 	if qs.classifier != nil {
 		schema = schema.With(qs.classifier.Types())
 		schema.Open = qs.classifier.Open()

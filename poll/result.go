@@ -10,7 +10,7 @@ import (
 )
 
 // Result is what a run found. It survives a round trip through JSON, apart from
-// Samples, their columns and Deposit.
+// Samples, their columns, Deposit, DataFrame and Sheet.
 type Result struct {
 	// Title is the study's own, if it has one.
 	Title  string `json:"title,omitempty"`
@@ -39,6 +39,8 @@ type Result struct {
 	Per   Per    `json:"per,omitempty"`
 	Where string `json:"where,omitempty"`
 	By    string `json:"by,omitempty"`
+	// Versus is the group that the others were asked to be compared with.
+	Versus string `json:"versus,omitempty"`
 	// Trend is set when the groups are periods. They then come in the order of time.
 	Trend bool `json:"trend,omitempty"`
 	// Estimates holds the fractions, means, quantiles and commonest values as asked,
@@ -62,6 +64,11 @@ type Result struct {
 	Verdict  Verdict   `json:"verdict"`
 	Warnings []Warning `json:"warnings"`
 
+	// DataFrame and Sheet are set by [Options.Rows] and [Options.SheetSize]. Sheet has
+	// nothing but samples and their columns.
+	DataFrame *DataFrame `json:"-"`
+	Sheet     *Result    `json:"-"`
+
 	Samples []Account `json:"samples,omitzero"`
 	// Columns names the fields that Samples may have, in the order to show them.
 	Columns []string `json:"-"`
@@ -80,6 +87,8 @@ type ArchivedSamples struct {
 	// that of those whose own profile was read, and may be the same.
 	Listed  string `json:"listed"`
 	Visited string `json:"visited"`
+	// Answered is the second stage with its answers, if there is one.
+	Answered string `json:"answered,omitempty"`
 }
 
 // Stopped says why a run ended.
@@ -164,13 +173,16 @@ type Replication struct {
 
 // Panel describes a second poll of an earlier study's accounts.
 type Panel struct {
-	// First is when the earlier study read them.
+	// Of is the earlier study's [ArchivedSamples.Listed], and First is when it read them.
+	Of    string `json:"of"`
 	First Period `json:"first"`
 	// Accounts were looked up again, and Gone of those could no longer be read.
 	Accounts int `json:"accounts"`
 	Gone     int `json:"gone"`
 	// Left is the share of the earlier population that can no longer be read.
 	Left Interval `json:"left"`
+	// Leavers are the first answers of those who have left.
+	Leavers []Row `json:"leavers,omitempty"`
 	// Changes are among the accounts that could be read both times.
 	Changes []Change `json:"changes"`
 }
@@ -181,6 +193,7 @@ type Change struct {
 	Expr  string  `json:"expr"`
 	Name  string  `json:"name,omitempty"`
 	Q     float64 `json:"q,omitempty"`
+	Per   Per     `json:"per,omitempty"`
 	Where string  `json:"where,omitempty"`
 	Group string  `json:"group,omitempty"`
 	Interval
@@ -212,6 +225,12 @@ type Row struct {
 	Whole *Bounds `json:"whole,omitempty"`
 	// EffectiveN is the number of independent draws that would be as precise.
 	EffectiveN Number `json:"effective_n,omitzero"`
+	// SE is the standard error of a share or a mean, by the replicate weights.
+	SE Number `json:"se,omitzero"`
+	// Weights names the column of [Result.DataFrame] that gives the row.
+	Weights string `json:"weights,omitempty"`
+	// Accounts counts those seen behind a commonest value, or behind posts or links.
+	Accounts int `json:"accounts,omitempty"`
 	// Thin marks a group with too few accounts to trust.
 	Thin bool `json:"thin,omitempty"`
 	// ModelLabelled marks a row that takes a classifier's answers as true, without labels.
@@ -276,6 +295,8 @@ type PostsRead struct {
 	CutShort int `json:"cut_short"`
 	// Closed counts the feeds that could not be read. Their posts are missing.
 	Closed int `json:"closed"`
+	// Imputed is the share of all posts that stand in for the unread ends of feeds.
+	Imputed Number `json:"imputed,omitzero"`
 }
 
 // Cost is what a result took, beside what theory says it may take.

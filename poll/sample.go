@@ -164,22 +164,10 @@ func (d *drawing) addSamples(r *Result, draws []draw) {
 }
 
 func (d *drawing) columns() (shown, blank []string) {
-	for _, field := range d.queries.traits.Fields {
-		if field.Name != question.FieldID && field.Name != question.FieldDegree {
-			shown = append(shown, field.Name)
-		}
+	if d.options.Sheet {
+		return d.queries.siteColumns(), d.queries.blankColumns()
 	}
-	if blank = d.queries.classifierFields(); !d.options.Sheet {
-		return append(shown, blank...), nil
-	}
-	if len(blank) > 0 {
-		return shown, blank
-	}
-	name := "label"
-	for d.queries.site.Has(name) {
-		name = "my_" + name
-	}
-	return shown, []string{name}
+	return append(d.queries.siteColumns(), d.queries.classifierFields()...), nil
 }
 
 func (d *drawing) shortOfSamples(got int, stopped Stopped) Warning {

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/crawler"
@@ -57,7 +56,7 @@ type enricher struct {
 
 func newEnricher(qs *queries, accounts *accounts, m *meter, o Options) *enricher {
 	limit := allowance{posts: max(0, cmp.Or(o.PostsBudget, math.MaxInt32)), calls: cmp.Or(o.ClassifyBudget, math.MaxInt32)}
-	e := &enricher{queries: qs, accounts: accounts, meter: m, feeds: accounts.crawl.Feeds(o.PostsSince, limit.posts), seed: o.Seed, limit: limit}
+	e := &enricher{queries: qs, accounts: accounts, meter: m, feeds: newFeeds(accounts.crawl, o, limit.posts), seed: o.Seed, limit: limit}
 	if o.PostsBudget == 0 {
 		e.shared = o.Budget
 	}
@@ -82,12 +81,14 @@ func (e *enricher) hasNoPosts(account question.Account) bool {
 // excludes them or they have no posts, and else says how much they matter.
 func (e *enricher) importances(first *weights.Sample, n needs) []float64 {
 	importance := make([]float64, len(first.Nodes))
-	withID := slices.ContainsFunc(e.queries.screens, func(q *query) bool { return q.expr.Uses(question.FieldID) })
+	withID := e.queries.screensNameID()
 	for i, v := range first.Nodes {
 		account := e.accounts.of(v, withID)
 		switch count := account.Fields.Get(e.queries.traits.PostCount); {
-		case slices.ContainsFunc(e.queries.screens, func(q *query) bool { return q.expr.Number(account) == 0 }):
+		case e.queries.rulesOut(account):
 		case e.hasNoPosts(account) && !n.any(needClassifier):
+		case e.queries.per == PerPost:
+			importance[i] = estimators.PostsImportance(e.queries.postCount(account))
 		case count.Type == adapters.Number && n.any(needPosts):
 			importance[i] = estimators.Importance(count.Number)
 		default:

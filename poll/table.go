@@ -21,6 +21,15 @@ type table struct {
 	early []*earlyAnswers
 	// sheet is set when the accounts begin with labelled rows.
 	sheet *sheetLayout
+	// stage is the prefix of its weights in a [DataFrame].
+	stage string
+	// troubles say why its weights are not what was asked for.
+	troubles []Warning
+
+	// ends is set for posts and links. It numbers each row's author, or its two accounts.
+	ends [][]int
+	// imputed marks the posts that stand in for unread ones.
+	imputed []bool
 }
 
 // sheetLayout describes a table that starts with the labelled accounts. With a
@@ -93,17 +102,62 @@ func (t *table) countAnswers(values []float64, asked func(i int) bool) *Answers 
 type series struct {
 	sample *weights.Sample
 	values []float64
+	// from is the table that they are of, and may be nil.
+	from *table
+	// accounts counts those behind posts or links, and imputed is the share of the
+	// weight that stands in for unread posts.
+	accounts int
+	imputed  float64
+}
+
+// accountsAmong counts the accounts behind the rows that pass. For links, that is
+// at the end which has fewer.
+func (t *table) accountsAmong(passes func(i int) bool) int {
+	_, own := t.own(make([]float64, t.size))
+	fewest := int(floats.Sum(indicator(len(own), passes)))
+	for _, owners := range t.ends {
+		distinct := map[int]bool{}
+		for i, owner := range owners {
+			if passes(i) {
+				distinct[owner] = true
+			}
+		}
+		fewest = min(fewest, len(distinct))
+	}
+	return fewest
+}
+
+// count is the series whose total is the number of rows that pass.
+func (t *table) count(passes func(i int) bool) series {
+	s := t.weigh(indicator(t.size, passes))
+	t.describe(&s, passes)
+	return s
+}
+
+// describe says what stands behind the posts or links that pass.
+func (t *table) describe(s *series, passes func(i int) bool) {
+	if t.ends != nil {
+		s.accounts = t.accountsAmong(passes)
+	}
+	if t.imputed != nil {
+		s.imputed = weights.Average(t.sample.Full, only(indicator(t.size, func(i int) bool { return t.imputed[i] }), passes))
+	}
 }
 
 // weigh turns a value for each account into a series.
 func (t *table) weigh(values []float64) series {
+	s := series{sample: t.sample, values: values, from: t}
+	if t.ends != nil {
+		s.sample, s.values = t.sample.Merge(t.ends[0], values)
+		t.describe(&s, func(i int) bool { return isAnswer(values[i]) })
+	}
 	if t.sheet == nil {
-		return series{t.sample, values}
+		return s
 	}
 	labels, own := t.labels(values)
 	sample := labels.Weigh(t.sample)
 	sample.Sized = sample.Sized && !t.sheet.partial
-	return series{sample, own}
+	return series{sample: sample, values: own}
 }
 
 // labels splits the values of a table with a sheet into the predictions and the rows' own.
@@ -135,6 +189,8 @@ func only(values []float64, passes func(i int) bool) []float64 {
 	return kept
 }
 
+func isAnswer(x float64) bool { return !math.IsNaN(x) }
+
 func indicator(size int, is func(i int) bool) []float64 {
 	values := make([]float64, size)
 	for i := range values {
@@ -161,8 +217,8 @@ func (s series) minus(other series) weights.Estimate {
 	if s.sample == other.sample {
 		return s.sample.Difference(s.values, other.values)
 	}
-	blank := slices.Repeat([]float64{math.NaN()}, len(s.values))
-	return s.sample.Beside(other.sample).Difference(slices.Concat(s.values, blank), slices.Concat(blank, other.values))
+	blank := func(like series) []float64 { return slices.Repeat([]float64{math.NaN()}, len(like.values)) }
+	return s.sample.Beside(other.sample).Difference(slices.Concat(s.values, blank(other)), slices.Concat(blank(s), other.values))
 }
 
 func interval(e weights.Estimate) Interval {

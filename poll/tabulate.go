@@ -1,6 +1,7 @@
 package poll
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ type tabulator struct {
 
 	rows        []Row
 	differences []Difference
+	trend       bool
 	warnings    warnings
 	deposit     []DepositTable
 }
@@ -28,27 +30,37 @@ func newTabulator(data *dataset, o Options) *tabulator {
 
 func (t *tabulator) tabulate() {
 	t.rows = t.headlines()
+	var distributions []Row
+	for _, q := range t.queries.asked {
+		if !q.isAverage() {
+			distributions = append(distributions, t.distribution(q)...)
+		}
+	}
+	t.rows = slices.Insert(t.rows, len(t.queries.averages()), distributions...)
 	if len(t.queries.by) > 0 {
 		t.tabulateGroups()
 	}
 }
 
-// headlines returns the rows outside the groups.
+// headlines returns the shares, means and sizes outside the groups.
 func (t *tabulator) headlines() (rows []Row) {
-	for _, q := range t.queries.asked {
+	for _, q := range t.queries.averages() {
 		rows = append(rows, t.answer(q))
 	}
 	a := t.data.analysis
 	degrees := a.WithDegrees()
 	rows = append(rows,
-		t.deposited(Row{Kind: KindSize, Interval: interval(a.Size)}, series{a.Sample, slices.Repeat([]float64{1}, len(a.Sample.Nodes))}),
-		t.deposited(Row{Kind: KindAvgDegree, Interval: interval(a.AvgDegree())}, series{degrees, a.Degrees(degrees)}))
+		t.deposited(Row{Kind: KindSize, Interval: interval(a.Size)}, series{sample: a.Sample, values: slices.Repeat([]float64{1}, len(a.Sample.Nodes))}),
+		t.deposited(Row{Kind: KindAvgDegree, Interval: interval(a.AvgDegree())}, series{sample: degrees, values: a.Degrees(degrees)}))
+	if per := t.queries.rowPer(); per != "" {
+		rows = append(rows, t.row(Row{Kind: KindSize, Per: per}, t.data.tableFor().count(func(int) bool { return true })))
+	}
 	if where := t.queries.where; where != nil {
 		from := t.data.tableFor(where)
 		inside := from.numbers(where)
-		row := t.row(Row{Kind: KindSize, Where: where.source}, from.weigh(indicator(from.size, func(i int) bool { return inside[i] == 1 })))
+		row := t.row(Row{Kind: KindSize, Per: t.queries.rowPer(), Where: where.source}, from.count(func(i int) bool { return inside[i] == 1 }))
 		if answers := from.countAnswers(inside, func(int) bool { return true }); answers.Missing > 0 {
-			answers.Denominator = "all " + t.queries.traits.Unit + "; those with no answer are not counted in"
+			answers.Denominator = "all " + t.queries.unit() + "; those with no answer are not counted in"
 			row.Answers = answers
 		}
 		rows = append(rows, row)
@@ -60,25 +72,15 @@ func (t *tabulator) headlines() (rows []Row) {
 func (t *tabulator) answer(q *query) Row {
 	from := t.data.tableFor(q, t.queries.where)
 	values, inside := from.numbers(q), from.numbers(t.queries.where)
-	isDegree := strings.TrimSpace(q.source) == question.FieldDegree && from.sheet == nil
-	if isDegree {
+	if strings.TrimSpace(q.source) == question.FieldDegree && from.sheet == nil {
 		values = t.data.analysis.Degrees(from.sample)
 	}
-	if values = only(values, func(i int) bool { return inside[i] == 1 }); !isDegree {
-		t.tune(from, values)
-	}
+	values = only(values, func(i int) bool { return inside[i] == 1 })
 	row := t.measure(q, from, values, func(i int) bool { return inside[i] != 0 }, "").Row
-	if from.sheet == nil && t.warnings.addFindings("For "+q.source+": ", t.data.analysis.Check(from.sample, values)) {
+	if from.sheet == nil && from.ends == nil && t.warnings.addFindings("For "+q.source+": ", t.data.analysis.Check(from.sample, values)) {
 		row.Verdict = Unreliable
 	}
 	return row
-}
-
-// tune lets the analysis sharpen the weights of a table that has all its nodes.
-func (t *tabulator) tune(from *table, values []float64) {
-	if from.sheet == nil && from.sample == t.data.analysis.Sample && from.size > 0 {
-		from.sample = t.data.analysis.Tuned(values)
-	}
 }
 
 // measured is a row with the series behind it.
@@ -90,20 +92,49 @@ type measured struct {
 // measure estimates from values that are NaN for all but the accounts that
 // count. asked marks those that would count if they had an answer.
 func (t *tabulator) measure(q *query, from *table, values []float64, asked func(i int) bool, group string) measured {
+	s, row := from.weigh(values), t.asking(q, from, values, asked, group)
+	if row.among = s.sample.Answered(s.values); len(s.values) > 0 {
+		row.SE = Number(s.sample.StandardError(s.values))
+	}
+	return measured{t.row(row, s), s}
+}
+
+// asking returns a query's row without its estimate.
+func (t *tabulator) asking(q *query, from *table, values []float64, asked func(i int) bool, group string) Row {
 	answers := from.countAnswers(values, asked)
 	answers.Denominator = t.denominator(group, answers.Missing > 0)
-	s := from.weigh(values)
-	row := Row{Kind: q.kind(), Expr: q.source, Where: t.options.Where, Group: group, Answers: answers, among: s.sample.Answered(s.values)}
-	return measured{t.row(row, s), s}
+	return Row{Kind: q.kind(), Expr: q.source, Name: q.name, Per: t.queries.rowPer(), Where: t.options.Where, Group: group, Answers: answers}
 }
 
 // row fills in a row's estimate.
 func (t *tabulator) row(row Row, s series) Row {
-	e := s.estimate(row.Kind)
+	return t.deposited(t.filled(row, s, s.estimate(row.Kind)), s)
+}
+
+// filled gives a row an estimate, and the doubts about its series.
+func (t *tabulator) filled(row Row, s series, e weights.Estimate) Row {
+	if row.Accounts = cmp.Or(row.Accounts, s.accounts); s.accounts > 0 && s.accounts < weights.FewestAccounts && !s.sample.Exact {
+		e.Doubt = weights.FewAccounts
+	}
 	if row.Interval, row.Thin, row.doubt = interval(e), e.Doubt != weights.NoDoubt, e.Doubt; row.Kind != KindSize {
 		row.EffectiveN = Number(e.EffectiveN)
 	}
-	return t.deposited(row, s)
+	if s.imputed > mostImputed || s.imputed > 0 && s.sample.Exact {
+		row.Verdict = Unreliable
+		t.warnings.warn("The keenest posters' feeds were cut short, and the posts that were read stand in for the others.",
+			"The rows that rest much on those are unreliable.", "Give a later --posts-since, or a larger --budget, which reads feeds further.")
+	}
+	if s.from == nil {
+		return row
+	}
+	for _, trouble := range s.from.troubles {
+		row.Verdict = Unreliable
+		t.warnings.warn(trouble.Found, trouble.Means, trouble.Do)
+	}
+	if t.options.Rows {
+		row.Weights = s.from.stage + question.FieldWeight
+	}
+	return row
 }
 
 // deposited adds what reproduces a row to the deposit, if one is asked for.
@@ -115,7 +146,10 @@ func (t *tabulator) deposited(row Row, s series) Row {
 }
 
 func (t *tabulator) denominator(group string, someMissing bool) string {
-	unit := t.queries.traits.Unit
+	unit := t.queries.unit()
+	if t.queries.per == PerPost {
+		unit += t.options.window()
+	}
 	who := unit
 	if t.queries.where != nil {
 		who += " where " + t.queries.where.source
@@ -136,11 +170,13 @@ func (t *tabulator) denominator(group string, someMissing bool) string {
 // or the means and sizes where no fraction is asked. Walkers that disagree go on.
 func (t *tabulator) withinMargin(times float64) bool {
 	margin := t.options.Margin
-	return !t.warnings.unreliable && !slices.ContainsFunc(t.rows, func(row Row) bool {
+	// The head of a list is counted exactly, however little of the list it is.
+	headOnly := t.data.analysis.HeadOnly && t.data.analysis.Sample.Exact
+	return !t.warnings.unreliable && !headOnly && !slices.ContainsFunc(t.rows, func(row Row) bool {
 		if row.Verdict == Unreliable && row.Group == "" {
 			return true
 		}
-		counts := row.Kind == KindFraction || len(t.options.Fractions) == 0 && row.Kind != KindAvgDegree
+		counts := row.Kind == KindFraction || len(t.options.Fractions) == 0 && (row.Kind == KindMean || row.Kind == KindSize)
 		target := Number(times * margin.Width)
 		if margin.Relative {
 			target *= max(row.Value, -row.Value)

@@ -54,14 +54,14 @@ type review struct {
 
 // setVerdicts sets the warnings, each row's verdict and the result's.
 func (r *review) setVerdicts(coverage []estimators.Coverage) {
-	covered := r.checkCoverage(coverage)
+	covered := r.checkCoverage(coverage).worse(r.checkPanel())
 	for i := range r.result.Estimates {
 		row := &r.result.Estimates[i]
-		if row.Group == "" && row.Answers != nil {
+		if r.isHeadline(i) && row.Answers != nil {
 			r.checkRow(row)
 		}
 		r.checkCutFeeds(row)
-		if low, high, ok := estimators.WholeSite(row.estimate(), row.among, coverage); ok && row.Kind == KindFraction && row.Value.Known() {
+		if low, high, ok := estimators.WholeSite(row.estimate(), row.among, coverage); ok && row.Kind == KindFraction && row.Per == "" && row.Value.Known() {
 			row.Whole = &Bounds{Number(low), Number(high)}
 		}
 	}
@@ -78,15 +78,35 @@ func (r *review) setVerdicts(coverage []estimators.Coverage) {
 			"Run again with larger budgets; the pages read so far are reused.")
 	}
 	r.result.Verdict, r.result.Warnings = OK, append([]Warning{}, r.warnings.list...)
+	settle := func(verdict *Verdict, thin bool) {
+		if *verdict = covered.worse(cmp.Or(*verdict, OK)); r.warnings.unreliable || thin {
+			*verdict = Unreliable
+		}
+	}
 	for i := range r.result.Estimates {
 		row := &r.result.Estimates[i]
-		if row.Verdict = covered.worse(cmp.Or(row.Verdict, OK)); r.warnings.unreliable || row.Thin {
-			row.Verdict = Unreliable
-		}
-		if row.Group == "" && row.Kind != KindAvgDegree && (row.Kind != KindSize || row.Where == "") {
+		settle(&row.Verdict, row.Thin)
+		if r.isHeadline(i) && row.Kind != KindAvgDegree && (row.Kind != KindSize || row.Where == "" && row.Per == "") {
 			r.result.Verdict = r.result.Verdict.worse(row.Verdict)
 		}
 	}
+	for i := range r.result.Differences {
+		settle(&r.result.Differences[i].Verdict, false)
+	}
+	if p := r.result.Panel; p != nil {
+		for i := range p.Changes {
+			settle(&p.Changes[i].Verdict, false)
+		}
+		for i := range p.Leavers {
+			settle(&p.Leavers[i].Verdict, p.Leavers[i].Thin)
+		}
+	}
+}
+
+// isHeadline reports whether a row is outside the groups. Of the commonest values, the first is.
+func (r *review) isHeadline(i int) bool {
+	rows := r.result.Estimates
+	return rows[i].Group == "" || rows[i].Kind == KindTop && (i == 0 || rows[i-1].Kind != KindTop || rows[i-1].Expr != rows[i].Expr)
 }
 
 // checkCoverage returns the best verdict that the population allows.
@@ -103,6 +123,14 @@ func (r *review) checkCoverage(coverage []estimators.Coverage) Verdict {
 	do := "Give a --start among the others, or a file of ids with --frame."
 	if unread := r.data.accounts.crawl.Graph().Tally().LongestUnread; unread.Entries > 0 && !unread.EndedEarly && r.result.Route != estimators.ByFrame {
 		do = fmt.Sprintf("To read the longest list too, give --max-list %d and a --budget that pays for its pages.", unread.Entries)
+	}
+	if r.options.hasAudience() {
+		if c.Share.Value.Known() {
+			found = fmt.Sprintf("The population holds about %.0f%% of the %d %s.", 100*c.Share.Value, c.Declared, c.Of)
+		}
+		if do = "The site does not show the others, or they are out of --scope."; r.data.analysis.HeadOnly {
+			do = "This site's lists can be read in order only: give a --budget that pays for all its pages."
+		}
 	}
 	r.warnings.warn(found, "The figures speak for those "+unit+" only; the others may differ.", do)
 	return Partial
@@ -122,7 +150,7 @@ func (r *review) checkCutFeeds(row *Row) {
 		return
 	}
 	q := r.data.queries.asked[at]
-	if !q.expr.Uses(question.FieldPosts) || row.Kind == KindFraction && r.feeds.Since.IsZero() {
+	if !q.expr.Uses(question.FieldPosts) || row.Kind == KindTop || row.Kind == KindFraction && r.feeds.Since.IsZero() {
 		return
 	}
 	halved := *r.data
@@ -132,7 +160,12 @@ func (r *review) checkCutFeeds(row *Row) {
 			halved.stage.accounts[i].Posts = account.Posts[:len(account.Posts)/2]
 		}
 	}
-	moved := newTabulator(&halved, Options{}).answer(q).Value - row.Value
+	var moved Number
+	if again := newTabulator(&halved, Options{}); q.isAverage() {
+		moved = again.answer(q).Value - row.Value
+	} else {
+		moved = again.distribution(q)[slices.Index(Levels, row.Q)].Value - row.Value
+	}
 	if max(moved, -moved) <= row.margin()/2 {
 		return
 	}
@@ -148,7 +181,7 @@ func (r *review) checkCutFeeds(row *Row) {
 }
 
 func (r *review) checkRow(row *Row) {
-	unit, what := r.result.Unit, cmp.Or(row.Expr, row.Where)
+	unit, what := r.data.queries.unit(), cmp.Or(row.Expr, row.Where)
 	switch {
 	case len(r.data.analysis.Sample.Nodes) == 0 && r.data.queries.labels == nil: // The analysis has said why.
 		row.Verdict = Unreliable
@@ -163,6 +196,9 @@ func (r *review) checkRow(row *Row) {
 	case row.doubt == weights.FewExceptions:
 		r.distrust(row, fmt.Sprintf("%s is the same for all or nearly all of the %d %s seen.", what, row.Answered, unit),
 			"A few that were not seen may decide the mean.", "Ask for the share that differs with --fraction, or run again with larger budgets.")
+	case row.doubt == weights.FewBeyond:
+		r.distrust(row, fmt.Sprintf("Too few %s were seen beyond the quantile %v of %s.", unit, row.Q, what),
+			"Its interval may miss; the other quantiles are not affected.", "Run again with larger budgets.")
 	case row.Thin && row.Kind != KindSize:
 		r.distrust(row, fmt.Sprintf("%s rests on too few %s: the %d seen are worth fewer than %d independent draws.", what, unit, row.Answered, weights.FewestAccounts),
 			"Its interval may miss.", "Run again with larger budgets or a wider --where.")
@@ -197,14 +233,14 @@ func (r *review) checkFrame() {
 func (r *review) checkExpressions() {
 	for _, q := range r.data.queries.all() {
 		if count, cause := q.expr.Failures(); count > 0 {
-			r.warnings.warn(fmt.Sprintf("%s '%s' failed on some %s: %v.", q.flag, q.source, r.result.Unit, cause),
+			r.warnings.warn(fmt.Sprintf("%s '%s' failed on some %s: %v.", q.flag, q.source, r.data.queries.unit(), cause),
 				"They count as having no answer.", "Guard against that case, as in len(posts) > 0 && posts[0].reply.")
 		}
 	}
 }
 
 func (r *review) checkSecondStages() {
-	if p := r.result.Posts; p != nil && !p.Since.IsZero() && float64(p.CutShort) >= notable*float64(p.Accounts) {
+	if p := r.result.Posts; p != nil && !p.Since.IsZero() && r.options.Per != PerPost && float64(p.CutShort) >= notable*float64(p.Accounts) {
 		r.warnings.warn(fmt.Sprintf("%d of %d feeds go on beyond the %d pages read from each.", p.CutShort, p.Accounts, r.feeds.Depth),
 			"The most active accounts are judged by part of the window only.", "Give a later --posts-since.")
 	}

@@ -14,7 +14,7 @@ const smallestGroup = 10
 func tinyGroups(r *poll.Result) map[string]bool {
 	seen := map[string]int{}
 	for _, row := range r.Estimates {
-		if row.Answers != nil {
+		if row.Answers != nil && row.Kind != poll.KindTop {
 			seen[row.Group] = max(seen[row.Group], row.Answered+row.Missing)
 		}
 	}
@@ -22,6 +22,10 @@ func tinyGroups(r *poll.Result) map[string]bool {
 	for _, row := range r.Estimates {
 		count, counted := seen[row.Group]
 		fewSeen := counted && count < smallestGroup || !counted && row.Thin
+		// One account's posts or links can make a large group, and a commonest value has no size.
+		if row.Accounts > 0 {
+			fewSeen = row.Accounts < smallestGroup
+		}
 		if row.Group != "" && (fewSeen || row.Kind == poll.KindSize && row.Value < smallestGroup) {
 			tiny[row.Group] = true
 		}

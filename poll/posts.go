@@ -1,0 +1,113 @@
+package poll
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/crawler"
+	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/internal/question"
+)
+
+// This file holds the questions about posts, of which each has its author's weights.
+
+// mostImputed is the share of a row's posts that may stand in for unread ones.
+const mostImputed = 0.1
+
+// newFeeds returns a reader of the posts in the options' window.
+func newFeeds(crawl *crawler.Crawl, o Options, budget int) *crawler.Feeds {
+	feeds := crawl.Feeds(o.PostsSince, budget)
+	if feeds.Until = o.PostsUntil; o.Per == PerPost {
+		feeds.Depth = estimators.FeedDepth(cmp.Or(o.PostsBudget, o.Budget, DefaultBudget))
+	}
+	return feeds
+}
+
+// postCount is the number of posts that an account's profile declares, or NaN.
+func (qs *queries) postCount(account question.Account) float64 {
+	if count := account.Fields.Get(qs.traits.PostCount); count.Type == adapters.Number {
+		return count.Number
+	}
+	return math.NaN()
+}
+
+// postRows are the posts of a second stage.
+type postRows struct {
+	posts []adapters.Post
+	// owners are positions among authors.
+	authors []question.Account
+	owners  []int
+	factors []float64
+	imputed []bool
+}
+
+func (p *postRows) add(owner int, post adapters.Post, factor float64, imputed bool) {
+	p.posts, p.owners, p.factors, p.imputed = append(p.posts, post), append(p.owners, owner), append(p.factors, factor), append(p.imputed, imputed)
+}
+
+// addUnread adds the twins that stand in for the unread end of a feed.
+func (p *postRows) addUnread(owner int, feed crawler.Feed, declared float64, feeds *crawler.Feeds) {
+	read := slices.Concat(feed.Later, feed.Posts)
+	if len(read) == 0 {
+		return
+	}
+	// A pinned post may stand first, but the last one read is where the feed was cut.
+	newest := slices.MaxFunc(read, func(a, b adapters.Post) int { return a.Date.Compare(b.Date) }).Date
+	factor, date := estimators.CutFeed{Newest: newest, Oldest: read[len(read)-1].Date, Read: len(read), Declared: declared}.Unread(feeds.Since)
+	for i, twin := range read {
+		if twin.Date = date(i); factor > 0 && (feeds.Until.IsZero() || twin.Date.Before(feeds.Until)) {
+			p.add(owner, twin, factor, true)
+		}
+	}
+}
+
+// postsOf returns the posts of a second stage's accounts.
+func (d *dataset) postsOf(authors *table) *table {
+	rows := &postRows{}
+	for owner := range authors.size {
+		author := authors.account(owner, true)
+		rows.authors = append(rows.authors, author)
+		for _, post := range author.Posts {
+			rows.add(owner, post, 1, false)
+		}
+		// An account that --where has ruled out has no posts here, even if an earlier check read them.
+		if feed := d.feeds.All()[author.ID]; feed.CutShort && owner >= len(d.stage.subsample.Free) {
+			rows.addUnread(owner, feed, d.queries.postCount(author), d.feeds)
+		}
+	}
+	names := d.queries.shown
+	ofAuthors := make([]adapters.Fields, authors.size)
+	for _, owner := range slices.Compact(slices.Clone(rows.owners)) {
+		ofAuthors[owner] = rows.authors[owner].As(question.Author, names)
+	}
+	return &table{
+		sample: authors.sample.Expand(rows.owners, rows.factors), size: len(rows.posts), ends: [][]int{rows.owners}, imputed: rows.imputed,
+		account: func(i int, _ bool) question.Account {
+			author := rows.authors[rows.owners[i]]
+			return question.Account{
+				ID: author.ID, Degree: question.UnknownDegree, Read: author.Read,
+				Fields: question.OfPost(rows.posts[i], names) + ofAuthors[rows.owners[i]],
+			}
+		},
+	}
+}
+
+// window words the dates between which posts count.
+func (o Options) window() (words string) {
+	spell := func(t time.Time) string {
+		if t.Equal(t.Truncate(24 * time.Hour)) {
+			return t.UTC().Format(time.DateOnly)
+		}
+		return t.Format(time.RFC3339)
+	}
+	if !o.PostsSince.IsZero() {
+		words = " from " + spell(o.PostsSince) + " on"
+	}
+	if !o.PostsUntil.IsZero() {
+		words += " before " + spell(o.PostsUntil)
+	}
+	return words
+}
