@@ -1,7 +1,8 @@
 """A classifier for crawlsample: does an account favour nuclear power?
 
 It reads one account per line and writes one answer per line, both as JSON.
-Replace judge() with a call to your own model.
+Replace judge() with a call to your own model. If that call fails, answer
+{"error": "the cause"}, and the account is asked about again in the next run.
 """
 
 import json
@@ -23,5 +24,5 @@ def judge(account):
 
 for line in sys.stdin.buffer:
     account = json.loads(line)
-    # Without the flush the answer would wait in a buffer, and so would the crawl.
+    # With the id, answers may come in any order. Without the flush they would wait in a buffer.
     print(json.dumps({"id": account["id"], **judge(account)}), flush=True)

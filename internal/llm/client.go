@@ -192,7 +192,7 @@ func (c *Client) classify(err error) failure {
 	_, unsent := errors.AsType[*url.Error](err)
 	switch {
 	case unsent && !c.reached:
-		return failure{err: fmt.Errorf("%s; is the server running, and is --llm right?", said), patience: failingFor}
+		return failure{err: fmt.Errorf("%s; check that the server is running at --llm", said), patience: failingFor}
 	case unsent, status == http.StatusRequestTimeout, status > http.StatusNotImplemented:
 		return failure{err: errors.New(said), patience: downFor}
 	case status == http.StatusTooManyRequests && !spent:
