@@ -81,6 +81,33 @@ func TestWhereSparesTheModel(t *testing.T) {
 	wantNear(t, "among Germans", estimate(t, demoSite(), o).Estimates[0].Interval, population().Where(speaks("de")).Share(favours))
 }
 
+func TestAModelAnswersForEachPost(t *testing.T) {
+	model := &llmtest.Server{Reply: func(_ http.ResponseWriter, call llmtest.Call) string {
+		var post adapters.Post
+		if json.Unmarshal([]byte(call.Data), &post) != nil || post.Text == "" || post.Reply {
+			t.Errorf("asked about %s", call.Data)
+		}
+		return llmtest.Answer(map[bool]string{true: "yes", false: "no"}[len(post.Text)%2 == 0])
+	}}
+	o := asking(t, model)
+	o.Per, o.Where, o.ClassifyBudget, o.Budget, o.PostsBudget = poll.PerPost, "!reply", 600, 1000, 1000
+	o.PostsSince = network().Now().AddDate(0, -1, 0)
+	r := estimate(t, demoSite(), o)
+	var even, all float64
+	for _, a := range population() {
+		for _, post := range network().Feed(a, 0, 200) {
+			if !post.Reply && !post.Date.Before(o.PostsSince) {
+				all, even = all+1, even+float64(1-len(post.Text)%2)
+			}
+		}
+	}
+	wantNear(t, "posts of even length", r.Estimates[0].Interval, even/all)
+	first, _ := model.Calls()
+	if again := estimate(t, demoSite(), o); first < 500 || first > 600 || again.Classifier.Calls != 0 || again.Estimates[0].Interval != r.Estimates[0].Interval || !r.Estimates[0].ModelLabelled {
+		t.Errorf("%d calls for %+v, then %+v", first, r.Estimates[0], again.Classifier)
+	}
+}
+
 // rewritten is a site on which one account has other posts.
 type rewritten struct {
 	*cachedSite

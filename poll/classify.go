@@ -36,7 +36,7 @@ func (o Options) withAskedFractions() Options {
 }
 
 func (o Options) namedFields() (names []string) {
-	for _, source := range slices.Concat(o.Fractions, o.Means, o.By, []string{o.Where, o.Stratify}) {
+	for _, source := range slices.Concat(o.Fractions, o.Means, o.Quantiles, o.Tops, o.By, []string{o.Where, o.Stratify}) {
 		names = append(names, question.NamesIn(source)...)
 	}
 	return names
@@ -47,9 +47,16 @@ func (qs *queries) openClassifier(o Options) (err error) {
 		return nil
 	}
 	about := "one of the " + qs.traits.Unit + " of a site, with its posts if it has any"
-	wanted := slices.DeleteFunc(o.namedFields(), qs.site.Has)
+	switch qs.per {
+	case PerLink:
+		return badinput.Errorf("--ask and --classifier judge accounts or posts, and are not for --per link")
+	case PerPost:
+		about = "one post of a site"
+	default:
+	}
+	wanted := slices.DeleteFunc(o.namedFields(), qs.isSites)
 	for _, ask := range o.Ask {
-		if qs.site.Has(ask.Name) || ask.Name == question.FieldWeight || ask.Name == question.FieldPosts {
+		if qs.isSites(ask.Name) || ask.Name == question.FieldWeight || ask.Name == question.FieldPosts {
 			return badinput.Errorf("--ask %q: that name is taken by a field of the site; choose another", ask.Name)
 		}
 		qs.asks = append(qs.asks, question.Ask{Name: ask.Name, Question: llm.Question{Text: ask.Question, Choices: ask.Choices, About: about}})
@@ -62,6 +69,9 @@ func (qs *queries) openClassifier(o Options) (err error) {
 	})
 	return err
 }
+
+// isSites reports whether a name is taken by the site, so that no classifier can give it.
+func (qs *queries) isSites(name string) bool { return qs.site.Has(name) || qs.subject.Has(name) }
 
 // announceCalls says, before the crawl, how often the model may be called.
 func (s *study) announceCalls(sampling bool) {
@@ -107,10 +117,10 @@ func (qs *queries) checkAnswers() error {
 	for _, name := range qs.names() {
 		_, answered := given[name]
 		_, labelled := qs.labelTypes[name]
-		if !qs.site.Has(name) && !answered && !labelled {
-			return badinput.Errorf("there is no field %q: the classifier gives %s, and the site has %s", name, list, strings.Join(qs.site.Names(), ", "))
+		if answered = answered && !qs.isSites(name); !qs.subject.Has(name) && !answered && !labelled {
+			return badinput.Errorf("there is no field %q: the classifier gives %s, and the site has %s", name, list, strings.Join(qs.subject.Names(), ", "))
 		}
-		useful = useful || answered && !qs.site.Has(name)
+		useful = useful || answered
 	}
 	if qs.labels != nil && !useful {
 		return badinput.Errorf("the classifier gives %s, but the labels are in the column %s: give the column the name of the field that it corrects, and use that name",
@@ -124,7 +134,7 @@ func (qs *queries) checkAnswers() error {
 
 func (qs *queries) checkSpellings() error {
 	for _, q := range qs.all() {
-		if err := qs.classifier.CheckSpellings(q.expr, qs.site); err != nil {
+		if err := qs.classifier.CheckSpellings(q.expr, qs.subject); err != nil {
 			return badinput.Errorf("%s '%s': %w", q.flag, q.source, err)
 		}
 	}
@@ -182,7 +192,7 @@ func (e *enricher) answers(ctx context.Context, subjects []question.Subject, don
 			return all, err
 		}
 		for _, fields := range round {
-			all = append(all, filterFields(fields, func(name string) bool { return !e.queries.site.Has(name) }))
+			all = append(all, filterFields(fields, func(name string) bool { return !e.queries.isSites(name) }))
 		}
 		if err = e.queries.checkAnswers(); err != nil || cause != nil {
 			return all, err

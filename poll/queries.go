@@ -150,7 +150,7 @@ func newQueries(traits adapters.Traits, o Options) (*queries, error) {
 func (qs *queries) siteFields() (names []string) {
 	for _, field := range qs.traits.Fields {
 		activity := field.Name == qs.traits.PostCount || field.Name == qs.traits.LastPost
-		if slices.Contains(qs.accountFields(qs.withMargins()...), field.Name) || activity && qs.needs().any(needPosts) || qs.needs().any(needClassifier) {
+		if slices.Contains(qs.accountFields(qs.withMargins()...), field.Name) || activity && qs.needs().any(needPosts) || qs.per == PerAccount && qs.needs().any(needClassifier) {
 			names = append(names, field.Name)
 		}
 	}
@@ -234,7 +234,7 @@ func (qs *queries) classifierFields() []string {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(qs.classifier.Types())), func(name string) bool {
-		return qs.site.Has(name) || name == question.FieldWeight
+		return qs.isSites(name) || name == question.FieldWeight
 	})
 }
 
@@ -287,7 +287,7 @@ func (qs *queries) classifierNeeds(postsAllowed bool) needs {
 	if qs.traits.Posts && postsAllowed {
 		n |= needPosts
 	}
-	if slices.ContainsFunc(qs.traits.Fields, func(f adapters.FieldSpec) bool { return f.ProfileOnly && f.Type == adapters.Text }) {
+	if qs.per == PerAccount && slices.ContainsFunc(qs.traits.Fields, func(f adapters.FieldSpec) bool { return f.ProfileOnly && f.Type == adapters.Text }) {
 		n |= needProfile
 	}
 	return n

@@ -19,6 +19,7 @@ import (
 const (
 	streamSubsample = 1<<63 + iota
 	streamShuffle
+	streamPosts
 )
 
 // secondStage is the subsample whose posts were read, or that was classified.
@@ -124,8 +125,15 @@ func (e *enricher) complete(ctx context.Context, data *dataset, may allowance) (
 			return err
 		}
 	}
+	byPost := e.queries.per == PerPost && ofSubsample.any(needClassifier)
+	if byPost {
+		ofSubsample &^= needClassifier
+	}
 	if ofSubsample != 0 {
 		data.stage, err = e.readSubsample(ctx, data.firstStage(ofSubsample), ofSubsample, may)
+	}
+	if byPost && err == nil {
+		return e.classifyPosts(ctx, data, may.calls)
 	}
 	return err
 }
@@ -195,8 +203,10 @@ func (e *enricher) enrich(ctx context.Context, nodes []known.Node, accounts []qu
 
 // uniformFor is a node's uniform number. It follows from the id, so that a longer
 // crawl prefers the accounts whose posts a shorter one has paid for.
-func (e *enricher) uniformFor(v known.Node) float64 {
-	sum := sha256.Sum256(binary.BigEndian.AppendUint64([]byte(e.graph().ID(v)), e.seed))
+func (e *enricher) uniformFor(v known.Node) float64 { return e.uniformOf(e.graph().ID(v)) }
+
+func (e *enricher) uniformOf(name string) float64 {
+	sum := sha256.Sum256(binary.BigEndian.AppendUint64([]byte(name), e.seed))
 	return float64(binary.BigEndian.Uint64(sum[:])>>11+1) / (1 << 53)
 }
 

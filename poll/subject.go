@@ -88,10 +88,10 @@ func (qs *queries) screensNameID() bool {
 }
 
 // findShown lists the names that a post or a link must carry: those in the questions,
-// and for a data frame also those that identify it.
+// and for a data frame or a classifier also those that identify it.
 func (qs *queries) findShown(dataFrame bool) {
 	qs.shown = qs.names()
-	if dataFrame && qs.per == PerPost {
+	if qs.per == PerPost && (dataFrame || qs.needs().any(needClassifier)) {
 		for _, field := range question.PostFields {
 			qs.shown = append(qs.shown, field.Name)
 		}

@@ -111,11 +111,11 @@ func breakdowns(r *poll.Result) (all blocks) {
 	return all
 }
 
-// differences are shown where all are from one group, as with --versus or with two
-// groups. Those of every pair are too many, unless every is set.
+// differences are shown with --versus, or where there is only one pair of groups.
+// Those of every pair are too many, unless every is set.
 func differences(r *poll.Result, every bool) (all blocks) {
 	for _, d := range r.Differences {
-		if !every && d.Versus != r.Differences[0].Versus {
+		if first := r.Differences[0]; !every && r.Versus == "" && (d.Group != first.Group || d.Versus != first.Versus) {
 			return nil
 		}
 		l := differenceLine(d.Group+" minus "+d.Versus, d.Kind, d.Interval, d.Verdict)
@@ -130,7 +130,7 @@ func differences(r *poll.Result, every bool) (all blocks) {
 // changes are a panel's, with a block for each question.
 func changes(r *poll.Result) (all blocks) {
 	for _, c := range cmp.Or(r.Panel, &poll.Panel{}).Changes {
-		row := poll.Row{Kind: c.Kind, Expr: c.Expr, Q: c.Q, Where: c.Where, Group: c.Group}
+		row := poll.Row{Kind: c.Kind, Expr: c.Expr, Q: c.Q, Per: c.Per, Where: c.Where, Group: c.Group}
 		s := scaleOf(c.Kind, c.Interval)
 		l := differenceLine(cmp.Or(c.Group, "all")+": "+s.number(c.First)+" → "+s.number(c.Second), c.Kind, c.Interval, c.Verdict)
 		if pooled(r, row).ModelLabelled {

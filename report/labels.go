@@ -94,21 +94,24 @@ func nameOf(r *poll.Result, kind poll.Kind, expr string) string {
 		}
 	}
 	question, answer := askedOf(r, expr)
-	return strings.TrimSpace(question + " " + answer)
+	if question != "" && answer != "" {
+		return question + " — " + answer
+	}
+	return question
 }
 
 // askedOf finds the question whose field an expression is, or compares with one answer.
 func askedOf(r *poll.Result, expr string) (question, answer string) {
 	field, quoted, compares := strings.Cut(expr, "==")
 	if text, err := strconv.Unquote(strings.TrimSpace(quoted)); err == nil {
-		answer = "“" + text + "”"
+		answer = text
 	} else if compares {
 		return "", ""
 	}
 	for _, p := range cmp.Or(r.Classifier, &poll.Classified{}).Prompts {
 		if p.Name == strings.TrimSpace(field) {
 			if len(p.Choices) == 0 {
-				answer = "“yes”"
+				answer = "yes"
 			}
 			return p.Question, answer
 		}
@@ -131,7 +134,7 @@ func denominator(r *poll.Result, row poll.Row) string {
 // inWords words a condition, if it is a model's answer.
 func inWords(r *poll.Result, condition string) string {
 	if question, answer := askedOf(r, condition); answer != "" {
-		return "“" + question + "” is answered " + answer
+		return "“" + question + "” is answered “" + answer + "”"
 	}
 	return condition
 }

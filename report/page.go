@@ -134,6 +134,11 @@ func showFigure(f Figure) (shown pageFigure, err error) {
 		return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(file.Bytes())) //nolint:gosec // base64 is inert
 	}
 	shown = pageFigure{Figure: f, Ranges: rangesOf(f.block), SVGFile: link("image/svg+xml", f.SVG), CSVFile: link("text/csv;charset=utf-8", f.CSV)}
+	if f.Sort != sortAnswers { // The figure says it once for all its rows.
+		for i, row := range shown.Ranges.Rows {
+			shown.Ranges.Rows[i].Caveat = strings.TrimPrefix(strings.TrimPrefix(row.Caveat, modelLabelled), ", ")
+		}
+	}
 	if f.plot != nil && err == nil {
 		shown.Plot, err = f.plot.Drawing(f.Title)
 	}

@@ -118,6 +118,9 @@ func stageNotes(r *poll.Result) (notes []string) {
 	if p := r.Posts; p != nil {
 		notes = append(notes, sprintf("Posts were read for %d %s (%s); %d feeds were cut short and %d closed.",
 			p.Accounts, unit(r), window(p), p.CutShort, p.Closed))
+		if p.Imputed > 0 {
+			notes = append(notes, "The unread ends of feeds hold about "+percent(p.Imputed)+" of all posts; those that were read stand in for them.")
+		}
 	}
 	if c := r.Classifier; c != nil {
 		notes = append(notes, sprintf("%s gave %s for %d %s.",
@@ -156,8 +159,14 @@ func panelNote(r *poll.Result) string {
 	if p == nil {
 		return ""
 	}
-	return sprintf("%d %s of an earlier poll were read again. %d had gone, who stand for %s of its population. Changes are among those that stayed.",
+	note := sprintf("%d %s of an earlier poll were read again. %d had gone, who stand for %s of its population. Changes are among those that stayed.",
 		p.Accounts, unit(r), p.Gone, withInterval(poll.KindFraction, p.Left))
+	for _, row := range p.Leavers {
+		if l := lineOf(r, row); row.Value.Known() && !l.Doubtful {
+			note += " Among those that left, “" + l.Label + "” was " + withInterval(row.Kind, row.Interval) + "."
+		}
+	}
+	return note
 }
 
 // advice says what half the margin would take, without a flag.

@@ -10,7 +10,7 @@ import (
 // Subject is what a classifier is asked about: an account, or one of its posts.
 type Subject struct {
 	Account
-	// Post is nil where the account is meant.
+	// Post is nil where the account is meant. Otherwise only the account's ID counts.
 	Post *adapters.Post
 }
 
@@ -25,11 +25,10 @@ func (s Subject) key() string {
 
 // object is the subject as JSON, without an id.
 func (s Subject) object() map[string]any {
+	if s.Post != nil {
+		return map[string]any{"text": s.Post.Text, "date": s.Post.Date, "lang": s.Post.Lang, "reply": s.Post.Reply}
+	}
 	account := s.Object()
 	delete(account, FieldID)
-	if s.Post == nil {
-		return account
-	}
-	delete(account, FieldPosts)
-	return map[string]any{"text": s.Post.Text, "date": s.Post.Date, "lang": s.Post.Lang, "reply": s.Post.Reply, "author": account}
+	return account
 }

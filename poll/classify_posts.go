@@ -1,0 +1,90 @@
+package poll
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
+	"github.com/crawlsample/crawlsample/internal/question"
+)
+
+// classifyPosts spends so many calls on the posts that were read, and makes those the
+// dataset's posts. A page of a feed holds dozens, so they are subsampled as accounts are.
+func (e *enricher) classifyPosts(ctx context.Context, d *dataset, calls int) error {
+	all := d.tableFor()
+	if all.size == 0 {
+		return nil
+	}
+	screens := e.queries.postScreens()
+	importance := indicator(all.size, func(i int) bool {
+		return !slices.ContainsFunc(screens, func(screen *question.Expr) bool { return screen.Number(all.account(i, true)) == 0 })
+	})
+	subsample := weights.NewSubsample(all.sample, importance, func(row known.Node) float64 {
+		post := all.account(int(row), true)
+		return e.uniformOf(fmt.Sprint(post.ID, post.Fields.Get("date").Time.Unix(), post.Fields.Get("text").Text))
+	})
+	var subjects []question.Subject
+	for _, i := range subsample.Order[:min(calls, len(subsample.Order))] {
+		subjects = append(subjects, e.postAsRead(all.account(i, true), all.imputed[i]))
+	}
+	answers, err := e.answers(ctx, subjects, 0, len(subjects))
+	if err != nil {
+		return err
+	}
+	judged := listTable(&weights.Sample{}, nil)
+	if len(answers) > 0 || len(subsample.Order) == 0 {
+		judged = all.subset(subsample.Weights(len(answers), estimators.Stream(e.seed, streamPosts)), answers)
+	}
+	d.tables[tableKey{per: PerPost, stage: d.stage}] = judged
+	return nil
+}
+
+// subset keeps the posts of a subsample, and adds fields to the last of them.
+func (t *table) subset(sample *weights.Sample, more []adapters.Fields) *table {
+	rows, first := sample.Nodes, len(sample.Nodes)-len(more)
+	part := *t
+	part.sample, part.size, part.ends, part.imputed = sample, len(rows), [][]int{nil}, nil
+	for _, row := range rows {
+		part.ends[0], part.imputed = append(part.ends[0], t.ends[0][row]), append(part.imputed, t.imputed[row])
+	}
+	part.account = func(i int, withID bool) question.Account {
+		post := t.account(int(rows[i]), withID)
+		if i >= first {
+			post.Fields += more[i-first]
+		}
+		return post
+	}
+	return &part
+}
+
+// postScreens are the parts of --where that need no classifier.
+func (qs *queries) postScreens() (screens []*question.Expr) {
+	if qs.where == nil {
+		return nil
+	}
+	for _, part := range question.Conjuncts(qs.where.source) {
+		if expr, err := question.Compile(part, question.Condition, qs.subject); err == nil {
+			screens = append(screens, expr)
+		}
+	}
+	return screens
+}
+
+// postAsRead gives a post that stands in for unread ones its own date again, so that
+// it is not paid for twice.
+func (e *enricher) postAsRead(row question.Account, imputed bool) question.Subject {
+	get := row.Fields.Get
+	post := adapters.Post{Text: get("text").Text, Date: get("date").Time, Lang: get("lang").Text, Reply: get("reply").Bool}
+	if feed := e.feeds.All()[row.ID]; imputed {
+		read := slices.Concat(feed.Posts, feed.Later)
+		if at := slices.IndexFunc(read, func(p adapters.Post) bool { return p.Text == post.Text }); at >= 0 {
+			post.Date = read[at].Date.Truncate(time.Millisecond).UTC()
+		}
+	}
+	return question.Subject{Account: question.Account{ID: row.ID}, Post: &post}
+}
