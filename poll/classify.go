@@ -79,7 +79,7 @@ func (s *study) announceCalls(sampling bool) {
 	if len(qs.asks) == 0 {
 		return
 	}
-	most := cmp.Or(o.ClassifyBudget, o.Budget)
+	model, most := qs.model+" at "+o.Model.URL, cmp.Or(o.ClassifyBudget, o.Budget)
 	switch {
 	case o.ClassifyBudget > 0:
 	case sampling && needsOfAll(qs.where, qs.stratify).any(needClassifier):
@@ -91,13 +91,13 @@ func (s *study) announceCalls(sampling bool) {
 	case sampling:
 		most = o.N
 	case most == 0:
-		o.Note(fmt.Sprintf("%s will be called until --margin is reached; --classify-budget sets a limit.", qs.model))
+		o.Note(fmt.Sprintf("The model %s will be called until --margin is reached; --classify-budget sets a limit.", model))
 		return
 	case qs.labels != nil:
 		most += len(qs.labels.Rows)
 	}
 	s.enricher.limit.calls = most
-	o.Note(fmt.Sprintf("%s will get at most %d calls, less those whose answers are kept; --classify-budget sets that limit.", qs.model, most*len(qs.asks)))
+	o.Note(fmt.Sprintf("The model %s will get at most %d calls, less those whose answers are kept; --classify-budget sets that limit.", model, most*len(qs.asks)))
 }
 
 // choices lists the answers that the model may give for a field.

@@ -49,7 +49,9 @@ type Options struct {
 type Client struct {
 	options Options
 	http    *http.Client
-	api     *openai.Client
+	// chat stands in for the library's client. As a field, that would keep all its other
+	// methods in the program.
+	chat func(context.Context, openai.ChatCompletionRequest) (openai.ChatCompletionResponse, error)
 
 	mu sync.Mutex
 	// resume is the time before which no call may start.
@@ -73,7 +75,7 @@ func New(o Options) (*Client, error) {
 	}}
 	config := openai.DefaultConfig(o.Key)
 	config.BaseURL, config.HTTPClient = strings.TrimSuffix(strings.TrimRight(o.URL, "/"), "/chat/completions"), sender{c}
-	c.api = openai.NewClientWithConfig(config)
+	c.chat = openai.NewClientWithConfig(config).CreateChatCompletion
 	return c, nil
 }
 
@@ -118,7 +120,7 @@ func (c *Client) complete(ctx context.Context, request openai.ChatCompletionRequ
 			return none, err
 		}
 		call, cancel := context.WithTimeout(ctx, c.options.Patience)
-		response, err := c.api.CreateChatCompletion(call, request)
+		response, err := c.chat(call, request)
 		late := call.Err() != nil
 		cancel()
 		switch {

@@ -17,7 +17,7 @@ const WidestCell = 52
 // Lines lays out rows, with the listed columns, counted from 0, set to the right.
 // Cells lose their control codes, and a long one goes on in the next line.
 func Lines(rows [][]string, right ...int) []string {
-	w := table.NewWriter()
+	var w table.Table // Through table.Writer, the program would hold its other formats too.
 	w.SetStyle(table.Style{Box: table.BoxStyle{PaddingLeft: "  "}})
 	w.SuppressTrailingSpaces()
 	var columns []table.ColumnConfig
