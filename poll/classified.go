@@ -167,7 +167,7 @@ func (r *review) checkClassifier() {
 	}
 	if c.Failed > 0 {
 		r.warnings.warn(fmt.Sprintf("For %d of %d, the classifier gave an error in place of an answer.", c.Failed, c.Accounts),
-			"They count as missing, and may differ from the others.", "Run the same command again, which asks about those alone.")
+			"They count as missing, and may differ from the others.", "Run the same command again, which asks about those alone. If they exceed a model's context, lower --llm-input.")
 		// The cause may quote an account or a key, so it stays out of the result.
 		r.options.Note("The classifier's first failure: " + qs.classifier.Tally().Failure.Error())
 	}

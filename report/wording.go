@@ -159,14 +159,14 @@ func panelNote(r *poll.Result) string {
 	if p == nil {
 		return ""
 	}
-	note := sprintf("%d %s of an earlier poll were read again. %d had gone, who stand for %s of its population. Changes are among those that stayed.",
-		p.Accounts, unit(r), p.Gone, withInterval(poll.KindFraction, p.Left))
+	notes := []string{sprintf("%d %s of an earlier poll were read again. %d had gone, who stand for %s of its population. Changes are among those that stayed.",
+		p.Accounts, unit(r), p.Gone, withInterval(poll.KindFraction, p.Left))}
 	for _, row := range p.Leavers {
 		if l := lineOf(r, row); row.Value.Known() && !l.Doubtful {
-			note += " Among those that left, “" + l.Label + "” was " + withInterval(row.Kind, row.Interval) + "."
+			notes = append(notes, "Among those that left, “"+l.Label+"” was "+withInterval(row.Kind, row.Interval)+".")
 		}
 	}
-	return note
+	return strings.Join(notes, " ")
 }
 
 // advice says what half the margin would take, without a flag.

@@ -91,7 +91,7 @@ var notInXML = strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd")
 // paragraph wraps text to a width, and returns the height below it.
 func (c *canvas) paragraph(at point, width float64, attributes, text string) float64 {
 	line := ""
-	for _, word := range strings.Fields(runewidth.Truncate(text, 400, "…")) {
+	for word := range strings.FieldsSeq(runewidth.Truncate(text, 400, "…")) {
 		if line != "" && textWidth(line+word) > width {
 			c.text(point{at.x, at.y + lineHeight/2}, attributes, line)
 			line, at.y = "", at.y+lineHeight
