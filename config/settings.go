@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"reflect"
@@ -33,11 +34,26 @@ type Settings struct {
 	RetryWalls   bool     `mapstructure:"retry-walls"`
 	NATS         string   `mapstructure:"nats"`
 
+	Study string `mapstructure:"study"`
+	Title string `mapstructure:"title"`
+	// Questions are those that a study file has given names.
+	Questions []Question `mapstructure:"-"`
+
+	FollowersOf string `mapstructure:"followers-of"`
+	FollowingOf string `mapstructure:"following-of"`
+	Panel       string `mapstructure:"panel"`
+
 	Fractions       []string      `mapstructure:"fraction"`
 	Means           []string      `mapstructure:"mean"`
+	Quantiles       []string      `mapstructure:"quantiles"`
+	Tops            []string      `mapstructure:"top"`
+	Per             string        `mapstructure:"per"`
 	Where           []string      `mapstructure:"where"`
 	By              []string      `mapstructure:"by"`
+	Versus          string        `mapstructure:"versus"`
+	Rake            string        `mapstructure:"rake"`
 	PostsSince      string        `mapstructure:"posts-since"`
+	PostsUntil      string        `mapstructure:"posts-until"`
 	Classifier      string        `mapstructure:"classifier"`
 	ClassifyBudget  int           `mapstructure:"classify-budget"`
 	ClassifyTimeout time.Duration `mapstructure:"classify-timeout"`
@@ -70,10 +86,13 @@ type Settings struct {
 	MaxList    int    `mapstructure:"max-list"`
 	Seed       uint64 `mapstructure:"seed"`
 
-	Output  string `mapstructure:"output"`
-	Deposit string `mapstructure:"deposit"`
-	JSON    bool   `mapstructure:"json"`
-	Verbose bool   `mapstructure:"verbose"`
+	Output    string `mapstructure:"output"`
+	Deposit   string `mapstructure:"deposit"`
+	Rows      string `mapstructure:"rows"`
+	Sheet     string `mapstructure:"sheet"`
+	SheetSize int    `mapstructure:"sheet-size"`
+	JSON      bool   `mapstructure:"json"`
+	Verbose   bool   `mapstructure:"verbose"`
 }
 
 // LoadSettings takes each setting that a command has a flag for from that flag,
@@ -106,11 +125,20 @@ func bind(v *viper.Viper, flag *pflag.Flag) error {
 	if flag.Changed {
 		return v.BindPFlag(flag.Name, flag)
 	}
-	variable := "CRAWLSAMPLE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+	variable := variableOf(flag)
 	if text := os.Getenv(variable); text != "" && flag.Value.Set(text) != nil {
 		return badinput.Errorf("%s=%s is not a valid %s; it stands for --%s", variable, text, flag.Value.Type(), flag.Name)
 	}
 	return v.BindEnv(flag.Name, variable)
+}
+
+func variableOf(flag *pflag.Flag) string {
+	return "CRAWLSAMPLE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+}
+
+// ValueOf returns what a flag of text was given, or else its variable.
+func ValueOf(flag *pflag.Flag) string {
+	return cmp.Or(flag.Value.String(), os.Getenv(variableOf(flag)))
 }
 
 func decodeDuration(_, to reflect.Type, value any) (any, error) {
@@ -126,7 +154,7 @@ func (s Settings) checkRanges(given func(name string) bool) error {
 		name  string
 		value int
 	}{
-		{"samples", s.Samples}, {"budget", s.Budget}, {"classify-budget", s.ClassifyBudget},
+		{"samples", s.Samples}, {"sheet-size", s.SheetSize}, {"budget", s.Budget}, {"classify-budget", s.ClassifyBudget},
 		{"mixing-time", s.MixingTime}, {"max-degree", s.MaxDegree}, {"max-list", s.MaxList},
 		{"parallel", s.Parallel}, {"llm-input", s.LLMInput},
 	} {
@@ -154,18 +182,23 @@ func (s Settings) Condition() string {
 }
 
 // Since reads PostsSince: a date, taken in UTC, or a date with a time and a zone.
-func (s Settings) Since() (time.Time, error) {
-	if s.PostsSince == "" {
+func (s Settings) Since() (time.Time, error) { return parseMoment("posts-since", s.PostsSince) }
+
+// Until reads PostsUntil in the same way.
+func (s Settings) Until() (time.Time, error) { return parseMoment("posts-until", s.PostsUntil) }
+
+func parseMoment(flag, text string) (time.Time, error) {
+	if text == "" {
 		return time.Time{}, nil
 	}
 	layout := time.RFC3339
-	if len(s.PostsSince) == len(time.DateOnly) {
+	if len(text) == len(time.DateOnly) {
 		layout = time.DateOnly
 	}
-	since, err := time.Parse(layout, s.PostsSince)
+	moment, err := time.Parse(layout, text)
 	if err != nil {
 		return time.Time{}, badinput.Errorf(
-			"--posts-since %q: give a date as 2026-12-31, or a time as 2026-12-31T18:00:00Z", s.PostsSince)
+			"--%s %q: give a date as 2026-12-31, or a time as 2026-12-31T18:00:00Z", flag, text)
 	}
-	return since, nil
+	return moment, nil
 }

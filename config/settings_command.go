@@ -13,6 +13,7 @@ import (
 // for the classifier, whose command line may hold a key.
 func (s Settings) Command(arguments ...string) string {
 	s.BaseURL = withoutSecrets(s.BaseURL)
+	s.FollowersOf, s.FollowingOf = withoutLogin(s.FollowersOf), withoutLogin(s.FollowingOf)
 	s.Starts = append([]string(nil), s.Starts...)
 	for i, start := range s.Starts {
 		s.Starts[i] = withoutLogin(start)
@@ -20,6 +21,8 @@ func (s Settings) Command(arguments ...string) string {
 	// These have no bearing on the result.
 	s.NATS, s.Contact, s.Offline, s.RetryWalls, s.JSON = "", "", false, false, false
 	s.LLM, s.Parallel, s.Verbose = withoutSecrets(s.LLM), 0, false
+	// The study's keys are among the flags.
+	s.Study, s.Questions = "", nil
 
 	words := []string{"crawlsample"}
 	for _, argument := range arguments {

@@ -18,7 +18,7 @@ func Audience(owner, list string, pages int) Method {
 	begin := func(g *known.Graph, plan Plan) (Run, error) {
 		r := &audienceRun{windowRun: newWindowRun(g, plan), pages: pages}
 		var err error
-		if r.source.List, err = findList(&g.Traits, list); err != nil {
+		if r.source.List, err = FindList(&g.Traits, list); err != nil {
 			return nil, err
 		}
 		r.due = []Task{func(yield Yield) error { return r.open(&pageReader{graph: g, yield: yield}, owner) }}
@@ -27,8 +27,9 @@ func Audience(owner, list string, pages int) Method {
 	return Method{Name: "list", Summary: "reading one list of accounts in order", estimate: begin, sample: begin}
 }
 
-// findList takes a site's only list for either direction, if its links are mutual.
-func findList(traits *adapters.Traits, name string) (int, error) {
+// FindList returns the position of a site's list. Its only one serves for either
+// direction, if its links are mutual.
+func FindList(traits *adapters.Traits, name string) (int, error) {
 	var names []string
 	for _, list := range traits.Lists {
 		names = append(names, list.Name)

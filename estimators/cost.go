@@ -85,13 +85,3 @@ func (a *Analysis) TimesForHalf(target Target) float64 {
 	}
 	return factor
 }
-
-// MarginOfDraws is the half-width of a 95% interval for a share of one half, from
-// so many independent draws of a population. A size of 0 is taken as endless.
-func MarginOfDraws(draws float64, size int) float64 {
-	undrawn := 1.0
-	if size > 0 {
-		undrawn = max(0, 1-draws/float64(size))
-	}
-	return 1.96 * math.Sqrt(0.25*undrawn/draws)
-}

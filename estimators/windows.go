@@ -162,9 +162,12 @@ func (r *windowRun) rowsSuffice() bool {
 	if r.source.Owner != known.NoNode {
 		return entriesShow(&r.graph.Traits, &r.plan)
 	}
-	index := &r.graph.Traits.Index
+	return indexShows(&r.graph.Traits.Index, &r.plan)
+}
+
+func indexShows(index *adapters.Index, plan *Plan) bool {
 	lacks := func(field string) bool { return !slices.Contains(index.Shows, field) }
-	return index.Full || len(index.Shows) > 0 && !r.plan.Sampling && !slices.ContainsFunc(r.plan.Fields, lacks)
+	return index.Full || len(index.Shows) > 0 && !plan.Sampling && !slices.ContainsFunc(plan.Fields, lacks)
 }
 
 // lacks returns what must still be read of an account, if anything.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -96,18 +97,19 @@ func (d *dataset) postsOf(authors *table) *table {
 }
 
 // window words the dates between which posts count.
-func (o Options) window() (words string) {
+func (o Options) window() string {
 	spell := func(t time.Time) string {
 		if t.Equal(t.Truncate(24 * time.Hour)) {
 			return t.UTC().Format(time.DateOnly)
 		}
 		return t.Format(time.RFC3339)
 	}
+	var ends []string
 	if !o.PostsSince.IsZero() {
-		words = " from " + spell(o.PostsSince) + " on"
+		ends = append(ends, " since "+spell(o.PostsSince))
 	}
 	if !o.PostsUntil.IsZero() {
-		words += " before " + spell(o.PostsUntil)
+		ends = append(ends, " before "+spell(o.PostsUntil))
 	}
-	return words
+	return strings.Join(ends, " and")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"math"
+	"net/url"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -15,23 +16,28 @@ import (
 	"github.com/crawlsample/crawlsample/poll"
 )
 
-// Pace is how fast a site may be read, and how much of it.
-type Pace struct {
+// Plan is what a study would take.
+type Plan struct {
 	// Limits words each limit that holds.
-	Limits []string
-	// RequestsPerHour is 0 where there is no limit.
-	RequestsPerHour float64
-	Budget          int
+	Limits []string      `json:"limits"`
+	Routes []check.Route `json:"routes"`
+	// Options and Demand describe the study.
+	Options poll.Options `json:"-"`
+	Demand  poll.Demand  `json:"-"`
 }
 
-// Check writes what a few pages showed of a site.
-func Check(w io.Writer, f *check.Findings, pace Pace) error {
+// JSON writes the plan for a program.
+func (p Plan) JSON(w io.Writer) error { return writeJSON(w, p, "  ") }
+
+// Check writes what a few pages showed of a site, and what a study would take there.
+func Check(w io.Writer, f *check.Findings, plan Plan) error {
 	var t terminal
 	t.fields(f)
 	t.paging(f)
-	if f.Fault() == nil {
-		t.pace(pace)
-		t.routes(f, pace.Budget)
+	if len(plan.Routes) > 0 {
+		t.limits(plan)
+		t.routes(plan)
+		t.spending(plan)
 	}
 	return t.flush(w)
 }
@@ -110,68 +116,78 @@ func listWords(list check.List) string {
 	return words + ", which is the last"
 }
 
-func (t *terminal) pace(pace Pace) {
+func (t *terminal) limits(plan Plan) {
 	t.gap()
-	if pace.RequestsPerHour == 0 {
-		t.paragraph("Limits: ", strings.Join(append(pace.Limits, "no rate is set, so a crawl goes as fast as the site answers."), "; "))
-		return
+	limits := plan.Limits
+	if plan.Options.RequestsPerHour == 0 {
+		limits = append(limits, "no rate is set, so a crawl goes as fast as the site answers")
 	}
-	t.paragraph("Limits: ", strings.Join(pace.Limits, "; ")+".")
-	t.paragraph("Time:   ", sprintf("a budget of %d pages takes about %s, and up to as long again if the question needs posts.",
-		pace.Budget, span(hours(float64(pace.Budget)/pace.RequestsPerHour))))
+	t.paragraph("Limits: ", strings.Join(limits, "; ")+".")
 }
 
-func (t *terminal) routes(f *check.Findings, budget int) {
-	unit, walk := cmp.Or(f.Traits.Unit, "accounts"), f.Walk().Margin(budget)
+func (t *terminal) routes(plan Plan) {
 	t.gap()
-	t.paragraph("", sprintf("Routes, with a rough margin for a share of 50%% at %d pages:", budget))
-	words := marginWords(walk) + ", and wider on a clustered network. It leaves out the " + unit +
-		" that the start cannot reach: isolated, hidden and opted-out ones, and those behind them."
-	if f.Traits.Scope != "" {
-		words += " Its scope: " + f.Traits.Scope + "."
+	t.paragraph("", "Routes, with a rough margin for a share of 50% of all:")
+	rows := [][]string{{"", "requests", "time", "margin", ""}}
+	var notes []string
+	cheapest := plan.Routes[0]
+	for _, r := range plan.Routes {
+		name := r.Name
+		if r.Flag != "" {
+			name += " (" + r.Flag + ")"
+		}
+		if r.Closed != "" {
+			notes = append(notes, "No "+r.Name+" can be used, as "+r.Closed+".")
+			continue
+		}
+		row := []string{name, "unknown", "", marginWords(r.Margin), ""}
+		if r.Requests.Known() {
+			row[1] = sprintf("%.0f", float64(r.Requests))
+		}
+		if r.Hours.Known() {
+			row[2] = span(hours(float64(r.Hours)))
+		}
+		if r.Chosen {
+			row[4] = "this study's route"
+		}
+		rows, notes = append(rows, row), append(notes, "The "+r.Name+" covers "+r.Covers+".")
+		if work := r.Requests * r.Margin * r.Margin; work.Known() && !(work >= cheapest.Requests*cheapest.Margin*cheapest.Margin) || cheapest.Closed != "" {
+			cheapest = r
+		}
 	}
-	if why, _ := f.WalkFault(); why != "" {
-		words = "not possible, as " + why + "."
-	}
-	t.paragraph("  a walk         ", words)
-
-	const lead = "  --frame site   "
-	frame, open := f.Frame()
-	switch {
-	case f.IndexClosed != nil:
-		t.paragraph(lead, "not possible, as the site's index cannot be read: "+f.IndexClosed.Error())
-	case !open:
-		t.paragraph(lead, "not possible, as this site has no index of its "+unit+".")
-	default:
-		t.paragraph(lead, marginWords(frame.Margin(budget))+". It covers "+strings.TrimSuffix(f.Traits.Index.Covers, ".")+".")
-	}
-	t.paragraph("Cheaper: ", cheaper(f, budget))
+	t.table(rows, 1, 2)
+	t.paragraph("  ", strings.Join(notes, " "))
+	t.paragraph("Cheaper: ", "the "+cheapest.Name+".")
 }
 
-func cheaper(f *check.Findings, budget int) string {
-	frame, open := f.Frame()
-	noWalk, _ := f.WalkFault()
-	switch margin := frame.Margin(budget); {
-	case noWalk != "":
-		return "--frame site."
-	case !open:
-		return "the walk, unless you have a list of ids for --frame FILE."
-	case math.IsNaN(margin):
-		return sprintf("--frame site if the index has under about %d entries, else the walk.", budget/2*len(f.Index.Entries))
-	case margin < f.Walk().Margin(budget):
-		return "--frame site."
+// spending says what a study can spend at most, and what its margins depend on.
+func (t *terminal) spending(plan Plan) {
+	o, words := plan.Options, "A margin sets no limit: give a --budget too."
+	if o.Budget > 0 || o.Margin.Width == 0 {
+		words = sprintf("At most %d pages, posts included.", cmp.Or(o.Budget, poll.DefaultBudget)+max(0, o.PostsBudget))
 	}
-	return "the walk."
+	words += " On top come robots.txt, the site's total, retries, and up to one request in a hundred to tell an outage from a deleted account."
+	if o.Where != "" || len(o.By) > 0 {
+		words += " A part of the population that is a tenth of all takes ten times the requests for that margin."
+	}
+	t.paragraph("Spends:  ", words)
+	if plan.Demand.Classifier && o.Classifier != "" {
+		t.paragraph("Runs:    ", o.Classifier)
+	}
+	if plan.Demand.Classifier && o.Model.URL != "" {
+		address, _ := url.Parse(o.Model.URL)
+		t.paragraph("Sends:   ", "accounts and their posts to the model at "+cmp.Or(address, &url.URL{}).Host+".")
+	}
 }
 
-func marginWords(margin float64) string {
+func marginWords(margin poll.Number) string {
 	switch {
-	case math.IsNaN(margin):
-		return "it reads the whole index first, whose length is not known"
-	case math.IsInf(margin, 0):
-		return "the index alone would use up the budget"
+	case math.IsNaN(float64(margin)):
+		return "unknown, as is the length of what must be read first"
+	case !margin.Known():
+		return "none: the budget ends before the list does"
 	case margin == 0:
 		return "a full count"
 	}
-	return "about ±" + rough(poll.Number(100*margin)) + " points"
+	return "±" + rough(100*margin) + " points"
 }

@@ -11,20 +11,23 @@ import (
 	"github.com/crawlsample/crawlsample/poll"
 )
 
-// parquetColumn is one column: its type, and how to get it from a sample.
+// parquetColumn is one column: its type, and how to get a row's value.
 type parquetColumn struct {
 	name  string
 	node  parquet.Node
-	value func(poll.Account) parquet.Value
+	value func(row int) parquet.Value
 }
 
 func writeParquet(w io.Writer, r *poll.Result) error {
-	columns := parquetColumns(r)
+	return writeColumns(w, parquetColumns(r), len(r.Samples))
+}
+
+func writeColumns(w io.Writer, columns []parquetColumn, count int) error {
 	out := parquet.NewWriter(w, parquetSchema(columns), parquet.Compression(&parquet.Snappy))
 	rows := []parquet.Row{make(parquet.Row, len(columns))}
-	for _, a := range r.Samples {
+	for row := range count {
 		for i, column := range columns {
-			value, defined := column.value(a), 1
+			value, defined := column.value(row), 1
 			if value.IsNull() {
 				defined = 0
 			}
@@ -38,36 +41,41 @@ func writeParquet(w io.Writer, r *poll.Result) error {
 }
 
 func parquetColumns(r *poll.Result) []parquetColumn {
+	samples := r.Samples
 	columns := []parquetColumn{
-		{columnID, parquet.String(), func(a poll.Account) parquet.Value { return parquet.ValueOf(a.ID) }},
-		{columnDegree, parquet.Int(64), func(a poll.Account) parquet.Value {
-			if degreeOf(a).Type == adapters.Missing {
+		{columnID, parquet.String(), func(row int) parquet.Value { return parquet.ValueOf(samples[row].ID) }},
+		{columnDegree, parquet.Int(64), func(row int) parquet.Value {
+			if degreeOf(samples[row]).Type == adapters.Missing {
 				return parquet.NullValue()
 			}
-			return parquet.Int64Value(int64(a.Degree))
+			return parquet.Int64Value(int64(samples[row].Degree))
 		}},
-		{columnWeight, parquet.Leaf(parquet.DoubleType), func(a poll.Account) parquet.Value { return parquet.DoubleValue(a.Weight) }},
+		{columnWeight, parquet.Leaf(parquet.DoubleType), func(row int) parquet.Value { return parquet.DoubleValue(samples[row].Weight) }},
 	}
 	for _, name := range fieldColumns(r) {
-		node, convert := parquetType(commonType(r.Samples, name))
-		columns = append(columns, parquetColumn{name, node, func(a poll.Account) parquet.Value {
-			if v := a.Fields.Get(name); v.Type != adapters.Missing {
-				return convert(v)
-			}
-			return parquet.NullValue()
-		}})
+		columns = append(columns, typedColumn(poll.Column{Name: name, At: func(row int) adapters.Value { return samples[row].Fields.Get(name) }}, len(samples)))
 	}
 	if hasPosts(r) {
-		columns = append(columns, parquetColumn{columnPosts, parquet.JSON(), func(a poll.Account) parquet.Value { return jsonValue(a.Posts) }})
+		columns = append(columns, parquetColumn{columnPosts, parquet.JSON(), func(row int) parquet.Value { return jsonValue(samples[row].Posts) }})
 	}
 	return columns
 }
 
-// commonType is the type that a field has in all samples, or else text.
-func commonType(samples []poll.Account, name string) adapters.Type {
+func typedColumn(column poll.Column, rows int) parquetColumn {
+	node, convert := parquetType(commonType(column, rows))
+	return parquetColumn{column.Name, node, func(row int) parquet.Value {
+		if v := column.At(row); v.Type != adapters.Missing {
+			return convert(v)
+		}
+		return parquet.NullValue()
+	}}
+}
+
+// commonType is the type that a column has in all rows, or else text.
+func commonType(column poll.Column, rows int) adapters.Type {
 	common := adapters.Missing
-	for _, a := range samples {
-		switch kind := a.Fields.Get(name).Type; {
+	for row := range rows {
+		switch kind := column.At(row).Type; {
 		case kind == adapters.Missing:
 		case common == adapters.Missing:
 			common = kind

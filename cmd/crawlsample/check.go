@@ -4,10 +4,8 @@ import (
 	"cmp"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/crawlsample/crawlsample/adapters/catalog"
-	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/check"
 	"github.com/crawlsample/crawlsample/poll"
 	"github.com/crawlsample/crawlsample/report"
@@ -20,41 +18,69 @@ func checkCommand() *cobra.Command {
 		Use:   "check SITE",
 		Short: "Spend a few requests to see a site's fields, paging, limits and cost",
 		Long: `Read one profile and the first pages of its lists, and show the fields that an
-expression can use, how lists are paged, the limits, how long a budget will take,
-and whether a walk or the site's own index is the cheaper route.
+expression can use, how lists are paged, and the limits. It then checks the
+questions, and gives the requests and the hours that each route would take for
+the --margin or the --budget.
 
 It always asks the site itself, and keeps nothing. It exits with status 2 if
 the site could not be polled as it is described.
 
 ` + aboutSite,
-		Example: `  crawlsample check bluesky --start ann.bsky.social --budget 20000
-  crawlsample check forum.yaml`,
+		Example: `  crawlsample check forum.yaml
+  crawlsample check bluesky --fraction 'mentions(posts, "nuclear")' --margin 0.02
+  crawlsample check --study study.yaml`,
 		GroupID: groupPoll,
-		Args:    needs("SITE"),
+		Args:    needsSite,
 		RunE:    runCheck,
 	}
+	addFlags(cmd, "A study", studyFlags)
+	addFlags(cmd, "What to ask", questionFlags)
+	addFlags(cmd, "A model or a classifier", classifierFlags)
+	addFlags(cmd, "When to stop", limitFlags("3000 without --margin"))
 	addFlags(cmd, "The site", siteFlags)
-	addFlags(cmd, "The forecast", func(f *pflag.FlagSet) {
-		f.Int("budget", poll.DefaultBudget, "give the time and the margin for `N` pages")
-	})
+	addFlags(cmd, "The method", methodFlags)
+	addFlags(cmd, "Output", jsonFlag)
 	cmd.SetUsageFunc(usageByHeading)
 	complete(cmd)
 	return cmd
 }
 
 func runCheck(cmd *cobra.Command, args []string) error {
-	s, err := config.LoadSettings(cmd.Flags())
+	name, s, err := loadStudy(cmd, args)
 	if err != nil {
 		return err
 	}
-	source, err := catalog.Open(args[0], s, catalog.Options{NoFolder: true, Note: func(text string) { say(cmd, "%s", text) }})
+	o, err := pollOptions(s)
 	if err != nil {
 		return err
 	}
-	found, err := check.Site(cmd.Context(), source.Site, source.Starts)
+	source, err := catalog.Open(name, s, catalog.Options{NoFolder: true, Note: func(text string) { say(cmd, "%s", text) }})
 	if err != nil {
 		return err
 	}
-	pace := report.Pace{Limits: source.Limits(), RequestsPerHour: source.RequestsPerHour(), Budget: cmp.Or(s.Budget, poll.DefaultBudget)}
-	return cmp.Or(report.Check(cmd.OutOrStdout(), found, pace), found.Fault())
+	asked := o
+	if len(o.Fractions) == 0 { // A margin can be priced without a question.
+		asked.Margin = poll.Margin{}
+	}
+	demand, err := poll.Examine(source.Site.Traits(), asked)
+	if err != nil {
+		return err
+	}
+	starts := source.Starts
+	if owner := cmp.Or(s.FollowersOf, s.FollowingOf); owner != "" {
+		starts = []string{owner}
+	}
+	found, err := check.Site(cmd.Context(), source.Site, starts)
+	if err != nil {
+		return err
+	}
+	o.RequestsPerHour = source.RequestsPerHour()
+	plan := report.Plan{Limits: source.Limits(), Options: o, Demand: demand}
+	if found.Fault() == nil {
+		plan.Routes = found.Routes(o, demand)
+	}
+	if s.JSON {
+		return cmp.Or(plan.JSON(cmd.OutOrStdout()), found.Fault())
+	}
+	return cmp.Or(report.Check(cmd.OutOrStdout(), found, plan), found.Fault())
 }

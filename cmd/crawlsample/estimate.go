@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
@@ -22,19 +21,22 @@ Ctrl-C prints the result so far.
 ` + aboutSite,
 		Example: `  crawlsample estimate bluesky --start ann.bsky.social --fraction 'bio contains "PhD"' --budget 5000
   crawlsample estimate forum.yaml --fraction 'mentions(posts, "nuclear")' --where 'age(last_post) < 30' --by lang
-  crawlsample estimate edges.csv --nodes nodes.csv --fraction 'label == 1' --margin 0.02 --json`,
+  crawlsample estimate edges.csv --nodes nodes.csv --fraction 'label == 1' --margin 0.02 --json
+  crawlsample estimate --study study.yaml --rows rows.csv`,
 		GroupID: groupPoll,
-		Args:    needs("SITE"),
+		Args:    needsSite,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			settings, err := config.LoadSettings(cmd.Flags())
+			site, settings, err := loadStudy(cmd, args)
 			if err != nil {
 				return err
 			}
-			return runPoll(cmd, args[0], settings, poll.Estimate, func(result *poll.Result) error {
+			return runPoll(cmd, site, settings, poll.Estimate, func(result *poll.Result) error {
 				return printResult(cmd.OutOrStdout(), args[0], result, settings)
 			})
 		},
 	}
+	addFlags(cmd, "A study", studyFlags)
 	addPollFlags(cmd, "3000 without --margin")
+	addFlags(cmd, "Output", studyOutputFlags)
 	return cmd
 }

@@ -52,7 +52,27 @@ func questionFlags(f *pflag.FlagSet) {
 	f.StringArray("where", nil, "count only the accounts for which `EXPR` is true; repeatable")
 	f.StringArray("by", nil, "repeat each estimate for every value of `EXPR`; several make a cross-table")
 	f.String("posts-since", "", "count only posts from this `DATE` on, such as 2026-12-01")
-	f.String("labels", "", "a filled-in sheet from sample -o, as a `FILE` of true values")
+	f.String("posts-until", "", "count only posts before this `DATE`")
+	f.String("followers-of", "", "poll only the followers of this `ID`")
+	f.String("following-of", "", "poll only the accounts that this `ID` follows")
+	f.String("labels", "", "a filled-in sheet from --sheet or sample -o, as a `FILE` of true values")
+}
+
+func studyFlags(f *pflag.FlagSet) {
+	f.String("study", "", "take the site, the flags and named questions from a YAML `FILE`; see init study")
+	f.String("title", "", "the `TITLE` of the result and its report")
+	f.StringArray("quantiles", nil, "estimate the median and other quantiles of `EXPR`; repeatable")
+	f.StringArray("top", nil, "find the 20 commonest values of `EXPR`, a text or a list; repeatable")
+	f.String("per", "", "ask about each `account` (default), post or link")
+	f.String("versus", "", "with --by: give each group's difference from this `GROUP`")
+	f.String("rake", "", "calibrate to the known shares in a CSV `FILE` with field,value,share")
+	f.String("panel", "", "poll again the accounts of the last study in this crawl `FOLDER`")
+}
+
+func studyOutputFlags(f *pflag.FlagSet) {
+	f.String("rows", "", "write the weighted sample, with ids and fields, to a .csv or .parquet `FILE`")
+	f.String("sheet", "", "write a .csv or .xlsx `FILE` for --labels, from the same sample")
+	f.Int("sheet-size", 0, "give the sheet `N` rows (default 300)")
 }
 
 func classifierFlags(f *pflag.FlagSet) {
@@ -109,6 +129,7 @@ func complete(cmd *cobra.Command) {
 	for name, values := range map[string][]string{
 		"method":      estimators.Names(estimators.Methods),
 		"size-method": poll.SizeMethods,
+		"per":         {string(poll.PerAccount), string(poll.PerPost), string(poll.PerLink)},
 		"scope":       {"server", "fediverse"},
 		"access":      {"plain", "batched", "rich"},
 	} {

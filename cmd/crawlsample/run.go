@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -43,7 +44,7 @@ func runPoll(cmd *cobra.Command, name string, s config.Settings, ask poller, sho
 	if err != nil {
 		return err
 	}
-	if err := checkOutputs([]string{s.Output, s.Deposit}, []string{name, s.Nodes, s.Labels, s.Frame}); err != nil {
+	if err := checkOutputs([]string{s.Output, s.Deposit, s.Rows, s.Sheet}, []string{name, s.Nodes, s.Labels, s.Frame, s.Rake, s.Study}); err != nil {
 		return err
 	}
 	meter := report.NewMeter(cmd.ErrOrStderr())
@@ -55,6 +56,9 @@ func runPoll(cmd *cobra.Command, name string, s config.Settings, ask poller, sho
 		return err
 	}
 	defer func() { err = errors.Join(err, source.Close()) }()
+	if err := checkPanelFolder(s.Panel, source.Dir); err != nil {
+		return err
+	}
 	if source.Folder != nil {
 		// A graph in memory is read too fast for the extra collections to pay.
 		tuneCollector()
@@ -74,7 +78,7 @@ func runPoll(cmd *cobra.Command, name string, s config.Settings, ask poller, sho
 	}
 	result.Site = filepath.Base(name) // says more than "json" or "edgelist"
 	// One output that fails must not cost the others.
-	err = errors.Join(show(result), writeDeposit(s.Deposit, result))
+	err = errors.Join(show(result), writeDeposit(s.Deposit, result), writeStudyFiles(cmd, result, s))
 	if source.Folder == nil {
 		return err
 	}
@@ -102,7 +106,7 @@ func pollOptions(s config.Settings) (o poll.Options, err error) {
 	if o.PostsSince, err = s.Since(); err != nil {
 		return o, err
 	}
-	if err = addModel(&o, s); err != nil {
+	if err = cmp.Or(addModel(&o, s), addStudy(&o, s)); err != nil {
 		return o, err
 	}
 	o.Margin, err = poll.ParseMargin(s.Margin)

@@ -18,7 +18,9 @@ type Findings struct {
 	Traits adapters.Traits
 	// Start is the profile that was read.
 	Start adapters.Profile
-	Lists []List
+	// Unstarted is set if none was given, so that it comes from the index.
+	Unstarted bool
+	Lists     []List
 	// Feed is the start's first page of posts; nil if there is none to read.
 	Feed   *adapters.Feed
 	Totals adapters.Totals
@@ -42,21 +44,16 @@ type List struct {
 
 // Site reads one profile, up to two pages of each of its lists, a page of its
 // posts, the site's totals and a page of its index. With no start it takes the
-// site's default.
+// site's default, or else an account of the index.
 func Site(ctx context.Context, site adapters.Site, starts []string) (*Findings, error) {
 	f := &Findings{Traits: site.Traits()}
 	if starter, ok := site.(adapters.Starter); ok && len(starts) == 0 {
 		starts = starter.DefaultStarts()
 	}
-	if len(starts) == 0 {
-		return nil, badinput.Errorf("name an account to look at with --start, or with start: in the site file")
-	}
-	profile, err := site.Read(ctx, adapters.Request{Kind: adapters.KindProfile, ID: starts[0]})
+	f.readIndex(ctx, site)
+	profile, err := f.readStart(ctx, site, starts)
 	if err != nil {
 		return nil, err
-	}
-	if f.Start = profile.Profile; f.Start.Wall != adapters.NoWall {
-		return nil, badinput.Errorf("the start %q cannot be read (%s); check its spelling, or give another with --start", starts[0], f.Start.Wall)
 	}
 	for i := range f.Traits.Lists {
 		list, err := f.readList(ctx, site, i, profile.Chunks)
@@ -69,6 +66,26 @@ func Site(ctx context.Context, site adapters.Site, starts []string) (*Findings, 
 		return nil, err
 	}
 	return f, nil
+}
+
+func (f *Findings) readStart(ctx context.Context, site adapters.Site, starts []string) (page adapters.Page, err error) {
+	const mostTried = 5
+	var tried []adapters.Profile
+	if len(starts) > 0 {
+		tried = []adapters.Profile{{ID: starts[0]}}
+	} else if f.Index != nil {
+		tried, f.Unstarted = f.Index.Entries[:min(mostTried, len(f.Index.Entries))], true
+	}
+	for _, account := range tried {
+		page, err = site.Read(ctx, adapters.Request{Kind: adapters.KindProfile, ID: account.ID, Ref: account.Ref})
+		if f.Start = page.Profile; err != nil || f.Start.Wall == adapters.NoWall {
+			return page, err
+		}
+	}
+	if len(starts) == 0 {
+		return page, badinput.Errorf("name an account to look at with --start, or with start: in the site file")
+	}
+	return page, badinput.Errorf("the start %q cannot be read (%s); check its spelling, or give another with --start", starts[0], f.Start.Wall)
 }
 
 func (f *Findings) request(kind adapters.Kind) adapters.Request {
@@ -141,6 +158,10 @@ func (f *Findings) readExtras(ctx context.Context, site adapters.Site) error {
 		}
 		f.Totals = page.Totals
 	}
+	return ctx.Err()
+}
+
+func (f *Findings) readIndex(ctx context.Context, site adapters.Site) {
 	if f.Traits.Index.Kind != adapters.NoIndex {
 		// A walk does not need the index, so its failure is only a finding.
 		first := adapters.Request{Kind: adapters.KindIndex}
@@ -154,5 +175,4 @@ func (f *Findings) readExtras(ctx context.Context, site adapters.Site) error {
 			f.IndexClosed = cmp.Or(err, errors.New("it is empty or closed"))
 		}
 	}
-	return ctx.Err()
 }

@@ -4,12 +4,13 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"math"
+	"strings"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/demo"
 	"github.com/crawlsample/crawlsample/internal/check"
+	"github.com/crawlsample/crawlsample/poll"
 )
 
 func Example() {
@@ -18,7 +19,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	_, listed := found.Frame()
+	listed := found.Index != nil
 	fmt.Println(found.Lists[0].Name, found.Lists[0].First == found.Lists[0].Declared, listed)
 	// Output: followers true false
 }
@@ -48,23 +49,54 @@ func TestPagingThatRepeatsIsNoticed(t *testing.T) {
 	}
 }
 
-func TestTheMarginOfAnIndexAtAThousandPages(t *testing.T) {
-	for name, c := range map[string]struct {
-		index adapters.Index
-		total int
-		want  float64
-	}{
-		"short, with profiles": {adapters.Index{Kind: adapters.PagedIndex, Full: true}, 5000, 0},
-		"long, in any order":   {adapters.Index{Kind: adapters.PagedIndex}, 1e9, 0.98 / math.Sqrt(1000/1.02)},
-		"long, in order":       {adapters.Index{Kind: adapters.CursorIndex}, 1e9, math.Inf(1)},
-		"of unknown length":    {adapters.Index{Kind: adapters.CursorIndex}, 0, math.NaN()},
-		"keyed, with profiles": {adapters.Index{Kind: adapters.KeyedIndex, Full: true}, 0, 0.98 / math.Sqrt(985*50)},
-	} {
-		c.index.PageSize = 50
-		found := check.Findings{Traits: adapters.Traits{Index: c.index}, Index: &adapters.Chunk{Total: c.total, Next: "more"}}
-		route, ok := found.Frame()
-		if got := route.Margin(1000); !ok || fmt.Sprintf("%.4f", got) != fmt.Sprintf("%.4f", c.want) {
-			t.Errorf("%s: got %.4f, want %.4f", name, got, c.want)
+// withoutStart hides a site's default start.
+type withoutStart struct{ adapters.Site }
+
+func routesOf(t *testing.T, site adapters.Site, o poll.Options) []check.Route {
+	t.Helper()
+	demand, err := poll.Examine(site.Traits(), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	found, err := check.Site(t.Context(), site, o.Starts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found.Routes(o, demand)
+}
+
+func TestASiteWithAnIndexNeedsNoStart(t *testing.T) {
+	site := withoutStart{demo.Generate(demo.Options{Accounts: 5000}).View(demo.Bluesky)}
+	routes := routesOf(t, site, poll.Options{RequestsPerHour: 1500})
+	if index, walk := routes[0], routes[1]; !index.Chosen || index.Requests != poll.DefaultBudget || index.Hours != 2 || walk.Closed == "" {
+		t.Errorf("got %+v", routes)
+	}
+}
+
+func TestTheForecastIsNearWhatAMarginTakes(t *testing.T) {
+	network := demo.Generate(demo.Options{Accounts: 150_000, Seed: 3, Shape: demo.Live()})
+	const halfOfAll, halfByPosts = `bio == ""`, `any(posts, !.reply)`
+	for _, api := range []demo.API{demo.Own, demo.Bluesky, demo.Mastodon} {
+		for _, o := range []poll.Options{
+			{Fractions: []string{halfOfAll}, Margin: poll.Margin{Width: 0.015}},
+			{Fractions: []string{halfOfAll}, Margin: poll.Margin{Width: 0.025}, Frame: poll.FrameNone},
+			{Fractions: []string{halfByPosts}, Margin: poll.Margin{Width: 0.03}},
+		} {
+			site := network.View(api)
+			for _, route := range routesOf(t, site, o) {
+				if !route.Chosen {
+					continue
+				}
+				r, err := poll.Estimate(t.Context(), site, o)
+				if err != nil {
+					t.Fatal(err)
+				}
+				ratio := float64(r.Cost.Requests) / float64(route.Requests)
+				t.Logf("%s, %s by %s: forecast %v, took %d by %s", site.Traits().Name, o.Fractions, route.Name, route.Requests, r.Cost.Requests, r.Route)
+				if ratio > 3 || ratio < 1.0/3 || !strings.Contains(string(r.Route), route.Name) {
+					t.Errorf("it took %.1f times the forecast", ratio)
+				}
+			}
 		}
 	}
 }

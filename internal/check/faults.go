@@ -13,6 +13,9 @@ func (f *Findings) WalkFault() (why string, broken bool) {
 	if len(f.Lists) == 0 {
 		return "the site file has no lists", false
 	}
+	if f.Unstarted {
+		return "it needs an account to --start from", false
+	}
 	entries, expected := 0, false
 	for _, list := range f.Lists {
 		if list.Wall != adapters.NoWall {

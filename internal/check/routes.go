@@ -2,71 +2,150 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/poll"
 )
 
-// Route is one way to a sample: a walk, or draws from the site's index.
+// Route is one way to a sample, with what a study would take by it.
 type Route struct {
-	// Setup is the pages read before the first draw; NaN if that is not known.
-	Setup float64
-	// PerSample is the pages that one independent sample is worth after that.
-	PerSample float64
-	// Accounts is how many there are to draw from; 0 if that is not known.
-	Accounts int
+	// Name is index, walk, list or panel, and Flag what chooses it.
+	Name string `json:"route"`
+	Flag string `json:"flag,omitempty"`
+	// Chosen marks the route that the study would take as it stands.
+	Chosen bool `json:"chosen"`
+	// Closed says why it cannot be taken. Otherwise Covers says whom it reaches.
+	Closed string `json:"closed,omitempty"`
+	Covers string `json:"covers,omitempty"`
+	// Requests buy the Margin for a share of one half, which is 0 for a full count.
+	Requests poll.Number `json:"requests"`
+	Margin   poll.Number `json:"margin"`
+	// Hours is unknown for a site without a limit.
+	Hours poll.Number `json:"hours"`
+
+	price estimators.Price
+	// accounts is how many it draws from; 0 if that is not known.
+	accounts int
 }
 
-// Walk is a rule of thumb for what a walk costs: the medians of the best
-// published estimators over seven public graphs, by what a list's entries show.
-// Clustered networks cost several times as much.
-func (f *Findings) Walk() Route {
+// Routes forecasts each way to answer a study's questions.
+func (f *Findings) Routes(o poll.Options, demand poll.Demand) []Route {
+	var routes []Route
 	switch {
-	case f.Traits.EntryCounts:
-		return Route{PerSample: 3.5}
-	case f.Traits.EntryFields:
-		return Route{PerSample: 5}
+	case o.Panel != nil:
+		routes = []Route{{Name: "panel", Covers: "the accounts of the earlier study", price: estimators.PanelPrice(&f.Traits)}}
+	case o.FollowersOf != "" || o.FollowingOf != "":
+		routes = []Route{f.list(o, &demand.Plan)}
+	case !slices.Contains([]string{"", poll.FrameAuto, poll.FrameNone, poll.FrameSite}, o.Frame):
+		routes = []Route{{Name: "file", Covers: "the accounts in the file", price: estimators.PanelPrice(&f.Traits)}}
+	default:
+		routes = []Route{f.index(o, &demand.Plan), f.walk(&demand.Plan)}
 	}
-	return Route{PerSample: 7}
+	chosen := 0
+	if len(routes) > 1 && o.Frame != poll.FrameSite && routes[1].Closed == "" && !f.samplesIndex(o, routes[0]) {
+		chosen = 1
+	}
+	routes[chosen].Chosen = true
+	for i := range routes {
+		routes[i].forecast(o, demand)
+	}
+	return routes
 }
 
-// Frame is what draws from the site's index cost, if it has one that is open.
-func (f *Findings) Frame() (route Route, ok bool) {
-	if f.Index == nil {
-		return Route{}, false
-	}
-	index := f.Traits.Index
-	rows := float64(cmp.Or(len(f.Index.Entries), index.PageSize))
-	if route.Accounts = f.Index.Total; index.Members == "" {
-		route.Accounts = cmp.Or(route.Accounts, f.Totals.Accounts)
-	}
-	if !index.Full && len(index.Shows) == 0 {
-		route.PerSample = 1 / float64(max(1, f.Traits.LookupSize)) // the account's profile
-	}
-	if index.Kind != adapters.CursorIndex {
-		const halvings = 15 // to find the index's end
-		if route.PerSample += 1 / rows; f.Index.Total == 0 && index.Kind != adapters.ShuffledIndex {
-			route.Setup = halvings
+// samplesIndex reports whether the default route is the index alone.
+func (f *Findings) samplesIndex(o poll.Options, index Route) bool {
+	walks := o.Frame == poll.FrameNone || o.SizeMethod == "katzir" || o.Method != "" && o.Method != estimators.Methods[0].Name
+	return !walks && index.Closed == "" && f.Traits.Index.Members == "" && !index.price.IsLong()
+}
+
+func (f *Findings) index(o poll.Options, plan *estimators.Plan) Route {
+	r, index := Route{Name: "index", Flag: "--frame site"}, f.Traits.Index
+	switch {
+	case o.Per == poll.PerLink:
+		r.Closed = "an index shows no links"
+	case f.IndexClosed != nil:
+		r.Closed = "the site's index cannot be read: " + f.IndexClosed.Error()
+	case f.Index == nil:
+		r.Closed = "this site has no index"
+	default:
+		if r.accounts = f.Index.Total; index.Members == "" {
+			r.accounts = cmp.Or(r.accounts, f.Totals.Accounts)
 		}
-		return route, true
+		if index.Kind == adapters.CursorIndex && f.Index.Next == "" {
+			r.accounts = len(f.Index.Entries)
+		}
+		var priced bool
+		if r.price, priced = estimators.IndexPrice(&f.Traits, plan, len(f.Index.Entries), r.accounts); !priced {
+			r.price.Setup = math.NaN()
+		}
+		r.Covers = strings.TrimSuffix(index.Covers, ".")
 	}
-	if f.Index.Next == "" {
-		route.Accounts = len(f.Index.Entries)
-	}
-	if route.Setup = math.Ceil(float64(route.Accounts) / rows); route.Accounts == 0 {
-		route.Setup = math.NaN()
-	}
-	return route, true
+	return r
 }
 
-// Margin is the half-width of a 95% interval for a share of one half after so
-// many pages: 0 for a full count, +Inf if they do not reach the first draw, and
-// NaN if that is not known.
-func (r Route) Margin(budget int) float64 {
-	left := float64(budget) - r.Setup
-	if left <= 0 {
-		return math.Inf(1)
+func (f *Findings) walk(plan *estimators.Plan) Route {
+	r := Route{Name: "walk", Flag: "--frame none", price: estimators.WalkPrice(&f.Traits, plan)}
+	r.Closed, _ = f.WalkFault()
+	if r.Covers = "those that links lead to, and so no isolated ones"; f.Traits.Index.Members != "" && f.Index != nil {
+		r.Flag, r.Covers = "--frame auto", "those in the index, and those that links lead to from there"
 	}
-	return estimators.MarginOfDraws(left/r.PerSample, r.Accounts)
+	if f.Traits.Scope != "" {
+		r.Covers += ", " + f.Traits.Scope
+	}
+	return r
+}
+
+// list takes the start for the list's owner.
+func (f *Findings) list(o poll.Options, plan *estimators.Plan) Route {
+	r, name := Route{Name: "list"}, "followers"
+	if o.FollowingOf != "" {
+		name = "following"
+	}
+	at, err := estimators.FindList(&f.Traits, name)
+	if err != nil {
+		r.Closed = err.Error()
+		return r
+	}
+	list := f.Lists[at]
+	if r.accounts, r.Covers = max(list.Declared, list.First), fmt.Sprintf("the %s of %s", list.Name, f.Start.ID); list.First == 0 {
+		r.Closed = "that list is empty or hidden"
+	}
+	if r.price = estimators.ListPrice(&f.Traits, plan, list.First, r.accounts); list.Declared < 0 && list.More {
+		r.price.Setup, r.price.Whole = math.NaN(), 0
+	}
+	return r
+}
+
+func (r *Route) forecast(o poll.Options, demand poll.Demand) {
+	if r.Requests, r.Margin, r.Hours = poll.Unknown(), poll.Unknown(), poll.Unknown(); r.Closed != "" {
+		r.Covers = ""
+		return
+	}
+	price, budget := r.price, o.Budget
+	if budget == 0 && o.Margin.Width == 0 {
+		budget = poll.DefaultBudget
+	}
+	if demand.Posts {
+		price = price.WithFeeds(estimators.FeedPrice(!o.PostsSince.IsZero(), o.Per == poll.PerPost), r.accounts)
+	}
+	pages := math.Inf(1)
+	if margin := o.Margin.Width; margin > 0 {
+		if o.Margin.Relative {
+			margin /= 2
+		}
+		pages = price.Pages(margin)
+	} else if price.Whole > 0 {
+		pages = price.Whole
+	}
+	if most := float64(budget + max(0, o.PostsBudget)); budget > 0 && !(pages < most) {
+		pages = most
+	}
+	if r.Requests, r.Margin = poll.Number(pages), poll.Number(price.Margin(pages)); o.RequestsPerHour > 0 {
+		r.Hours = poll.Number(pages / o.RequestsPerHour)
+	}
 }
