@@ -63,7 +63,7 @@ func newAccounts(qs *queries, sampling bool) *accounts {
 		}
 	}
 	if qs.needs().any(needPosts) {
-		a.keptNames = append(a.keptNames, qs.traits.PostCount, qs.traits.LastPost)
+		a.keptNames = append(a.keptNames, qs.traits.PostCount, qs.traits.LastPost, fieldCreated)
 	}
 	slices.Sort(a.keptNames)
 	a.keptNames = slices.DeleteFunc(slices.Compact(a.keptNames), func(name string) bool { _, ok := qs.site.Fields[name]; return !ok })

@@ -174,9 +174,14 @@ func writeFile(tb testing.TB, text string) string {
 // fillIn writes a sheet with the true labels in one column.
 func fillIn(tb testing.TB, samples []poll.Account, column string, truth func(*demo.Account) bool) string {
 	tb.Helper()
+	return fillInFrom(tb, network(), samples, column, truth)
+}
+
+func fillInFrom(tb testing.TB, n *demo.Network, samples []poll.Account, column string, truth func(*demo.Account) bool) string {
+	tb.Helper()
 	rows := [][]string{{"id", "degree", "weight", column}}
 	for _, a := range samples {
-		label := map[bool]string{true: "yes", false: "no"}[truth(network().Account(a.ID))]
+		label := map[bool]string{true: "yes", false: "no"}[truth(n.Account(a.ID))]
 		rows = append(rows, []string{a.ID, strconv.Itoa(a.Degree), fmt.Sprint(a.Weight), label})
 	}
 	var text strings.Builder

@@ -35,6 +35,21 @@ func (qs *queries) postCount(account question.Account) float64 {
 	return math.NaN()
 }
 
+// fieldCreated is what the presets call the date on which an account was made.
+const fieldCreated = "created"
+
+// expectedPosts is how many of an account's posts would fall into the window, if it had
+// posted evenly. It decides chances alone, so a poor guess biases nothing.
+func (qs *queries) expectedPosts(account question.Account, feeds *crawler.Feeds) float64 {
+	first, last := account.Fields.Get(fieldCreated).Time, cmp.Or(account.Fields.Get(qs.traits.LastPost).Time, account.Read, qs.site.Now)
+	if first.IsZero() {
+		return qs.postCount(account)
+	}
+	const day = 24 * 60 * 60
+	inside := min(last.Unix(), cmp.Or(feeds.Until, last).Unix()) - max(first.Unix(), feeds.Since.Unix())
+	return qs.postCount(account) * float64(max(0, inside)+day) / float64(max(0, last.Unix()-first.Unix())+day)
+}
+
 // postRows are the posts of a second stage.
 type postRows struct {
 	posts []adapters.Post

@@ -157,15 +157,18 @@ func (qs *queries) siteFields() (names []string) {
 	return names
 }
 
-// postShare is the share of the questions that need posts.
+// postShare is the share of the questions that need posts. Those that labels alone
+// answer do not count, so that adding one sends no request.
 func (qs *queries) postShare() float64 {
-	withPosts := 0
+	withPosts, all := 0, 0
 	for _, q := range qs.asked {
-		if needsOfAll(append(qs.grouping(), q)...).any(needPosts) {
-			withPosts++
+		if n := needsOfAll(append(qs.grouping(), q)...); n.any(needPosts) {
+			withPosts, all = withPosts+1, all+1
+		} else if !n.any(needLabels) {
+			all++
 		}
 	}
-	return float64(max(1, withPosts)) / float64(max(1, len(qs.asked)))
+	return float64(max(1, withPosts)) / float64(max(1, all))
 }
 
 func (qs *queries) openSources(o Options) (err error) {

@@ -89,7 +89,7 @@ func (e *enricher) importances(first *weights.Sample, n needs) []float64 {
 		case e.queries.rulesOut(account):
 		case e.hasNoPosts(account) && !n.any(needClassifier):
 		case e.queries.per == PerPost:
-			importance[i] = estimators.PostsImportance(e.queries.postCount(account))
+			importance[i] = estimators.PostsImportance(e.queries.expectedPosts(account, e.feeds))
 		case count.Type == adapters.Number && n.any(needPosts):
 			importance[i] = estimators.Importance(count.Number)
 		default:

@@ -52,7 +52,8 @@ func (t *tabulator) headlines() (rows []Row) {
 	rows = append(rows,
 		t.deposited(Row{Kind: KindSize, Interval: interval(a.Size)}, series{sample: a.Sample, values: slices.Repeat([]float64{1}, len(a.Sample.Nodes))}),
 		t.deposited(Row{Kind: KindAvgDegree, Interval: interval(a.AvgDegree())}, series{sample: degrees, values: a.Degrees(degrees)}))
-	if per := t.queries.rowPer(); per != "" {
+	// The posts of the accounts that --where rules out are not read, so then there is no total.
+	if per := t.queries.rowPer(); per != "" && t.queries.where == nil {
 		rows = append(rows, t.row(Row{Kind: KindSize, Per: per}, t.data.tableFor().count(func(int) bool { return true })))
 	}
 	if where := t.queries.where; where != nil {

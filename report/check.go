@@ -166,7 +166,7 @@ func (t *terminal) spending(plan Plan) {
 	if o.Budget > 0 || o.Margin.Width == 0 {
 		words = sprintf("At most %d pages, posts included.", cmp.Or(o.Budget, poll.DefaultBudget)+max(0, o.PostsBudget))
 	}
-	words += " On top come robots.txt, the site's total, retries, and up to one request in a hundred to tell an outage from a deleted account."
+	words += " On top come robots.txt, the site's total, retries, and a few requests in a hundred that tell an outage from a deleted account."
 	if o.Where != "" || len(o.By) > 0 {
 		words += " A part of the population that is a tenth of all takes ten times the requests for that margin."
 	}

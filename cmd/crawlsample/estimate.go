@@ -31,7 +31,7 @@ Ctrl-C prints the result so far.
 				return err
 			}
 			return runPoll(cmd, site, settings, poll.Estimate, func(result *poll.Result) error {
-				return printResult(cmd.OutOrStdout(), args[0], result, settings)
+				return printResult(cmd.OutOrStdout(), site, result, settings)
 			})
 		},
 	}

@@ -10,7 +10,7 @@ import (
 
 // link finds a host after a scheme or www, or before a path, as sites shorten their
 // links to example.org/a…. A bare example.org is as often a handle or a missing blank.
-var link = regexp.MustCompile(`(?:^|[^\pL\pN@./-])(https?://|www\.)?((?:[\pL\pN-]+\.)+[\pL\pN-]{2,})(/?)`)
+var link = regexp.MustCompile(`(?:^|[^\pL\pN@./-])(https?://|www\.)?((?:[\pL\pN-]+\.)+[\pL\pN-]{2,})(/\S*)?`)
 
 // domains lists the registered domains that a text links to: bbc.co.uk for
 // https://news.bbc.co.uk/a.
