@@ -103,9 +103,9 @@ func TestAnAudienceIsCountedSampledOrPartial(t *testing.T) {
 	if r.Verdict != poll.Partial || !strings.Contains(r.Population, "head") || !holds(poll.Interval{Low: whole.Low, High: whole.High}, audience.Share(noBio)) {
 		t.Errorf("the head of a list is %s: %s %+v", r.Verdict, r.Population, whole)
 	}
-	owner = n.Account(n.Start())
+	owner = followedBy(slices.Collect(n.View(demo.Own).Members(demo.All)), 60)
 	if r, _ = ask(demo.Mastodon, 0, "bot"); r.Verdict != poll.Partial {
-		t.Errorf("a list with many accounts out of scope is %s", r.Verdict)
+		t.Errorf("a list with many accounts out of scope is %s: %+v", r.Verdict, r.Walls)
 	}
 }
 

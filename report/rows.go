@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/csv"
 	"io"
+	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/poll"
@@ -24,7 +25,9 @@ func Rows(w io.Writer, f *poll.DataFrame, format Format) error {
 			if row >= 0 {
 				value = column.At(row)
 			}
-			cells[i] = cell(value)
+			if cells[i] = cell(value); value.Type == adapters.Bool {
+				cells[i] = strings.ToUpper(cells[i]) // R takes true for text.
+			}
 		}
 		if err := out.Write(cells); err != nil {
 			return err
