@@ -21,6 +21,7 @@ func Compare(first, second *Result) ([]Change, error) {
 			return c.Kind == b.Kind && c.Expr == b.Expr && c.Where == b.Where && b.Group == ""
 		}); at >= 0 {
 			changes = append(changes, paired[at])
+			changes[len(changes)-1].ModelLabelled = b.ModelLabelled
 			continue
 		}
 		at := slices.IndexFunc(first.Estimates, func(a Row) bool {
@@ -32,7 +33,7 @@ func Compare(first, second *Result) ([]Change, error) {
 		a := first.Estimates[at]
 		changes = append(changes, Change{
 			Kind: b.Kind, Expr: b.Expr, Name: cmp.Or(b.Name, a.Name), Q: b.Q, Per: b.Per, Where: b.Where, Group: b.Group,
-			Interval: interval(b.estimate().Minus(a.estimate())), First: a.Value, Second: b.Value,
+			Interval: interval(b.estimate().Minus(a.estimate())), First: a.Value, Second: b.Value, ModelLabelled: a.ModelLabelled || b.ModelLabelled,
 			// The rows of release 0.1 have no verdict of their own.
 			Verdict: cmp.Or(a.Verdict, first.Verdict).worse(cmp.Or(b.Verdict, second.Verdict)),
 		})

@@ -202,6 +202,8 @@ type Change struct {
 	First   Number  `json:"first"`
 	Second  Number  `json:"second"`
 	Verdict Verdict `json:"verdict"`
+	// ModelLabelled is as in a [Row], for either figure.
+	ModelLabelled bool `json:"model_labelled,omitempty"`
 }
 
 // Row is one estimate. The size of the whole population is the row of

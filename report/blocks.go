@@ -77,6 +77,7 @@ func distributions(r *poll.Result) (all blocks) {
 		b := block{Kind: row.Kind, Reference: poll.Unknown()}
 		switch {
 		case row.Kind == poll.KindTop:
+			b.Reference = 0
 			b.Sort, b.Title, l.Label = sortTop, cmp.Or(name, "The commonest values of "+row.Expr), cmp.Or(row.Group, "(none)")
 		case row.Kind == poll.KindQuantile && row.Group == "":
 			b.Sort, b.Title, l.Label = sortQuantiles, cmp.Or(name, "Quantiles of "+row.Expr), level(row.Q)
@@ -90,10 +91,7 @@ func distributions(r *poll.Result) (all blocks) {
 
 // breakdowns give each quantity by group, and then the groups' sizes.
 func breakdowns(r *poll.Result) (all blocks) {
-	by := r.By
-	if question, _ := askedOf(r, by); question != "" {
-		by = "“" + question + "”"
-	}
+	by := groupingInWords(r)
 	for _, row := range r.Estimates {
 		if row.Group == "" || row.Kind == poll.KindTop {
 			continue
@@ -144,13 +142,14 @@ func changes(r *poll.Result) (all blocks) {
 // matrix is a classifier's confusion matrix, with each class's precision and recall.
 type matrix struct {
 	Title string
-	// Rows begin with the heading.
-	Rows [][]string
+	// Rows begin with the heading. Precision and recall follow their first Width cells.
+	Rows  [][]string
+	Width int
 }
 
 func matrices(r *poll.Result) (all []matrix) {
 	for _, a := range cmp.Or(r.Labels, &poll.Labelled{}).Accuracy {
-		m := matrix{Title: agreementNote(r, a), Rows: [][]string{{"label \\ model"}}}
+		m := matrix{Width: 1 + len(a.Classes), Title: agreementNote(r, a), Rows: [][]string{{"label \\ model"}}}
 		for _, class := range a.Classes {
 			m.Rows[0] = append(m.Rows[0], class.Name)
 			row := []string{class.Name}
@@ -168,9 +167,5 @@ func matrices(r *poll.Result) (all []matrix) {
 }
 
 func agreementNote(r *poll.Result, a poll.Accuracy) string {
-	field := a.Field
-	if question, _ := askedOf(r, field); question != "" {
-		field = "“" + question + "”"
-	}
-	return sprintf("On %s the model agrees with the labels for %s of the %s.", field, withInterval(poll.KindFraction, a.Agreement), unit(r))
+	return sprintf("On %s the model agrees with the labels for %s of the %s.", fieldInWords(r, a.Field), withInterval(poll.KindFraction, a.Agreement), unit(r))
 }

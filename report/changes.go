@@ -74,6 +74,9 @@ func (c *Changes) Text(w io.Writer) error {
 		if d.Paired {
 			remarks = append(remarks, "paired")
 		}
+		if d.ModelLabelled {
+			remarks = append(remarks, modelLabelled)
+		}
 		if d.Verdict != poll.OK {
 			remarks = append(remarks, string(d.Verdict))
 		}

@@ -42,7 +42,7 @@ func Figures(run Run) []Figure {
 		} else {
 			f.Name = fmt.Sprint(f.Sort, "-", counts[f.Sort])
 		}
-		f.source = sourceNote(r, run.site(), f.block)
+		f.source = sourceNote(r, run.site(), f)
 	}
 	return figures
 }
@@ -62,12 +62,12 @@ func answerBlocks(r *poll.Result) (all blocks) {
 	return all
 }
 
-func sourceNote(r *poll.Result, site string, b block) string {
+func sourceNote(r *poll.Result, site string, f *Figure) string {
 	note := "With 95% intervals. A poll of " + site
 	if when := dates(r.Crawled); when != "" {
 		note += ", " + when
 	}
-	if note += "."; b.ModelLabelled() {
+	if note += "."; f.plot != nil && f.ModelLabelled() {
 		note += " The answers are " + modelLabelled + "."
 	}
 	switch r.Verdict {
@@ -112,7 +112,7 @@ func trendPlot(b block) *chart.Plot {
 
 func accuracyFigures(r *poll.Result) (figures []Figure) {
 	for _, a := range cmp.Or(r.Labels, &poll.Labelled{}).Accuracy {
-		f := Figure{block: block{Sort: sortAccuracy, Title: "Precision and recall of the model on " + a.Field, Kind: poll.KindFraction, Reference: 1}}
+		f := Figure{block: block{Sort: sortAccuracy, Title: "Precision and recall of the model on " + fieldInWords(r, a.Field), Kind: poll.KindFraction, Reference: 1}}
 		for _, class := range a.Classes {
 			if class.Name == poll.GroupMissing {
 				continue
@@ -139,8 +139,8 @@ func (f Figure) SVG(w io.Writer) (err error) {
 	ranges := chart.Ranges{Title: f.Title, Caption: f.source, X: chart.Axis{Percent: isShare(f.Kind), Include: []float64{float64(f.Reference)}}}
 	for _, l := range f.Lines {
 		text, e := l.Value+" ("+l.Interval+")", l.estimate
-		if l.Doubtful {
-			text += ", unreliable"
+		if l.Caveat != "" {
+			text += ", " + l.Caveat
 		}
 		ranges.Rows = append(ranges.Rows, chart.Range{Label: l.Label, Text: text, Value: float64(e.Value), Low: float64(e.Low), High: float64(e.High)})
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -137,6 +138,24 @@ func inWords(r *poll.Result, condition string) string {
 		return "“" + question + "” is answered “" + answer + "”"
 	}
 	return condition
+}
+
+// fieldInWords quotes the question that a model answers into a field, if one does.
+func fieldInWords(r *poll.Result, field string) string {
+	if question, _ := askedOf(r, field); question != "" && !strings.Contains(field, "==") {
+		return "“" + question + "”"
+	}
+	return field
+}
+
+var periodOf = regexp.MustCompile(`^(?:(year|month|week|day)\(([\w.]+)\)|([\w.]+)\.(Year)\(\))$`)
+
+// groupingInWords says "month" for month(date), and "year created" for created.Year().
+func groupingInWords(r *poll.Result) string {
+	if m := periodOf.FindStringSubmatch(r.By); m != nil {
+		return strings.TrimSuffix(strings.ToLower(m[1]+m[4])+" "+m[2]+m[3], " date")
+	}
+	return fieldInWords(r, r.By)
 }
 
 func level(q float64) string {

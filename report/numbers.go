@@ -12,7 +12,10 @@ import (
 	"github.com/crawlsample/crawlsample/poll"
 )
 
-const unknown = "unknown"
+const (
+	unknown = "unknown"
+	exact   = "exact"
+)
 
 var english = sync.OnceValue(func() *message.Printer { return message.NewPrinter(language.English) })
 
@@ -24,6 +27,9 @@ type scale struct {
 	factor   float64
 	decimals int
 	unit     string
+	// stepped is set for values of which many accounts share each, so that an interval of
+	// no width does not make one exact.
+	stepped bool
 }
 
 // scaleOf shows two digits of an interval's half-width, or four of an exact value.
@@ -35,6 +41,10 @@ func scaleOf(kind poll.Kind, in poll.Interval) scale {
 		return s
 	case poll.KindFraction, poll.KindTop:
 		s.factor, s.decimals, s.unit = 100, 1, "%"
+	case poll.KindQuantile:
+		if s.stepped = true; isWhole(in.Value) && isWhole(in.Low) && isWhole(in.High) {
+			return s
+		}
 	default:
 	}
 	if halfWidth := (in.High - in.Low) / 2; halfWidth.Known() && halfWidth > 1e-9 {
@@ -44,6 +54,8 @@ func scaleOf(kind poll.Kind, in poll.Interval) scale {
 	}
 	return s
 }
+
+func isWhole(n poll.Number) bool { return float64(n) == math.Round(float64(n)) || !n.Known() }
 
 // decimalsFor is the number of decimals that shows so many digits of x.
 func decimalsFor(x float64, digits int) int {
@@ -66,8 +78,8 @@ func (s scale) number(n poll.Number) string {
 
 func (s scale) interval(in poll.Interval) string {
 	switch {
-	case in.Low.Known() && in.Low == in.High:
-		return "exact"
+	case in.Low.Known() && in.Low == in.High && !s.stepped:
+		return exact
 	case in.Low.Known() && in.High.Known():
 		return s.number(in.Low) + " to " + s.number(in.High)
 	case in.Low.Known():

@@ -101,10 +101,14 @@ func answerOf(r *poll.Result) answer {
 	if a.Name == "" {
 		a.Code = row.Expr
 	}
-	if row.Low == row.High {
+	if l.Interval == exact {
 		a.Interval = "a full count"
 	}
-	switch who := denominator(r, row); row.Kind {
+	who := denominator(r, row)
+	if r.Verdict == poll.Partial {
+		who = "covered " + who
+	}
+	switch row.Kind {
 	case poll.KindFraction:
 		a.Of = "of the " + who
 	case poll.KindTop:

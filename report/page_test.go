@@ -61,7 +61,7 @@ func TestFiguresAreSavedAsSVGAndCSV(t *testing.T) {
 		}
 	}
 	wantInOrder(t, written(t, func(w io.Writer) error { return Numbers(w, Figures(Run{Result: study()})) }),
-		"figure,title,label,value,low,high,note", "In favour,0.31,0.27,0.35,", ",model-labelled", "trend,In favour · by month(created),2026-02,0.3,", `"label yes, model no",0.05,,,`)
+		"figure,title,label,value,low,high,note", "In favour,0.31,0.27,0.35,", ",model-labelled", "trend,In favour · by month created,2026-02,0.3,", `"label yes, model no",0.05,,,`)
 	wantInOrder(t, written(t, func(w io.Writer) error { return Numbers(w, Figures(Run{Result: fixture()})) }), `,"'=cmd`)
 }
 

@@ -58,7 +58,7 @@ func (s Summary) afterAnswer(t *terminal, r *poll.Result) {
 		t.gap()
 		t.paragraph("", m.Title)
 		var shares []int
-		for column := 1; column < len(m.Rows[0])-2; column++ {
+		for column := 1; column < m.Width; column++ {
 			shares = append(shares, column)
 		}
 		t.table(m.Rows, shares...)

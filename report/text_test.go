@@ -58,8 +58,8 @@ func wantInOrder(t *testing.T, text string, parts ...string) {
 func TestTextOfAFullStudy(t *testing.T) {
 	wantInOrder(t, written(t, func(w io.Writer) error { return Text(w, study()) }),
 		"Partial: these figures speak for about 60% of the site's accounts only. Nuclear power", "In favour 31.0%",
-		"Is it angry? — yes 8.00% 7.00% to 9.00% model-labelled", "Quantiles of followers", "median 12.0", "commonest values of lang", "en 40.0%",
-		"Verdict: partial.", "about 950 more labels", "In favour · by month(created)", "2026-01 20.0%", "change since 1 June 2026", "all: 26.0% → 31.0% 5.0 points",
+		"Is it angry? — yes 8.00% 7.00% to 9.00% model-labelled", "Quantiles of followers", "median 12 11 to 13", "commonest values of lang", "en 40.0%",
+		"Verdict: partial.", "about 950 more labels", "In favour · by month created", "2026-01 20.0%", "change since 1 June 2026", "all: 26.0% → 31.0% 5.0 points",
 		"agrees with the labels for 90.0%", "yes 25.0% 5.0% 83.0%", "Cost: 14,000 pages (301 requests now)")
 }
 
@@ -81,6 +81,7 @@ func TestFiguresShowTheDigitsThatTheIntervalSupports(t *testing.T) {
 		"52.01% (exact)":            withInterval(poll.KindFraction, around(0.52007, 0)),
 		"15.20 (14.40 to 16.00)":    withInterval(poll.KindMean, around(15.2, 0.8)),
 		"0.0 (-2.0 to 2.0)":         withInterval(poll.KindMean, around(-0.01, 2)),
+		"4 (4 to 4)":                withInterval(poll.KindQuantile, around(4, 0)),
 		"unknown (at least 1,200)":  withInterval(poll.KindSize, open),
 	} {
 		if got != want {

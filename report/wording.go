@@ -34,7 +34,7 @@ func verdictNote(r *poll.Result) string {
 		note += ", and nothing shows that over a tenth are missing."
 	}
 	if slices.ContainsFunc(r.Estimates, func(row poll.Row) bool { return row.ModelLabelled }) {
-		note += " They leave out the model's own errors."
+		note += " Those marked " + modelLabelled + " leave out the model's own errors."
 	}
 	return note
 }
@@ -123,11 +123,10 @@ func stageNotes(r *poll.Result) (notes []string) {
 		}
 	}
 	if c := r.Classifier; c != nil {
-		notes = append(notes, sprintf("%s gave %s for %d %s.",
-			classifierName(c), cmp.Or(strings.Join(c.Fields, ", "), "no field"), c.Accounts, counted(r, r.Per)))
+		notes = append(notes, sprintf("%s was asked about %d %s.", classifierName(c), c.Accounts, counted(r, r.Per)))
 	}
 	if l := r.Labels; l != nil {
-		note := sprintf("A sheet gave labels for %s in %d rows.", strings.Join(l.Fields, ", "), l.Rows)
+		note := sprintf("A sheet gave labels for %d %s.", l.Rows, unit(r))
 		if l.Corrected {
 			note += " They correct the model's errors, and the intervals allow for those."
 		}
