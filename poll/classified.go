@@ -162,8 +162,12 @@ func (r *review) checkClassifier() {
 		return labelled || !isShown && !slices.ContainsFunc(qs.all(), func(q *query) bool { return q != qs.stratify && q.expr.Uses(name) })
 	})
 	if len(unchecked) > 0 {
+		do := "Write a sheet with estimate --sheet to-label.csv, label a few hundred rows, and pass it as --labels."
+		if qs.per == PerPost {
+			do = "Labels cannot correct answers about posts, so read a few hundred of them in the file of --rows."
+		}
 		r.warnings.warn(fmt.Sprintf("The answers for %s are model-labelled, and taken as true.", joinWords(unchecked, "and")),
-			"The intervals do not include the model's errors.", "Write a sheet with --sheet to-label.csv, label a few hundred rows, and pass it as --labels.")
+			"The intervals do not include the model's errors.", do)
 	}
 	if c.Failed > 0 {
 		r.warnings.warn(fmt.Sprintf("For %d of %d, the classifier gave an error in place of an answer.", c.Failed, c.Accounts),

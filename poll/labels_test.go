@@ -76,7 +76,7 @@ func checkCorrection(t *testing.T, seeds uint64, coverage float64) {
 func TestPostsIntervalsHoldOver200Seeds(t *testing.T) {
 	testenv.Long(t)
 	for name, o := range map[string]poll.Options{
-		"300 feeds": {PostsBudget: 300}, "3,000 feeds": {}, "--margin 0.04": {Margin: poll.Margin{Width: 0.04}},
+		"300 feeds": {PostsBudget: 300}, "3,000 feeds": {PostsBudget: 3000}, "--margin 0.04": {Margin: poll.Margin{Width: 0.04}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var r record
@@ -95,7 +95,7 @@ func TestGroupIntervalsHoldOver200Seeds(t *testing.T) {
 	var shares, sizes, differences record
 	german := population().Where(speaks("de"))
 	for seed := range uint64(200) {
-		r := estimate(t, demoSite(), poll.Options{Seed: seed, Fractions: []string{inFavour}, By: []string{"lang"}})
+		r := estimate(t, demoSite(), poll.Options{Seed: seed, PostsBudget: 3000, Fractions: []string{inFavour}, By: []string{"lang"}})
 		shares.add(find(t, r, poll.KindFraction, "", "de").Interval, german.Share(favours))
 		sizes.add(find(t, r, poll.KindSize, "", "de").Interval, float64(len(german)))
 		d := r.Differences[0]

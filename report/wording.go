@@ -19,7 +19,11 @@ func partialNote(r *poll.Result) string {
 			part = "about " + percent(c.Share.Value)
 		}
 	}
-	return "Partial: these figures speak for " + part + " of the site's " + unit(r) + " only."
+	whole := "site"
+	if r.Method == "list" {
+		whole = "list"
+	}
+	return "Partial: these figures speak for " + part + " of the " + whole + "'s " + unit(r) + " only."
 }
 
 // verdictNote says what a verdict means.

@@ -64,7 +64,7 @@ func printResult(w io.Writer, site string, result *poll.Result, s config.Setting
 	}
 	summary := report.Summary{Verbose: s.Verbose}
 	// A command is written without these, and so could not be pasted.
-	if s.Classifier == "" && s.Contact == "" && s.NATS == "" && !strings.ContainsAny(s.BaseURL, "@?") {
+	if len(s.Questions) == 0 && s.Classifier == "" && s.Contact == "" && s.NATS == "" && !strings.ContainsAny(s.BaseURL, "@?") {
 		s.Budget, s.PostsBudget, s.ClassifyBudget, s.Margin, s.MaxTime = 0, keptIfZero(s.PostsBudget), 0, "", 0
 		summary.Command = s.Command("estimate", site)
 	}
