@@ -90,7 +90,7 @@ func byEachRoute(t *testing.T, test func(*testing.T, route)) {
 	}
 }
 
-func TestDistributionsAndRakingOver200Seeds(t *testing.T) {
+func TestStudyDistributionsAndRakingOver200Seeds(t *testing.T) {
 	byEachRoute(t, func(t *testing.T, r route) {
 		var followers, ages []float64
 		months := map[string]float64{}
@@ -128,7 +128,7 @@ func TestDistributionsAndRakingOver200Seeds(t *testing.T) {
 	})
 }
 
-func TestPostsOver200Seeds(t *testing.T) {
+func TestStudyPostsOver200Seeds(t *testing.T) {
 	byEachRoute(t, func(t *testing.T, r route) {
 		until := r.view.Now().AddDate(0, 0, -7)
 		o := poll.Options{
@@ -165,7 +165,7 @@ func TestPostsOver200Seeds(t *testing.T) {
 	})
 }
 
-func TestChangesOver200Seeds(t *testing.T) {
+func TestStudyChangesOver200Seeds(t *testing.T) {
 	byEachRoute(t, func(t *testing.T, r route) {
 		stayers := r.accounts.Where(stays)
 		change, left := stayers.Share(noBioLater)-stayers.Share(noBio), 1-r.accounts.Share(stays)
@@ -191,7 +191,7 @@ func TestChangesOver200Seeds(t *testing.T) {
 	})
 }
 
-func TestSheetsOver200Seeds(t *testing.T) {
+func TestStudySheetsOver200Seeds(t *testing.T) {
 	byEachRoute(t, func(t *testing.T, r route) {
 		truth := r.accounts.Share(favours)
 		for _, seed := range r.seeds {
@@ -203,7 +203,7 @@ func TestSheetsOver200Seeds(t *testing.T) {
 	})
 }
 
-func TestAudiencesOver200Seeds(t *testing.T) {
+func TestStudyAudiencesOver200Seeds(t *testing.T) {
 	testenv.Long(t)
 	s := newScore()
 	for site := range uint64(studySites) {

@@ -250,7 +250,7 @@ func (r *review) checkSecondStages() {
 	}
 	if !r.data.queries.labels.Weighted {
 		r.warnings.warn(r.options.Labels+" has no column of weights.", "Its rows are taken as a uniform random sample; if they were picked in any other way, the estimates are wrong.",
-			"Label a sheet from `sample -o to-label.csv`, and keep its column weight.")
+			"Label a sheet from `--sheet to-label.csv`, and keep its column weight.")
 	}
 	if r.result.Labels.Blank > 0 {
 		r.warnings.warn(fmt.Sprintf("%d of the sheet's %d rows have no label.", r.result.Labels.Blank, r.result.Labels.Blank+r.result.Labels.Rows),

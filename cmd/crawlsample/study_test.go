@@ -72,7 +72,7 @@ func TestRsSurveyPackageAgreesWithEveryFigure(t *testing.T) {
 		"--fraction", "reply", "--mean", "len(text)", "--by", "author.lang"))
 
 	// R rakes the plain weights, and the product its own.
-	u.write("shares.csv", "field,value,share\nbot,true,0.2\nbot,false,0.8\nlang,en,0.4\nlang,de,0.2\nlang,fr,0.2\nlang,es,0.1\nlang,ja,0.1\n")
+	u.write("shares.csv", "field,value,share\nbot,TRUE,0.2\nbot,FALSE,0.8\nlang,en,0.4\nlang,de,0.2\nlang,fr,0.2\nlang,es,0.1\nlang,ja,0.1\n")
 	questions := []string{"--fraction", "followers > 5", "--mean", "post_count", "--quantiles", "post_count"}
 	raked := u.withRows(append(questions, "--rake", "shares.csv")...)
 	u.withRows(questions...)
