@@ -128,7 +128,7 @@ func (t *tabulator) answerGroups(q *query, names []string, byGroup [][]Row) {
 func (t *tabulator) compare(groups []measured) {
 	add := func(a, b measured) {
 		d := Difference{Kind: a.Kind, Expr: a.Expr, Group: a.Group, Versus: b.Group, Interval: interval(a.minus(b.series)), Verdict: OK}
-		if a.Thin || b.Thin || a.Verdict == Unreliable || b.Verdict == Unreliable {
+		if a.Thin || b.Thin || a.flawed || b.flawed {
 			d.Verdict = Unreliable
 		}
 		t.differences = append(t.differences, d)

@@ -112,7 +112,7 @@ func (t *tabulator) panel() *Panel {
 			Kind: q.kind(), Expr: q.source, Name: q.name, Where: t.options.Where, Interval: interval(e), Paired: true, Verdict: OK,
 			First: Number(weights.Average(from.sample.Full, paired)), Second: Number(weights.Average(from.sample.Full, now)),
 		}
-		if e.Doubt != weights.NoDoubt || !change.Value.Known() {
+		if e.Doubt != weights.NoDoubt || !change.Value.Known() || len(from.troubles) > 0 {
 			change.Verdict = Unreliable
 		}
 		p.Changes = append(p.Changes, change)
@@ -132,6 +132,10 @@ func (r *review) checkPanel() Verdict {
 	first, verdict := r.options.Panel.Result, OK
 	if at := slices.IndexFunc(first.Estimates, func(row Row) bool { return row.Kind == KindSize }); at >= 0 {
 		verdict = verdict.worse(first.Estimates[at].Verdict)
+	}
+	if r.result.Crawled.From.Before(first.Crawled.From) {
+		r.warnings.warn("Some pages in this crawl folder are older than the first study.", "They cannot show a change since then.", "Give a new --dir.")
+		return Unreliable
 	}
 	if verdict != OK {
 		r.warnings.warn("The first study's sample was "+string(verdict)+".", "A panel of its accounts is no better.", "See that study's warnings.")

@@ -241,6 +241,8 @@ type Row struct {
 	*Answers
 
 	doubt weights.Doubt
+	// flawed marks an unreliable row that no further crawling would mend.
+	flawed bool
 	// among is the part of the population that the row is about.
 	among float64
 }

@@ -121,7 +121,7 @@ func (t *tabulator) filled(row Row, s series, e weights.Estimate) Row {
 		row.EffectiveN = Number(e.EffectiveN)
 	}
 	if s.imputed > mostImputed || s.imputed > 0 && s.sample.Exact {
-		row.Verdict = Unreliable
+		row.flawed = true
 		t.warnings.warn("The keenest posters' feeds were cut short, and the posts that were read stand in for the others.",
 			"The rows that rest much on those are unreliable.", "Give a later --posts-since, or a larger --budget, which reads feeds further.")
 	}
@@ -129,7 +129,7 @@ func (t *tabulator) filled(row Row, s series, e weights.Estimate) Row {
 		return row
 	}
 	for _, trouble := range s.from.troubles {
-		row.Verdict = Unreliable
+		row.flawed = true
 		t.warnings.warn(trouble.Found, trouble.Means, trouble.Do)
 	}
 	if t.options.Rows {

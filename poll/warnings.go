@@ -78,14 +78,14 @@ func (r *review) setVerdicts(coverage []estimators.Coverage) {
 			"Run again with larger budgets; the pages read so far are reused.")
 	}
 	r.result.Verdict, r.result.Warnings = OK, append([]Warning{}, r.warnings.list...)
-	settle := func(verdict *Verdict, thin bool) {
-		if *verdict = covered.worse(cmp.Or(*verdict, OK)); r.warnings.unreliable || thin {
+	settle := func(verdict *Verdict, doubted bool) {
+		if *verdict = covered.worse(cmp.Or(*verdict, OK)); r.warnings.unreliable || doubted {
 			*verdict = Unreliable
 		}
 	}
 	for i := range r.result.Estimates {
 		row := &r.result.Estimates[i]
-		settle(&row.Verdict, row.Thin)
+		settle(&row.Verdict, row.Thin || row.flawed)
 		if r.isHeadline(i) && row.Kind != KindAvgDegree && (row.Kind != KindSize || row.Where == "" && row.Per == "") {
 			r.result.Verdict = r.result.Verdict.worse(row.Verdict)
 		}

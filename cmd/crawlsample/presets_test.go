@@ -45,6 +45,17 @@ func TestEachPresetGoesFromCheckToReportAndKeepsItsTokenToItself(t *testing.T) {
 				t.Errorf("%s has the size %v, stopped by %s; want %d", got.Site, got.Estimates[0].Value, got.Stopped, want)
 			}
 			u.run("report", "crawl", "-o", "report.html")
+			if panel := u.estimate(append(args, "--dir", "later", "--panel", "crawl")...).Panel; panel.Accounts != want || panel.Gone != 0 {
+				t.Errorf("the panel is %+v", panel)
+			}
+			if preset != "mediawiki" {
+				hub := strings.Replace(site.start, start, adaptertest.Handle(adaptertest.Hub), 1)
+				audience := u.estimate(append(args, "--dir", "audience", "--followers-of", hub)...)
+				if size := audience.Estimates[0]; int(size.Value) != len(network.Accounts[adaptertest.Hub].Followers) || size.Low != size.High || size.Verdict != poll.OK {
+					t.Errorf("the hub's followers are %+v", size)
+				}
+				t.Log(audience.Cost.Requests, audience.Estimates[0].Value)
+			}
 			u.holdsNowhere(standin.Token)
 		})
 	}

@@ -41,20 +41,17 @@ func ReadKnownShares(path string) (all []KnownShares, err error) {
 		return nil, err
 	}
 	// The reader has taken one of the columns for ids.
+	unnamed := 0
 	column := func(name string) func(row int) string {
 		if at := slices.IndexFunc(sheet.Columns, func(c *table.Column) bool { return strings.EqualFold(c.Name, name) }); at >= 0 {
 			return sheet.Columns[at].Text
 		}
-		return nil
+		unnamed++
+		return sheet.ID
 	}
 	field, value, share := column("field"), column("value"), column("share")
-	switch {
-	case share == nil || field == nil && value == nil:
+	if unnamed > 1 {
 		return nil, badinput.Errorf("%s needs the columns field, value and share, with rows such as lang,de,0.2", path)
-	case field == nil:
-		field = sheet.ID
-	case value == nil:
-		value = sheet.ID
 	}
 	for row := range sheet.Rows() {
 		at := slices.IndexFunc(all, func(k KnownShares) bool { return k.Field == field(row) })

@@ -52,6 +52,7 @@ func TestKnownSharesAsPeopleSaveThem(t *testing.T) {
 	for _, text := range []string{
 		"field,value,share\nlang,de,0.25\nbot,true,0.1\nlang,en,0.75\n",
 		"\ufeffField;Value;Share\r\nlang;DE;0,25\r\nlang;en;0,75\r\nbot;WAHR;0,1\r\n",
+		"share,value,field\n0.25,de,lang\n0.75,en,lang\n0.1,1,bot\n",
 		"value,field,share\nde,lang,25%\nen,lang,75 %\nyes,bot,10%\n",
 	} {
 		all, err := ReadKnownShares(testenv.File(t, "shares.csv", text))
