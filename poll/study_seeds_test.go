@@ -72,7 +72,7 @@ func (s *score) judge(t *testing.T) {
 
 func newScore() *score { return &score{map[string]*[3]int{}, map[string]*mean{}} }
 
-func byEachRoute(t *testing.T, test func(*testing.T, route)) {
+func byEachRoute(t *testing.T, sites uint64, test func(*testing.T, route)) {
 	testenv.Long(t)
 	for name, r := range map[string]struct {
 		api        demo.API
@@ -81,7 +81,7 @@ func byEachRoute(t *testing.T, test func(*testing.T, route)) {
 	}{"index": {demo.Bluesky, demo.All, 400}, "walk": {demo.Own, demo.Connected, 3000}} {
 		t.Run(name, func(t *testing.T) {
 			s := newScore()
-			for site := range uint64(studySites) {
+			for site := range sites {
 				view := liveNetwork(site).View(r.api)
 				test(t, route{view, slices.Collect(view.Members(r.population)), r.budget, seedsOf(site), s})
 			}
@@ -91,7 +91,7 @@ func byEachRoute(t *testing.T, test func(*testing.T, route)) {
 }
 
 func TestStudyDistributionsAndRakingOver200Seeds(t *testing.T) {
-	byEachRoute(t, func(t *testing.T, r route) {
+	byEachRoute(t, studySites, func(t *testing.T, r route) {
 		var followers, ages []float64
 		months := map[string]float64{}
 		for _, a := range r.accounts {
@@ -129,7 +129,7 @@ func TestStudyDistributionsAndRakingOver200Seeds(t *testing.T) {
 }
 
 func TestStudyPostsOver200Seeds(t *testing.T) {
-	byEachRoute(t, func(t *testing.T, r route) {
+	byEachRoute(t, studySites, func(t *testing.T, r route) {
 		until := r.view.Now().AddDate(0, 0, -7)
 		o := poll.Options{
 			Per: poll.PerPost, PostsSince: until.AddDate(0, -3, 0), PostsUntil: until, By: []string{"month(date)"}, Budget: r.budget, PostsBudget: 1000,
@@ -166,14 +166,15 @@ func TestStudyPostsOver200Seeds(t *testing.T) {
 }
 
 func TestStudyChangesOver200Seeds(t *testing.T) {
-	byEachRoute(t, func(t *testing.T, r route) {
+	// The same ids leave every site, so these runs are more alike, and it takes more of them.
+	byEachRoute(t, 3*studySites, func(t *testing.T, r route) {
 		stayers := r.accounts.Where(stays)
 		change, left := stayers.Share(noBioLater)-stayers.Share(noBio), 1-r.accounts.Share(stays)
 		for _, seed := range r.seeds {
 			archive := memoryArchive{}
 			o := poll.Options{Seed: seed, Budget: r.budget, Fractions: []string{`bio == ""`}, Archive: archive}
 			first := estimate(t, r.view, o)
-			o.Seed, o.Archive = seed+studySites*seedsPerSite, nil
+			o.Seed, o.Archive = seed+1000, nil
 			// A walk cannot pass those who have left, so two polls of one date give the known truth.
 			unpaired, err := poll.Compare(first, estimate(t, r.view, o))
 			if err != nil {
@@ -192,7 +193,7 @@ func TestStudyChangesOver200Seeds(t *testing.T) {
 }
 
 func TestStudySheetsOver200Seeds(t *testing.T) {
-	byEachRoute(t, func(t *testing.T, r route) {
+	byEachRoute(t, studySites, func(t *testing.T, r route) {
 		truth := r.accounts.Share(favours)
 		for _, seed := range r.seeds {
 			o := poll.Options{Seed: seed, Budget: r.budget, SheetSize: 300}

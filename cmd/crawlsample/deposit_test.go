@@ -16,7 +16,7 @@ import (
 )
 
 // serveDemoSite gives the user demo.yaml, for a small demo site.
-func (u user) serveDemoSite() *demo.Network {
+func (u user) serveDemoSite() {
 	network := demo.Generate(demo.Options{Accounts: 30_000})
 	server, err := network.Serve(0)
 	if err != nil {
@@ -24,7 +24,6 @@ func (u user) serveDemoSite() *demo.Network {
 	}
 	u.Cleanup(func() { _ = server.Close() })
 	u.write("demo.yaml", server.SiteFile())
-	return network
 }
 
 func pythonWithPandas(t *testing.T) string {
