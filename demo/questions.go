@@ -26,7 +26,7 @@ var Questions = []Question{inBio("phd", "PhD"), inBio("german", germanSaying), h
 var demoQuestions = []Question{holdsCommon, holdsRare, isBot, inGerman}
 
 // Names puts [Fractions] in plain words.
-var Names = []string{"Posts in favour of nuclear power", "Posts for a ban on cars", "Is a bot", "Writes in German"}
+var Names = []string{"Favours nuclear power", "Wants to ban cars", "Is a bot", "Writes in German"}
 
 // Fractions are the expressions that the demo command asks about.
 func Fractions() []string {
