@@ -8,14 +8,15 @@ import (
 // This file holds what a question about posts, and not accounts, adds to the second stage.
 
 // PostsImportance is [Importance] where each post counts. An account with n posts adds
-// to the variance in proportion to n², and costs up to n pages, so its best chance
-// grows between √n and n (Neyman 1934). The classes are powers of two, up to 1.
+// to the variance in proportion to n², so its best chance is in proportion to
+// n/√pages (Neyman 1934). The classes are powers of two, up to 1.
 func PostsImportance(posts float64) float64 {
-	const power, keenest, usual = 0.75, 1 << 16, 100
+	const keenest, usual, postsPerPage = 1 << 16, 100, 40
 	if math.IsNaN(posts) {
 		posts = usual
 	}
-	return math.Exp2(math.Round(power * math.Log2(min(max(1, posts), keenest)/keenest)))
+	worth := func(n float64) float64 { return n / math.Sqrt(1+n/postsPerPage) }
+	return math.Exp2(math.Round(math.Log2(worth(min(max(1, posts), keenest)) / worth(keenest))))
 }
 
 // FeedDepth is the most pages of one feed that a budget for posts allows. Keen

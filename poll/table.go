@@ -108,6 +108,8 @@ type series struct {
 	// weight that stands in for unread posts.
 	accounts int
 	imputed  float64
+	// few is set if those accounts are too few, or a few of them hold most of the weight.
+	few bool
 }
 
 // accountsAmong counts the accounts behind the rows that pass. For links, that is
@@ -138,6 +140,7 @@ func (t *table) count(passes func(i int) bool) series {
 func (t *table) describe(s *series, passes func(i int) bool) {
 	if t.ends != nil {
 		s.accounts = t.accountsAmong(passes)
+		s.few = !t.sample.Exact && s.accounts > 0 && min(float64(s.accounts), t.sample.Owners(t.ends[0], passes)) < weights.FewestAccounts
 	}
 	if t.imputed != nil {
 		s.imputed = weights.Average(t.sample.Full, only(indicator(t.size, func(i int) bool { return t.imputed[i] }), passes))

@@ -114,7 +114,7 @@ func (t *tabulator) row(row Row, s series) Row {
 
 // filled gives a row an estimate, and the doubts about its series.
 func (t *tabulator) filled(row Row, s series, e weights.Estimate) Row {
-	if row.Accounts = cmp.Or(row.Accounts, s.accounts); s.accounts > 0 && s.accounts < weights.FewestAccounts && !s.sample.Exact {
+	if row.Accounts = cmp.Or(row.Accounts, s.accounts); s.few {
 		e.Doubt = weights.FewAccounts
 	}
 	if row.Interval, row.Thin, row.doubt = interval(e), e.Doubt != weights.NoDoubt, e.Doubt; row.Kind != KindSize {

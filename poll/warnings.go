@@ -199,6 +199,9 @@ func (r *review) checkRow(row *Row) {
 	case row.doubt == weights.FewBeyond:
 		r.distrust(row, fmt.Sprintf("Too few %s were seen beyond the quantile %v of %s.", unit, row.Q, what),
 			"Its interval may miss; the other quantiles are not affected.", "Run again with larger budgets.")
+	case row.Thin && row.Kind != KindSize && row.Per != "":
+		r.distrust(row, fmt.Sprintf("%s rests on too few %s: a few of the %d seen hold most of the %s.", what, r.result.Unit, row.Accounts, unit),
+			"Its interval may miss.", "Run again with larger budgets or a wider --where.")
 	case row.Thin && row.Kind != KindSize:
 		r.distrust(row, fmt.Sprintf("%s rests on too few %s: the %d seen are worth fewer than %d independent draws.", what, unit, row.Answered, weights.FewestAccounts),
 			"Its interval may miss.", "Run again with larger budgets or a wider --where.")

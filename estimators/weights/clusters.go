@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
 // Expand returns a sample of the things that nodes own, such as their posts. Row j
@@ -53,6 +55,19 @@ func (s *Sample) Merge(owners []int, values []float64) (*Sample, []float64) {
 		m.Replicates = append(m.Replicates, sum(weights))
 	}
 	return &m, merged
+}
+
+// Owners is how many equal owners the rows that pass are worth: Kish's size of the
+// weights summed by owner.
+func (s *Sample) Owners(owners []int, passes func(row int) bool) float64 {
+	var sums []float64
+	for i, owner := range owners {
+		if passes(i) {
+			sums = known.GrowTo(sums, known.Node(owner))
+			sums[owner] += s.Full[i]
+		}
+	}
+	return (&Sample{Full: sums}).Kish()
 }
 
 // Align gives samples one number of replicates and one Scale, so that one file can
