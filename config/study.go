@@ -26,6 +26,10 @@ type Study struct {
 	// Site is a preset's name or a path, and may be empty.
 	Site      string
 	Questions []Question
+
+	path string
+	// values are those that the file gave to flags, with paths as they are opened.
+	values map[string][]string
 }
 
 // Question is an expression with its name in plain words.
@@ -40,7 +44,7 @@ var (
 	// pathKeys hold paths, which start from the study file's folder.
 	pathKeys = []string{"nodes", "labels", "rake", "dir", "panel", "rows", "sheet", "deposit", "output", "frame"}
 	// notPaths are the values of frame that name no file.
-	notPaths = []string{"", "auto", "none", "site"}
+	notPaths = []string{"auto", "none", "site"}
 )
 
 // ApplyStudy reads a study file, and sets each of its flags that has been given neither
@@ -60,6 +64,7 @@ func applyStudy(path string, flags, known *pflag.FlagSet) (study Study, err erro
 		return study, err
 	}
 	values := map[string][]string{}
+	study.path, study.values = path, map[string][]string{}
 	for _, entry := range keys {
 		var texts List
 		switch key := entry.key; {
@@ -68,6 +73,8 @@ func applyStudy(path string, flags, known *pflag.FlagSet) (study Study, err erro
 			for _, q := range study.Questions {
 				values[q.Flag] = append(values[q.Flag], q.Expr)
 			}
+		case key == TrustFlag:
+			err = fmt.Errorf("line %d: a file cannot vouch for itself; give --%s on the command line", entry.Line, key)
 		case key != "site" && known.Lookup(key) == nil || key == "study":
 			err = fmt.Errorf("line %d: unknown key %q; the keys are site, questions and the flags of estimate", entry.Line, key)
 		case entry.Tag != "!!null":
@@ -83,20 +90,21 @@ func applyStudy(path string, flags, known *pflag.FlagSet) (study Study, err erro
 	}
 	for key, texts := range values {
 		if flag := flags.Lookup(key); flag != nil && !flag.Changed && os.Getenv(variableOf(flag)) == "" {
-			err = errors.Join(err, setFlag(flags, key, texts, path))
+			err = errors.Join(err, study.setFlag(flags, key, texts))
 		}
 	}
 	return study, err
 }
 
-func setFlag(flags *pflag.FlagSet, key string, texts []string, studyPath string) error {
+func (s Study) setFlag(flags *pflag.FlagSet, key string, texts []string) error {
 	if key == "choices" && !strings.ContainsAny(strings.Join(texts, ""), ",=") {
 		texts = []string{strings.Join(texts, ",")}
 	}
 	for _, text := range texts {
-		if slices.Contains(pathKeys, key) && (key != "frame" || !slices.Contains(notPaths, text)) {
-			text = besideFile(studyPath, text)
+		if isPath(key, text) {
+			text = besideFile(s.path, text)
 		}
+		s.values[key] = append(s.values[key], text)
 		if yes, isWord := map[string]string{"yes": "true", "no": "false"}[strings.ToLower(text)]; isWord && flags.Lookup(key).Value.Type() == "bool" {
 			text = yes
 		}
@@ -105,6 +113,10 @@ func setFlag(flags *pflag.FlagSet, key string, texts []string, studyPath string)
 		}
 	}
 	return nil
+}
+
+func isPath(key, text string) bool {
+	return slices.Contains(pathKeys, key) && text != "" && (key != "frame" || !slices.Contains(notPaths, text))
 }
 
 func besideFile(file, path string) string {

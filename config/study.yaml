@@ -5,7 +5,8 @@
 #   crawlsample estimate --study study.yaml
 #
 # Any flag of estimate is a key, and a flag on the command line overrides it. Paths
-# start from this file's folder. Put single quotes around expressions.
+# start from this file's folder. Put single quotes around expressions. A key that runs
+# a program or sends a secret, such as classifier, also needs --trust-study.
 
 title: Who is on this site?
 

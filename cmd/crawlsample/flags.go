@@ -60,6 +60,7 @@ func questionFlags(f *pflag.FlagSet) {
 
 func studyFlags(f *pflag.FlagSet) {
 	f.String("study", "", "take the site, the flags and named questions from a YAML `FILE`; see init study")
+	f.Bool(config.TrustFlag, false, "let that file run a program, send a secret, or write outside its folder")
 	f.String("title", "", "the `TITLE` of the result and its report")
 	f.StringArray("quantiles", nil, "estimate the median and other quantiles of `EXPR`; repeatable")
 	f.StringArray("top", nil, "find the 20 commonest values of `EXPR`, a text or a list; repeatable")

@@ -44,6 +44,9 @@ func loadStudy(cmd *cobra.Command, args []string) (site string, s config.Setting
 	if s.Questions = study.Questions; isSameFile(s.Sheet, s.Labels) {
 		s.Sheet, s.SheetSize = "", 0
 	}
+	if err == nil && path != "" {
+		err = checkTrust(cmd, study, site, len(args) == 0, s)
+	}
 	return site, s, err
 }
 
