@@ -57,7 +57,7 @@ func (c Config) quanta(degree int) int {
 	return int(math.Floor((1-float64(degree)/float64(c.Rho))/c.Quantum + 1e-9))
 }
 
-// Chain is a rule for a walk's steps whose stationary distribution is uniform.
+// Chain is a rule for a walk's steps under which a long walk ends at a uniform node.
 type Chain uint8
 
 // The chains that every node serves.
@@ -68,10 +68,12 @@ const (
 	Metropolis
 	// MaxDegree gives an edge 1/d_max.
 	MaxDegree
+	// Levelled is uniform only at a walk's end, and needs [Node.Level].
+	Levelled
 	chains
 )
 
-var chainNames = [chains]string{"rwd", "metropolis", "max-degree"}
+var chainNames = [chains]string{"rwd", "metropolis", "max-degree", "levelled"}
 
 func (c Chain) String() string { return chainNames[c] }
 
@@ -82,7 +84,7 @@ func ParseChain(name string) (Chain, error) {
 			return chain, nil
 		}
 	}
-	return 0, badinput.Errorf("there is no chain %q; use rwd, metropolis or max-degree", name)
+	return 0, badinput.Errorf("there is no chain %q; use rwd, levelled, metropolis or max-degree", name)
 }
 
 // weight is the probability of an edge between nodes of two degrees.

@@ -1,7 +1,7 @@
 // Package overlay lets the nodes of a peer-to-peer overlay draw uniform samples
 // of each other, knowing only their neighbors. It implements Random Weight
 // Distribution (Awan, Ferreira, Jagannathan and Grama 2004) beside the
-// Metropolis and max-degree chains.
+// Metropolis and max-degree chains, and the shorter [Levelled] walk.
 //
 // A [Node] is a state machine with no transport, clock or goroutine. [Local]
 // runs a graph's nodes in one process, and package natsoverlay runs them over NATS.

@@ -1,13 +1,12 @@
 package overlay
 
 import (
+	"math/rand/v2"
 	"slices"
-
-	"github.com/crawlsample/crawlsample/internal/graph"
 )
 
-// Levelled is a walk that ends near uniform in fewer steps than RWD, from
-// neighbors' information alone.
+// The levelled walk ends near uniform in fewer steps than RWD, from neighbors'
+// information alone.
 //
 // A chain that is uniform at every step must shun the hubs, which are what
 // mixes a walk fast. This one is uniform only at its end. Of its TTL of t steps,
@@ -22,102 +21,86 @@ import (
 // The pulls solve Σ over u of d_u·pull_v/reach_u = constant, with reach_u the sum
 // of the pulls around u, by Sinkhorn's (1967) scaling. The constant is the
 // average degree, but no node needs to know it.
-type Levelled struct {
-	graph       *graph.Graph
-	pull, reach []float64
-	rounds      int
-	metropolis  *graph.Chain
-	// back is the slot of each edge end's way back.
-	back []uint32
+
+// Rounds is how many rounds of Sinkhorn's scaling the nodes compute.
+const Rounds = 4
+
+// Levels are a node's pull and its d/reach in turn, round by round, and end in the pull
+// that walks use. Each follows from the one before it at the node and its neighbors, and
+// is 0 until those are known. So from any state, levels that are told whenever they
+// change settle on the same values.
+type Levels [2*Rounds - 1]float64
+
+func wearingSteps(ttl int) int { return max(0, ttl-8) / 2 }
+
+// at is 0 for what has not been told.
+func (l *Levels) at(i int) float64 {
+	if l == nil || !(l[i] > 0) {
+		return 0
+	}
+	return l[i]
 }
 
-// NewLevelled computes what the nodes would in that many rounds of messages.
-func NewLevelled(g *graph.Graph, rounds int) *Levelled {
-	n := g.Nodes()
-	l := &Levelled{graph: g, pull: make([]float64, n), reach: make([]float64, n), rounds: rounds, metropolis: DegreeChain(g, Metropolis)}
-	push := slices.Repeat([]float64{1}, n)
-	for range rounds {
-		for v := range int32(n) {
-			l.pull[v] = 1 / sumAround(g, v, push)
-		}
-		for u := range int32(n) {
-			l.reach[u] = sumAround(g, u, l.pull)
-			push[u] = float64(g.Degree(u)) / l.reach[u]
-		}
-	}
-	for u := range int32(n) {
-		for _, v := range g.Neighbors(u) {
-			k, _ := slices.BinarySearch(g.Neighbors(v), u)
-			l.back = append(l.back, uint32(g.FirstSlot(v)+k))
-		}
-	}
-	return l
-}
+func (l *Levels) pull() float64 { return l.at(len(l) - 1) }
 
-func sumAround(g *graph.Graph, node int32, values []float64) float64 {
-	sum := values[node]
-	for _, neighbor := range g.Neighbors(node) {
-		sum += values[neighbor]
-	}
-	return sum
-}
-
-// SetupMessages counts the messages of the rounds. In each, every node tells its
-// neighbors its pull and then d/reach; the first pulls follow from the degrees
-// in the greetings, and the last d/reach is not needed.
-func (l *Levelled) SetupMessages() int { return 2 * (l.rounds - 1) * 2 * l.graph.Edges() }
-
-// After returns where a walk of ttl ≥ 1 steps from a start ends, exactly, and
-// how many of its steps are expected to be messages.
-func (l *Levelled) After(start int32, ttl int) (distribution []float64, messages float64) {
-	wearing := max(0, ttl-8) / 2
-	mixing := ttl - 1 - wearing
-	now, moved := l.level(l.mix(start, mixing))
-	messages = float64(mixing) + moved
-	next := make([]float64, len(now))
-	for range wearing {
-		messages += l.metropolis.Step(now, next)
-		now, next = next, now
-	}
-	return now, messages
-}
-
-// mix follows a non-backtracking walk by the probability that its last step
-// came in through each slot. Only a leaf sends it back.
-func (l *Levelled) mix(start int32, steps int) []float64 {
-	g := l.graph
-	at, came, next := make([]float64, g.Nodes()), make([]float64, len(l.back)), make([]float64, len(l.back))
-	at[start] = 1
-	for step := range steps {
-		for u, p := range at {
-			first, degree := g.FirstSlot(int32(u)), g.Degree(int32(u))
-			for slot := first; slot < first+degree; slot++ {
-				if step == 0 || degree == 1 {
-					next[l.back[slot]] = p / float64(degree)
-				} else {
-					next[l.back[slot]] = max(0, p-came[slot]) / float64(degree-1)
-				}
+// dueLevels follow from what the neighbors have told.
+func (n *Node) dueLevels() (due Levels) {
+	due[0] = 1 / float64(n.degree+1)
+	for i := 1; i < len(due); i++ {
+		sum := due[i-1]
+		for _, l := range n.links {
+			if l.open() && l.theirLevels.at(i-1) == 0 {
+				return due
 			}
+			sum += l.theirLevels.at(i - 1)
 		}
-		came, next = next, came
-		for u := range int32(len(at)) {
-			at[u] = 0
-			for _, p := range came[g.FirstSlot(u):][:g.Degree(u)] {
-				at[u] += p
-			}
+		if due[i] = 1 / sum; i%2 == 1 {
+			due[i] *= float64(n.degree)
 		}
 	}
-	return at
+	return due
 }
 
-func (l *Levelled) level(at []float64) (after []float64, moved float64) {
-	for u, p := range at {
-		at[u] = p / l.reach[u]
-		moved += p - at[u]*l.pull[u]
+// IsLevel reports whether the neighbors have been sent the levels that are due.
+func (n *Node) IsLevel() bool { return n.degree == 0 || n.levels != nil && *n.levels == n.dueLevels() }
+
+// Level tells the neighbors of an idle node's new levels. Before [Levelled] walks, a
+// transport calls it on all nodes until all are idle and level. Other chains need no call.
+func (n *Node) Level() {
+	if !n.Idle() || n.IsLevel() {
+		return
 	}
-	after = make([]float64, len(at))
-	for v := range int32(len(at)) {
-		after[v] = l.pull[v] * sumAround(l.graph, v, at)
+	n.levels = new(n.dueLevels())
+	for _, l := range n.links {
+		if !l.down {
+			n.request(l, Hello, l.wanted)
+		}
 	}
-	return after, moved
+}
+
+// stepLevelled takes a non-backtracking step or the levelling one, after which the walk
+// is a Metropolis walk. It returns nil if the walk stays.
+func (n *Node) stepLevelled(w *Walk, rng *rand.Rand) *link {
+	open := slices.DeleteFunc(slices.Clone(n.links), func(l *link) bool { return !l.open() })
+	// Every step so far was a hop.
+	mixing := w.TTL-1 > wearingSteps(w.TTL+w.Hops)
+	w.TTL--
+	if mixing && len(open) > 0 {
+		if len(open) > 1 {
+			open = slices.DeleteFunc(open, func(l *link) bool { return l.id == w.From })
+		}
+		return open[rng.IntN(len(open))]
+	}
+	w.Chain = Metropolis
+	reach := n.levels.pull()
+	for _, l := range open {
+		reach += l.theirLevels.pull()
+	}
+	draw := rng.Float64() * reach
+	for _, l := range open {
+		if draw -= l.theirLevels.pull(); draw < 0 {
+			return l
+		}
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ type link struct {
 	seq, theirSeq   uint32
 	theirDegree     int32
 	mine, theirs    int32
+	theirLevels     *Levels
 	// wanted is the share that the latest request asks for.
 	wanted int32
 	// request is the kind of the latest request.

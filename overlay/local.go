@@ -11,6 +11,8 @@ import (
 type Local struct {
 	graph *graph.Graph
 	nodes []*Node
+	// deliver passes on messages until none is left.
+	deliver func()
 }
 
 // NewLocal runs the set-up to its end. The greetings go first; the other
@@ -49,7 +51,18 @@ func NewLocal(ctx context.Context, g *graph.Graph, config Config, rng *rand.Rand
 	}
 	greeting, inFlight = false, held
 	deliver()
+	l.deliver = deliver
 	return l, ctx.Err()
+}
+
+// Level prepares the nodes for [Levelled] walks.
+func (l *Local) Level() {
+	for range len(Levels{}) {
+		for _, n := range l.nodes {
+			n.Level()
+			l.deliver()
+		}
+	}
 }
 
 // NeighborIDs returns the ids of a node's neighbors in a graph.

@@ -89,6 +89,25 @@ func TestWalksFollowTheMatrix(t *testing.T) {
 	}
 }
 
+func TestLevelledWalksEndWhereTheModelSays(t *testing.T) {
+	const walks = 40_000
+	g, local := social(t, 40)
+	local.Level()
+	for _, ttl := range []int{1, 3, 8, 13} {
+		want, messages := overlay.NewLevelled(g, overlay.Rounds).After(0, ttl)
+		counts, hops, rng := make([]float64, 40), 0, seeded(3)
+		for range walks {
+			w := overlay.Walk{Chain: overlay.Levelled, TTL: ttl, Seed: rng.Uint64()}
+			end, _ := g.Node(local.Sample(0, &w))
+			counts[end]++
+			hops += w.Hops
+		}
+		if !fits(counts, want, walks) || math.Abs(float64(hops)/walks/messages-1) > 0.01 {
+			t.Errorf("%d steps end at %v in %d hops; want %.4f and %.0f", ttl, counts, hops, want, messages*walks)
+		}
+	}
+}
+
 func TestNodesHoldTheChainsOfTheirDefinitions(t *testing.T) {
 	g, local := social(t, 80)
 	rwd := local.Chain(overlay.RWD)

@@ -7,7 +7,7 @@ type Kind uint8
 // name: each states the sender's degree and the quanta that it wants, so a
 // repeated one changes nothing and a newer one replaces any that was lost.
 const (
-	// Hello opens a link, or tells of a new degree.
+	// Hello opens a link, or tells of a new degree or new levels.
 	Hello Kind = iota
 	// Increase asks for one more quantum on the link.
 	Increase
@@ -38,6 +38,8 @@ type Message struct {
 	Degree int32
 	// Quanta is what the sender of a request wants its share of the link to be.
 	Quanta int32
+	// Levels are the sender's, in a request, once it has any. They are read-only.
+	Levels *Levels
 }
 
 // Traffic counts the messages that a node has sent, without walks.

@@ -32,6 +32,8 @@ type Node struct {
 	tally
 	// toldDegree is the degree that all neighbors have been sent.
 	toldDegree int
+	// levels are those that all neighbors have been sent.
+	levels *Levels
 	// candidates are the links on which an INCREASE may still succeed.
 	candidates []*link
 	// farewells are the Bye messages that are not answered yet.

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/crawlsample/crawlsample/internal/graph"
 	"github.com/crawlsample/crawlsample/internal/testenv"
 )
 
@@ -221,6 +222,50 @@ func TestWeightsUnderChurn(t *testing.T) {
 		}
 		net.settle(t)
 		net.checkSymmetric(t)
+	})
+}
+
+// level lets all nodes tell their levels until none has news.
+func (net *network) level(t *rapid.T) {
+	for range len(Levels{}) + 1 {
+		for _, n := range net.sorted() {
+			n.Level()
+		}
+		net.settle(t)
+	}
+}
+
+func TestLevelsSettleOnTheModelsPullsUnderChurn(t *testing.T) {
+	testenv.SeedRapid(t)
+	rapid.Check(t, func(t *rapid.T) {
+		net := newNetwork(t)
+		net.level(t)
+		for range rapid.IntRange(0, 10).Draw(t, "changes") {
+			for range rapid.SampledFrom([]int{0, 3, 100}).Draw(t, "disturbances") {
+				if net.disturb(t, net.env.Rand); len(net.nodes) > 0 {
+					net.sorted()[net.env.Rand.IntN(len(net.nodes))].Level()
+				}
+			}
+			net.churn(t, net.env.Rand)
+		}
+		net.settle(t)
+		net.level(t)
+
+		ids := slices.Sorted(maps.Keys(net.nodes))
+		var edges [][2]int32
+		for u, n := range net.sorted() {
+			for id := range n.Edges(Levelled) {
+				edges = append(edges, [2]int32{int32(u), int32(slices.Index(ids, id))})
+			}
+		}
+		want := NewLevelled(graph.FromEdges(len(ids), edges), Rounds).pull
+		for _, n := range net.sorted() {
+			for _, l := range n.links {
+				if v := slices.Index(ids, l.id); l.open() && (!n.IsLevel() || !(math.Abs(l.theirLevels.pull()/want[v]-1) < 1e-12)) {
+					t.Fatalf("%s takes the pull of %s for %g, want %g", n.id, l.id, l.theirLevels.pull(), want[v])
+				}
+			}
+		}
 	})
 }
 

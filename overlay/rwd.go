@@ -30,7 +30,7 @@ func (n *Node) request(l *link, kind Kind, wanted int32) {
 func (n *Node) requestOn(l *link) Message {
 	return Message{
 		Kind: l.request, From: n.id, To: l.id, Life: l.life, Echo: l.theirLife,
-		Seq: l.seq, Degree: int32(n.toldDegree), Quanta: l.wanted,
+		Seq: l.seq, Degree: int32(n.toldDegree), Quanta: l.wanted, Levels: n.levels,
 	}
 }
 
@@ -43,7 +43,7 @@ func (n *Node) answer(l *link, m Message) {
 		cost := l.heldWith(m.Quanta) - l.heldWith(l.theirs)
 		granted := cost <= n.spare()
 		n.change(l, func() {
-			l.theirSeq, l.theirDegree = m.Seq, m.Degree
+			l.theirSeq, l.theirDegree, l.theirLevels = m.Seq, m.Degree, m.Levels
 			if granted {
 				l.theirs = m.Quanta
 			}

@@ -19,10 +19,12 @@ type Walk struct {
 	// Hops counts the steps that crossed an edge, each of which was a message.
 	Hops int
 	Seed uint64
+	// From is the node that a [Levelled] walk has just left.
+	From string
 }
 
 // Edges yields each open neighbor with the probability of a step to it. The
-// self-loop has the rest.
+// self-loop has the rest. For [Levelled], these are its last steps.
 func (n *Node) Edges(chain Chain) iter.Seq2[string, float64] {
 	return func(yield func(string, float64) bool) {
 		for _, l := range n.links {
@@ -40,12 +42,18 @@ func (n *Node) weight(chain Chain, l *link) float64 {
 // Forward advances a walk until it leaves the node, and returns the neighbor to
 // send it to. If its TTL reaches 0 first, the node is the sample.
 func (n *Node) Forward(w *Walk) (next string, sampled bool) {
+	source := rand.NewPCG(w.Seed, 0)
+	rng := rand.New(source)
+	if w.Chain == Levelled && w.TTL > 0 {
+		if l := n.stepLevelled(w, rng); l != nil {
+			w.Hops, w.Seed, w.From = w.Hops+1, source.Uint64(), n.id
+			return l.id, false
+		}
+	}
 	leave := 0.0
 	for _, p := range n.Edges(w.Chain) {
 		leave += p
 	}
-	source := rand.NewPCG(w.Seed, 0)
-	rng := rand.New(source)
 	for w.TTL > 0 {
 		w.TTL--
 		draw, sum := rng.Float64(), 0.0

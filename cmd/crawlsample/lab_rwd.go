@@ -6,6 +6,7 @@ import (
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/graph"
 	"github.com/crawlsample/crawlsample/internal/lab"
+	"github.com/crawlsample/crawlsample/overlay"
 )
 
 func init() { labCommands = append(labCommands, labRWDCommand) }
@@ -26,7 +27,7 @@ sample of that graph costs under each walk.`,
 	rwdFlags(cmd, &o.Config, &o.Seed)
 	cmd.Flags().IntVar(&o.Nodes, "nodes", lab.PaperNodes, "`N` nodes in the large graph; the small ones have a tenth")
 	cmd.Flags().Float64Var(&o.LeastDegree, "least-degree", 0, "the last node's degree `D`, which sets the paper's C (default: inferred from its message counts)")
-	cmd.Flags().IntVar(&o.Rounds, "rounds", 4, "`N` rounds of messages to set up the levelled walk")
+	cmd.Flags().IntVar(&o.Rounds, "rounds", overlay.Rounds, "`N` rounds of messages to set up the levelled walk")
 	return experiment(cmd, func(cmd *cobra.Command, args []string) (*lab.Report, error) {
 		if len(args) == 0 {
 			return lab.RWD(cmd.Context(), o)

@@ -52,7 +52,7 @@ that each chain needs on a graph.`,
 	flags.IntVarP(&f.draw.N, "samples", "n", 1, "draw `N` nodes, with replacement")
 	flags.StringVar(&f.draw.Start, "start", "", "the `ID` of the node at which walks begin")
 	flags.IntVar(&f.draw.TTL, "ttl", 0, "a walk's length in `STEPS`, self-loops included")
-	flags.StringVar(&f.chain, "chain", overlay.RWD.String(), "the walk's `CHAIN`: rwd, metropolis or max-degree")
+	flags.StringVar(&f.chain, "chain", overlay.RWD.String(), "the walk's `CHAIN`: rwd, levelled, metropolis or max-degree")
 	flags.Uint64Var(&f.draw.Seed, "seed", 1, "seed `N` of the walks")
 	flags.BoolVar(&f.asJSON, "json", false, "print the samples and the message counts as JSON")
 	return cmd
@@ -79,7 +79,11 @@ func (f *overlaySampleFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	defer conn.Close()
-	census, err := natsoverlay.Settle(cmd.Context(), conn, f.name, notice)
+	settle := natsoverlay.Settle
+	if f.draw.Chain == overlay.Levelled {
+		settle = natsoverlay.Level // so that the census counts its messages
+	}
+	census, err := settle(cmd.Context(), conn, f.name, notice)
 	if err != nil {
 		return err
 	}

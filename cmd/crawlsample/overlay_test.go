@@ -10,13 +10,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/nats-io/nats-server/v2/server"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
 	"github.com/crawlsample/crawlsample/internal/graph"
 	"github.com/crawlsample/crawlsample/internal/lab"
-	"github.com/crawlsample/crawlsample/internal/natstest"
 )
 
 // printedBy runs the program as a process of its own, and decodes its JSON.
@@ -84,7 +82,8 @@ func TestOverlayOfFourPeers(t *testing.T) {
 	}
 	rows := printedBy[struct{ Uniformity []row }](t, "lab", "rwd", "--nodes", fmt.Sprint(nodes), "--least-degree", "9.5").Uniformity
 	g := lab.PaperGraph(nodes, 0.8, 9.5, 1)
-	url := natstest.Start(t, server.Options{}).ClientURL()
+	url, startBroker := realBroker(t)
+	startBroker()
 	startPeers(t, url, g, 4)
 	sample := func(chain string, n, ttl int) overlayResult {
 		return printedBy[overlayResult](t, "overlay", "sample", "--nats", url, "-n", fmt.Sprint(n), "--start", "2500", "--ttl", fmt.Sprint(ttl), "--chain", chain)
@@ -104,6 +103,18 @@ func TestOverlayOfFourPeers(t *testing.T) {
 	if p := before.uniformity(t, g); p < level || before.Nodes != nodes {
 		t.Errorf("%d nodes, p = %g", before.Nodes, p)
 	}
+	// The levelled walk passes at a length at which RWD does not.
+	const short = 9
+	if p := sample("rwd", samples, short).uniformity(t, g); p > level {
+		t.Errorf("RWD at %d steps: p = %g", short, p)
+	}
+	levelled := sample("levelled", samples, short)
+	if p := levelled.uniformity(t, g); p < level {
+		t.Errorf("levelled: p = %g", p)
+	}
+	if again := sample("levelled", 100, short); !slices.Equal(again.Samples, levelled.Samples[:100]) || again.Messages.Setup != levelled.Messages.Setup {
+		t.Errorf("a second levelled draw differs, or took %.0f more set-up messages", again.Messages.Setup-levelled.Messages.Setup)
+	}
 
 	leave := []string{"overlay", "leave", "--nats", url}
 	var staying []int32
@@ -122,5 +133,12 @@ func TestOverlayOfFourPeers(t *testing.T) {
 		t.Errorf("after the departures: %d nodes, p = %g", after.Nodes, p)
 	}
 	t.Logf("p = %.3f before and %.3f after; %.0f set-up messages, and %.0f for the repair",
-		before.uniformity(t, g), after.uniformity(t, rest), before.Messages.Setup, after.Messages.Setup-before.Messages.Setup)
+		before.uniformity(t, g), after.uniformity(t, rest), before.Messages.Setup, after.Messages.Setup-levelled.Messages.Setup)
+	relevelled := sample("levelled", samples, short)
+	if p := relevelled.uniformity(t, rest); p < level {
+		t.Errorf("levelled, after the departures: p = %g", p)
+	}
+	t.Logf("levelled: p = %.3f before and %.3f after, at %.1f messages a sample; %.0f set-up messages, and %.0f for the repair",
+		levelled.uniformity(t, g), relevelled.uniformity(t, rest), levelled.Messages.Walk/samples,
+		levelled.Messages.Setup-before.Messages.Setup, relevelled.Messages.Setup-after.Messages.Setup)
 }

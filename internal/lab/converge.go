@@ -81,7 +81,7 @@ func chainConvergence(ctx context.Context, c *graph.Chain, seed uint64) converge
 
 // levelledConvergence searches for the TTL, since a levelled walk of t steps is
 // not the beginning of a longer one.
-func levelledConvergence(ctx context.Context, g *graph.Graph, l *overlay.Levelled, seed uint64) convergence {
+func levelledConvergence(ctx context.Context, g *graph.Graph, l *overlay.LevelledModel, seed uint64) convergence {
 	return overStarts(g, seed, func(start int32) convergence {
 		best := neverConverged
 		enough := func(ttl int) bool {

@@ -80,8 +80,14 @@ func (c Census) conflict() error {
 	return nil
 }
 
-// askProbe is a census request that has each host probe its neighbors first.
-const askProbe = "probe"
+// What a census asks of each host.
+const (
+	askStatus = ""
+	// askProbe has it probe its neighbors first.
+	askProbe = "probe"
+	// askLevel has it go on levelling, and count the nodes that need that as busy.
+	askLevel = "level"
+)
 
 // A census ends when no host has answered for quietWait; it allows slowWait while
 // it has reason to expect another.
@@ -90,17 +96,13 @@ const (
 	slowWait  = 2 * time.Second
 )
 
-func takeCensus(ctx context.Context, conn *nats.Conn, prefix subjects, probe bool, expected int) (Census, error) {
+func takeCensus(ctx context.Context, conn *nats.Conn, prefix subjects, request string, expected int) (Census, error) {
 	replies, err := conn.SubscribeSync(conn.NewInbox())
 	if err != nil {
 		return nil, err
 	}
 	defer replies.Unsubscribe() //nolint:errcheck // only fails on a closed connection
-	var request []byte
-	if probe {
-		request = []byte(askProbe)
-	}
-	if err := conn.PublishRequest(prefix.status(), replies.Subject, request); err != nil {
+	if err := conn.PublishRequest(prefix.status(), replies.Subject, []byte(request)); err != nil {
 		return nil, err
 	}
 	var census Census
@@ -131,6 +133,16 @@ func takeCensus(ctx context.Context, conn *nats.Conn, prefix subjects, probe boo
 // Idle answers alone could miss a message between two hosts, so it also takes
 // two censuses in a row with the same message counts (Mattern 1987).
 func Settle(ctx context.Context, conn *nats.Conn, name string, notice func(string)) (Census, error) {
+	return settle(ctx, conn, name, askStatus, notice)
+}
+
+// Level is [Settle], and also has the nodes work out the pulls of [overlay.Levelled].
+// That costs messages only the first time, and after the overlay has changed.
+func Level(ctx context.Context, conn *nats.Conn, name string, notice func(string)) (Census, error) {
+	return settle(ctx, conn, name, askLevel, notice)
+}
+
+func settle(ctx context.Context, conn *nats.Conn, name, request string, notice func(string)) (Census, error) {
 	prefix, err := subjectsOf(name)
 	if err != nil {
 		return nil, err
@@ -138,7 +150,11 @@ func Settle(ctx context.Context, conn *nats.Conn, name string, notice func(strin
 	var last Census
 	tell := once(notice)
 	for probed := false; ; {
-		census, err := takeCensus(ctx, conn, prefix, !probed, max(1, len(last)))
+		asked := askProbe
+		if probed {
+			asked = request
+		}
+		census, err := takeCensus(ctx, conn, prefix, asked, max(1, len(last)))
 		if err := cmp.Or(err, census.conflict()); err != nil {
 			return nil, err
 		}

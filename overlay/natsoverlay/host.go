@@ -57,6 +57,8 @@ type Host struct {
 	// while paused is set.
 	unstarted []*member
 	paused    bool
+	// unlevelled are the nodes that have yet to tell their levels in this round.
+	unlevelled []*member
 	// watchers are the nodes that the latest probe of an id was sent for.
 	watchers      map[string][]*member
 	subscriptions []*nats.Subscription
@@ -85,7 +87,7 @@ func prepareHost(ctx context.Context, conn *nats.Conn, o Options, part Part) (*H
 	if err != nil {
 		return nil, err
 	}
-	others, err := takeCensus(ctx, conn, prefix, false, 0)
+	others, err := takeCensus(ctx, conn, prefix, askStatus, 0)
 	if err != nil {
 		return nil, err
 	}

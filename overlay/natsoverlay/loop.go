@@ -43,6 +43,7 @@ func (h *Host) run(ctx context.Context) {
 
 func (h *Host) beat(number int) {
 	h.startSome()
+	h.levelSome()
 	if number%beatsATick != 0 {
 		return
 	}
@@ -62,6 +63,17 @@ func (h *Host) startSome() {
 			m.Start()
 			m.started = true
 			sent += m.Traffic().Total()
+		}
+	}
+}
+
+// levelSome goes on with a round of levelling, at the pace of the greetings.
+func (h *Host) levelSome() {
+	for sent := 0; len(h.unlevelled) > 0 && sent < greetingsABeat; h.unlevelled = h.unlevelled[1:] {
+		if m := h.unlevelled[0]; m.started {
+			before := m.Traffic().Total()
+			m.Level()
+			sent += m.Traffic().Total() - before
 		}
 	}
 }
@@ -146,7 +158,7 @@ func (h *Host) forward(m *member, p parcel) {
 		h.publish(h.subjects.node(next), p.pack(h.buf))
 		return
 	}
-	p.sample = m.ID()
+	p.From = m.ID()
 	h.publish(h.subjects.samples(p.sampler), p.pack(h.buf))
 }
 
@@ -157,9 +169,25 @@ func (h *Host) report(msg *nats.Msg) {
 		h.probe()
 		_ = h.conn.FlushTimeout(h.options.Tick) // a late answer only delays the repair
 	}
-	if status, err := json.Marshal(h.status()); err == nil && msg.Reply != "" {
-		h.publish(msg.Reply, status)
+	status := h.status()
+	if string(msg.Data) == askLevel {
+		status.Busy += h.planLevelling()
 	}
+	if data, err := json.Marshal(status); err == nil && msg.Reply != "" {
+		h.publish(msg.Reply, data)
+	}
+}
+
+// planLevelling begins a round unless one is under way, and counts the nodes that it has left.
+func (h *Host) planLevelling() int {
+	if len(h.unlevelled) == 0 {
+		for _, m := range h.nodes {
+			if m.Idle() && !m.IsLevel() {
+				h.unlevelled = append(h.unlevelled, m)
+			}
+		}
+	}
+	return len(h.unlevelled)
 }
 
 func (h *Host) status() Status {

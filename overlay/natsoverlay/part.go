@@ -76,7 +76,7 @@ func HostPart(ctx context.Context, conn *nats.Conn, g *graph.Graph, part Part, o
 // restarted in an overlay that has lost others.
 func (h *Host) awaitParts(ctx context.Context, tell func(string)) error {
 	for {
-		census, err := takeCensus(ctx, h.conn, h.subjects, false, 0)
+		census, err := takeCensus(ctx, h.conn, h.subjects, askStatus, 0)
 		if err := cmp.Or(err, census.conflict()); err != nil {
 			return err
 		}

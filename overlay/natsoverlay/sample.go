@@ -63,8 +63,8 @@ type Samples struct {
 }
 
 // Sample draws nodes with replacement from those that the start is connected to.
-// It does not wait for the set-up: see [Settle]. With an error it returns the
-// samples up to the first that is missing.
+// It does not wait for the set-up: see [Settle]. Only for [overlay.Levelled] does it
+// call [Level]. With an error it returns the samples up to the first that is missing.
 func Sample(ctx context.Context, conn *nats.Conn, d Draw) (Samples, error) {
 	if err := d.Check(); err != nil {
 		return Samples{}, err
@@ -74,6 +74,11 @@ func Sample(ctx context.Context, conn *nats.Conn, d Draw) (Samples, error) {
 	s.Timeout = cmp.Or(d.Timeout, 2*time.Second)
 	if reply, err := ask(ctx, conn, s.subjects.node(d.Start), tagPing); reply == nil {
 		return Samples{}, cmp.Or(err, noSuchNode(d.Start))
+	}
+	if d.Chain == overlay.Levelled {
+		if _, err := Level(ctx, conn, d.Name, nil); err != nil {
+			return Samples{}, err
+		}
 	}
 	results := make(chan *nats.Msg, 4*walksInFlight)
 	subscription, err := conn.ChanSubscribe(s.subjects.samples(s.token), results)
@@ -143,8 +148,8 @@ func (s *sampler) send(f *flight) {
 // land takes the first result of each walk.
 func (s *sampler) land(msg *nats.Msg) {
 	p, ok := unpackParcel(msg.Data)
-	if f := s.flying[p.number]; ok && f != nil && p.sample != "" {
-		s.IDs[p.number], s.Messages = p.sample, s.Messages+p.Hops
+	if f := s.flying[p.number]; ok && f != nil && p.From != "" {
+		s.IDs[p.number], s.Messages = p.From, s.Messages+p.Hops
 		s.usual += (time.Since(f.sent) - s.usual) / 8
 		delete(s.flying, p.number)
 	}
@@ -174,7 +179,7 @@ func (s *sampler) resendLost(ctx context.Context) error {
 		return nil
 	}
 	s.startMissed = 0
-	if _, err := takeCensus(ctx, s.conn, s.subjects, true, 0); err != nil {
+	if _, err := takeCensus(ctx, s.conn, s.subjects, askProbe, 0); err != nil {
 		return err
 	}
 	for _, f := range lost {

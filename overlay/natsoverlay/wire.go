@@ -2,6 +2,7 @@ package natsoverlay
 
 import (
 	"encoding/base64"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -92,33 +93,50 @@ func unpack(data []byte, numbers []uint64) (text string, ok bool) {
 	return string(data), len(data) <= MaxID
 }
 
+// messageNumbers end in the sender's levels, which are 0 if it has none.
+type messageNumbers [firstLevel + len(overlay.Levels{})]uint64
+
+const firstLevel = 6
+
 func packMessage(buf []byte, m overlay.Message) []byte {
-	return pack(buf, tagMessage, m.From, uint64(m.Kind), m.Life, m.Echo, uint64(m.Seq), uint64(m.Degree), protowire.EncodeZigZag(int64(m.Quanta)))
+	n := messageNumbers{uint64(m.Kind), m.Life, m.Echo, uint64(m.Seq), uint64(m.Degree), protowire.EncodeZigZag(int64(m.Quanta))}
+	if m.Levels != nil {
+		for i, level := range m.Levels {
+			n[firstLevel+i] = math.Float64bits(level)
+		}
+	}
+	return pack(buf, tagMessage, m.From, n[:]...)
 }
 
 func unpackMessage(data []byte, to string) (overlay.Message, bool) {
-	var n [6]uint64
+	var n messageNumbers
 	from, ok := unpack(data, n[:])
+	var levels *overlay.Levels
+	if n[firstLevel] != 0 {
+		levels = new(overlay.Levels)
+		for i := range levels {
+			levels[i] = math.Float64frombits(n[firstLevel+i])
+		}
+	}
 	return overlay.Message{
 		From: from, To: to, Kind: overlay.Kind(n[0]), Life: n[1], Echo: n[2],
-		Seq: uint32(n[3]), Degree: int32(n[4]), Quanta: int32(protowire.DecodeZigZag(n[5])),
+		Seq: uint32(n[3]), Degree: int32(n[4]), Quanta: int32(protowire.DecodeZigZag(n[5])), Levels: levels,
 	}, ok && from != ""
 }
 
-// parcel is a walk with its return address. Once it has ended, it holds the sample.
+// parcel is a walk with its return address. Once it has ended, From is the sample.
 type parcel struct {
 	overlay.Walk
 	sampler, number uint64
-	sample          string
 }
 
 func (p parcel) pack(buf []byte) []byte {
-	return pack(buf, tagWalk, p.sample, uint64(p.Chain), uint64(p.TTL), uint64(p.Hops), p.Seed, p.sampler, p.number)
+	return pack(buf, tagWalk, p.From, uint64(p.Chain), uint64(p.TTL), uint64(p.Hops), p.Seed, p.sampler, p.number)
 }
 
 func unpackParcel(data []byte) (parcel, bool) {
 	var n [6]uint64
-	sample, ok := unpack(data, n[:])
-	walk := overlay.Walk{Chain: overlay.Chain(n[0]), TTL: int(n[1]), Hops: int(n[2]), Seed: n[3]}
-	return parcel{walk, n[4], n[5], sample}, ok && n[1] <= overlay.MaxTTL
+	from, ok := unpack(data, n[:])
+	walk := overlay.Walk{Chain: overlay.Chain(n[0]), TTL: int(n[1]), Hops: int(n[2]), Seed: n[3], From: from}
+	return parcel{walk, n[4], n[5]}, ok && n[1] <= overlay.MaxTTL
 }
