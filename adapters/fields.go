@@ -39,17 +39,6 @@ type Value struct {
 	List   []string
 }
 
-// ParseTime reads text by the first layout that fits it. The value is in UTC, and
-// is missing if none fits.
-func ParseTime(text string, layouts []string) Value {
-	for _, layout := range layouts {
-		if when, err := time.Parse(layout, text); err == nil {
-			return Value{Type: Time, Time: when.UTC()}
-		}
-	}
-	return Value{}
-}
-
 // Fields is an account's fields, packed so that a crawl can hold and replay
 // millions of them and unpack only those that a question names. Build one with
 // [FieldWriter]. A field that is absent is missing.

@@ -18,6 +18,8 @@ type Feed struct {
 	Posts    []adapters.Post
 	Pages    int
 	CutShort bool
+	// Blank is set when the feed is open and showed nothing, of any date.
+	Blank bool
 	// Later holds the posts after the window, if the feed is cut short.
 	Later []adapters.Post
 }
@@ -50,6 +52,18 @@ func (f *Feeds) Pages() int { return f.spent }
 
 // All returns the feeds that were read, by id. The map is read-only.
 func (f *Feeds) All() map[string]Feed { return f.byID }
+
+// AllBlank returns the number of open feeds that were read if none showed anything, and else 0.
+func (f *Feeds) AllBlank() (open int) {
+	for _, feed := range f.byID {
+		if feed.Blank {
+			open++
+		} else if feed.Posts != nil || feed.CutShort {
+			return 0
+		}
+	}
+	return open
+}
 
 // ReadFirst reads feeds in order and returns how many, from the first on, it has.
 // Together they take at most budget pages, and all feeds so far at most limit.
@@ -111,7 +125,7 @@ func (f *Feeds) readAll(ctx context.Context, requests []adapters.Request, mostPa
 }
 
 func (f *Feeds) read(ctx context.Context, request adapters.Request, mostPages int) (Feed, error) {
-	read := Feed{Posts: []adapters.Post{}, CutShort: true}
+	read := Feed{Posts: []adapters.Post{}, CutShort: true, Blank: true}
 	for read.CutShort && read.Pages < mostPages && (read.Pages < f.Depth || len(read.Posts) == 0) {
 		page, err := f.reader.read(ctx, request)
 		if err != nil {
@@ -127,6 +141,7 @@ func (f *Feeds) read(ctx context.Context, request adapters.Request, mostPages in
 				read.Posts = append(read.Posts, post)
 			}
 		}
+		read.Blank = read.Blank && len(page.Feed.Posts) == 0 && page.Feed.Oldest.IsZero()
 		pastWindow := !page.Feed.Oldest.IsZero() && page.Feed.Oldest.Before(f.Since)
 		request.Cursor = page.Feed.Next
 		read.CutShort = request.Cursor != "" && !pastWindow

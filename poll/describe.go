@@ -3,6 +3,7 @@ package poll
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -15,6 +16,7 @@ import (
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
 	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/internal/outage"
 	"github.com/crawlsample/crawlsample/internal/version"
 )
 
@@ -46,7 +48,11 @@ func (s *study) result(ctx context.Context, t *tabulator, stopped Stopped) (*Res
 		}
 	}
 	describeSecondStages(r, t.data, s.enricher.feeds)
-	coverage := append(s.declared(ctx, a), a.Gaps...)
+	coverage, err := s.declared(ctx, a)
+	if err := s.doWithout("The site's own total could not be read, so the result has no coverage", unlessEnded(ctx, err)); err != nil {
+		return nil, err
+	}
+	coverage = append(coverage, a.Gaps...)
 	r.Coverage = describeCoverage(coverage, r.Unit)
 	r.Cost, r.Forecast = s.cost(t), s.forecast(t, r.Posts)
 	(&review{warnings: &t.warnings, data: t.data, result: r, options: o, feeds: s.enricher.feeds}).setVerdicts(coverage)
@@ -54,21 +60,32 @@ func (s *study) result(ctx context.Context, t *tabulator, stopped Stopped) (*Res
 		r.Detail = s.curves.detail(t, s.enricher.feeds)
 	}
 	if o.Archive != nil && len(a.Sample.Nodes) > 0 {
-		if err := s.archive(ctx, t.data, &r.Archived); err != nil {
-			o.Note("The weighted sample could not be kept: " + err.Error())
+		if err := s.doWithout("The weighted sample could not be kept", s.archive(ctx, t.data, &r.Archived)); err != nil {
+			return nil, err
 		}
 	}
-	var err error
 	if o.Rows {
-		r.DataFrame, r.Rows, err = s.dataFrame(ctx, t.data)
+		if r.DataFrame, r.Rows, err = s.dataFrame(ctx, t.data); err != nil {
+			return nil, err
+		}
 	}
-	if o.SheetSize > 0 && err == nil {
-		r.Sheet, err = s.drawSheet(ctx, t.data)
-	}
-	if err != nil {
-		return nil, err
+	if o.SheetSize > 0 {
+		if r.Sheet, err = s.drawSheet(ctx, t.data); err != nil {
+			return nil, err
+		}
 	}
 	return r, nil
+}
+
+// doWithout makes a note of a failure in a part that a result can lack. That includes an
+// idle folder, whose pages still answer the questions. Pages in doubt spoil the whole
+// result, so that error is passed on, for the run to be repeated.
+func (s *study) doWithout(lacking string, err error) error {
+	if err == nil || errors.Is(err, outage.ErrRevised) {
+		return err
+	}
+	s.options.Note(lacking + ": " + err.Error())
+	return nil
 }
 
 func (s *study) archive(ctx context.Context, d *dataset, keys *ArchivedSamples) (err error) {
@@ -171,26 +188,23 @@ func describeSecondStages(r *Result, data *dataset, feeds *crawler.Feeds) {
 }
 
 // declared sets the size beside the total of the site, or of the start's host.
-func (s *study) declared(ctx context.Context, a *estimators.Analysis) []estimators.Coverage {
+func (s *study) declared(ctx context.Context, a *estimators.Analysis) ([]estimators.Coverage, error) {
 	traits, home := s.queries.traits, s.accounts.home
 	size, on, of := a.Size, known.NoNode, ""
 	if !traits.Totals || !s.options.ofWholeSite() || !Number(size.Value).Known() {
-		return nil
+		return nil, nil
 	}
 	if nodes := a.Sample.Nodes; traits.ManyHosts {
 		size = a.Sample.Total(indicator(len(nodes), func(i int) bool { return home.has[nodes[i]] }))
 		on, of = home.first, "on "+home.name
 	}
 	totals, err := s.crawl.Totals(ctx, on)
-	if unlessEnded(ctx, err) != nil {
-		s.options.Note("The site's own total could not be read, so the result has no coverage: " + err.Error())
-	}
-	if totals.Accounts <= 0 {
-		return nil
+	if err != nil || totals.Accounts <= 0 {
+		return nil, err
 	}
 	coverage := a.Declared(size, totals.Accounts)
 	coverage.Of = of
-	return []estimators.Coverage{coverage}
+	return []estimators.Coverage{coverage}, nil
 }
 
 func describeCoverage(all []estimators.Coverage, unit string) (described []Coverage) {

@@ -50,6 +50,8 @@ type review struct {
 	result   *Result
 	options  Options
 	feeds    *crawler.Feeds
+	// blankFeeds is set when some row rests on feeds that were all empty.
+	blankFeeds bool
 }
 
 // setVerdicts sets the warnings, each row's verdict and the result's.
@@ -65,6 +67,7 @@ func (r *review) setVerdicts(coverage []estimators.Coverage) {
 			row.Whole = &Bounds{Number(low), Number(high)}
 		}
 	}
+	r.checkBlankFeeds()
 	r.checkExpressions()
 	r.checkSecondStages()
 	r.checkFrame()
@@ -78,6 +81,9 @@ func (r *review) setVerdicts(coverage []estimators.Coverage) {
 			"Run again with larger budgets; the pages read so far are reused.")
 	}
 	r.result.Verdict, r.result.Warnings = OK, append([]Warning{}, r.warnings.list...)
+	if r.blankFeeds {
+		r.result.Verdict = Unreliable
+	}
 	settle := func(verdict *Verdict, doubted bool) {
 		if *verdict = covered.worse(cmp.Or(*verdict, OK)); r.warnings.unreliable || doubted {
 			*verdict = Unreliable
@@ -91,11 +97,11 @@ func (r *review) setVerdicts(coverage []estimators.Coverage) {
 		}
 	}
 	for i := range r.result.Differences {
-		settle(&r.result.Differences[i].Verdict, false)
+		settle(&r.result.Differences[i].Verdict, r.blankFeeds)
 	}
 	if p := r.result.Panel; p != nil {
 		for i := range p.Changes {
-			settle(&p.Changes[i].Verdict, false)
+			settle(&p.Changes[i].Verdict, r.blankFeeds)
 		}
 		for i := range p.Leavers {
 			settle(&p.Leavers[i].Verdict, p.Leavers[i].Thin)
@@ -176,6 +182,32 @@ func (r *review) checkCutFeeds(row *Row) {
 			if other.Verdict = Unreliable; other.Low == other.High {
 				other.Low, other.High = Unknown(), Unknown()
 			}
+		}
+	}
+}
+
+// checkBlankFeeds doubts what rests on posts if no feed showed any: a site that withholds
+// them, or a site file that misses them, looks the same as one where nobody posts.
+func (r *review) checkBlankFeeds() {
+	blank, qs := r.feeds.AllBlank(), r.data.queries
+	if blank == 0 {
+		return
+	}
+	r.warnings.warn(fmt.Sprintf("All %d feeds that were read are empty.", blank),
+		"Unless nobody posts, the site is withholding posts or they are not being found, and what is said about posts is wrong.",
+		"See with `check` whether an account that posts shows any. Once it does, run again with --retry-walls.")
+	ofPosts := func(q *query) bool { return q != nil && q.needs.any(needPosts) }
+	// A sample has no row for what it selected by.
+	if r.options.N > 0 && (ofPosts(qs.where) || ofPosts(qs.stratify)) {
+		r.warnings.unreliable = true
+	}
+	for i := range r.result.Estimates {
+		row := &r.result.Estimates[i]
+		asked := slices.ContainsFunc(qs.asked, func(q *query) bool { return q.source == row.Expr && ofPosts(q) })
+		grouped := row.Group != "" && row.Kind != KindTop && slices.ContainsFunc(qs.by, ofPosts)
+		if asked || grouped || row.Where != "" && ofPosts(qs.where) || row.Per == PerPost {
+			row.Verdict = Unreliable
+			r.blankFeeds = true
 		}
 	}
 }
