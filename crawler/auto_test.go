@@ -99,7 +99,7 @@ func read(c *crawler.Crawl, label func(node int) bool) reading {
 			values[i] = 1
 		}
 	}
-	return reading{a, a.Tuned(values).Share(values), slices.Concat(a.Findings, a.Check(a.Sample, values))}
+	return reading{a, a.Sample.Share(values), slices.Concat(a.Findings, a.Check(a.Sample, values))}
 }
 
 func (r reading) unreliable() bool {

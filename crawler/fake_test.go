@@ -265,7 +265,7 @@ func (s *fakeSite) share(c *crawler.Crawl, a *estimators.Analysis) weights.Estim
 			values[i] = 1
 		}
 	}
-	return a.Tuned(values).Share(values)
+	return a.Sample.Share(values)
 }
 
 func (s *fakeSite) trueShare(accounts []int) float64 {

@@ -40,7 +40,9 @@ type Analysis struct {
 	// Visited covers only nodes whose degree and whole profile are known. It may be Sample.
 	Visited *weights.Sample
 	// Size is the sum of the weights, with bounds from what was counted.
-	Size              weights.Estimate
+	Size weights.Estimate
+	// Seen counts the members that a walk is sure of, which is the least that Size can be.
+	Seen              float64
 	MixingTime, Steps int
 	// Walls is the share of the population's slots behind each kind of wall.
 	Walls map[known.Wall]float64
@@ -58,8 +60,14 @@ type Analysis struct {
 	graph *known.Graph
 	// walks is nil for a run without any.
 	walks *walks
-	// tune is set where the weights can be sharpened for a question.
-	tune func(values []float64) *weights.Sample
+	// slotsTo estimates how many of the population's slots list a node. It may be nil.
+	slotsTo func(known.Node) float64
+	// links weighs the links. It may be nil.
+	links func(*linkRows) *Links
+	// byWalker, if set, gives [Analysis.ByWalker].
+	byWalker func() []*weights.Sample
+	// byTime, if set, has the weights of successive periods in place of replicates.
+	byTime func() *weights.Sample
 	// counted is the number of members that the weights count exactly. One that
 	// is listed without its fields counts half.
 	counted float64
@@ -72,15 +80,6 @@ func newAnalysis(g *known.Graph) *Analysis {
 
 // use makes one sample serve all questions.
 func (a *Analysis) use(s *weights.Sample) { a.Sample, a.Visited = s, s }
-
-// Tuned returns weights for the same nodes as [Analysis.Sample] that may be
-// sharper for one question's values.
-func (a *Analysis) Tuned(values []float64) *weights.Sample {
-	if a.tune == nil {
-		return a.Sample
-	}
-	return a.tune(values)
-}
 
 // census counts a population that has been read whole.
 func (a *Analysis) census(nodes []known.Node) {

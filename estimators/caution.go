@@ -7,38 +7,20 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
-// A jackknife sees only the parts of the network that the walks have entered.
-// These constants widen its intervals for the rest. They are empirical: see
-// docs/methods.md for how they were set and checked.
-const (
-	// tailFactor multiplies every standard error, and trapFactor·√trapping is added to it.
-	// Here and below, the root is multiplied by the unknown share of the population.
-	tailFactor, trapFactor = 1.1, 1.5
-	// unseenFactor·√(trapping/steps) is added to the logarithm of a total's upper end.
-	unseenFactor = 230.0
-	// mostUnseen is that allowance above which a result is unreliable.
-	mostUnseen = 0.45
-)
-
-// widen allows for communities that the walks have not entered. unknown is the
-// share of the population that no list has shown.
-func (a *Analysis) widen(unknown float64) {
+// widen allows for communities that the walks have not entered, which a jackknife
+// cannot see. unknown is the share of the population that no list has shown.
+func (a *Analysis) widen(unknown, trapping float64) {
 	w := a.Sample
-	volume := math.Inf(1)
-	if w.Sized {
-		volume = floats.Dot(w.Full, a.Slots(w))
-	}
-	const noise = 0.002
-	doubt := unknown * math.Sqrt(max(0, a.walks.trapping(volume)-noise))
+	doubt := unknown * math.Sqrt(min(mostTrapping, max(0, trapping-leastTrapping)))
 	w.Scale *= square(tailFactor + trapFactor*doubt)
-	w.Unseen = unseenFactor * doubt / math.Sqrt(float64(a.Steps))
-	if excess := w.Unseen / mostUnseen; excess > 1 {
+	if w.Unseen = unseenFactor * doubt / math.Sqrt(float64(a.Steps)); w.Unseen > math.Ln2 {
 		a.Findings = append(a.Findings, Finding{
 			Found:      "The walks keep circling within small communities, and have passed through few of them.",
 			Means:      "Whole parts of the network may be unseen, so the size may be far too low and other intervals may miss.",
-			Pages:      a.walks.goOn(2 * square(excess)),
+			Pages:      a.walks.goOn(2 * square(w.Unseen/math.Ln2)),
 			Unreliable: true,
 		})
 	}
@@ -60,7 +42,10 @@ func (a *Analysis) giveSize(seen float64) {
 	if a.graph.Traits.OneWay {
 		e.High = max(e.High, openAccountsSeen(a.graph))
 	}
-	a.Size = e
+	if w.Sizes().IsLopsided() {
+		e.Doubt = weights.Lopsided
+	}
+	a.Size, a.Seen = e, seen
 }
 
 // The lags, in moves, over which a walk's returns show a community and not just triangles.
@@ -123,29 +108,6 @@ func shareOnTrail(slots *known.Slots, onTrail []uint8) float64 {
 	return float64(hits) / float64(len(slots.To))
 }
 
-// checkLateGround looks for a large part of the network that was found too late
-// for the earlier steps to know of it. The latest steps then meet the known set
-// less often than its growth would have it.
-func (a *Analysis) checkLateGround(o *overlap) {
-	const (
-		leastJump       = 0.15
-		leastDeviations = 2.2
-	)
-	all := o.scale(0)
-	deviation, volume := math.Sqrt(all.logVariance()), floats.Sum(o.volumeByTime[:])
-	for _, latest := range []int{1, 3, 5} {
-		cut := timeSlices - latest
-		lateVolume := floats.Sum(o.volumeByTime[cut:])
-		late := lateVolume / floats.Sum(o.hitsByTime[cut:])
-		early := (volume - lateVolume) / floats.Sum(o.hitsByTime[:cut])
-		share := lateVolume / volume
-		if jump := math.Log(late / early); jump > leastJump && jump > leastDeviations*deviation/math.Sqrt(share*(1-share)) && !math.IsInf(jump, 0) {
-			a.Findings = append(a.Findings, a.walks.foundLate(fmt.Sprintf("The latest steps find the network %.1f times as large as the earlier ones did.", late/early)))
-			return
-		}
-	}
-}
-
 func (r *walks) foundLate(found string) Finding {
 	return Finding{
 		Found:      found,
@@ -163,7 +125,11 @@ func (r *walks) goOn(times float64) int {
 // finish draws the intervals and diagnostics from a walk's weights. seen is the
 // number of certain members, and unknown as in [Analysis.widen].
 func (r *walks) finish(a *Analysis, seen, unknown float64) {
-	if a.widen(unknown); a.Sample.Sized {
+	volume := math.Inf(1)
+	if a.Sample.Sized {
+		volume = floats.Dot(a.Sample.Full, a.Slots(a.Sample))
+	}
+	if a.widen(unknown, r.trapping(volume)); a.Sample.Sized {
 		a.giveSize(seen)
 	}
 	if a.Steps < fewestTrusted {

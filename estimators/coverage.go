@@ -61,10 +61,12 @@ func (a *Analysis) addGap(of string, missing float64, estimated bool) {
 	}
 }
 
-// findGaps looks for accounts that a walk cannot reach. slotsTo estimates how many
-// of the population's slots list a node.
-func (a *Analysis) findGaps(slotsTo func(known.Node) float64) {
-	g := a.graph
+// findGaps looks for accounts that a walk cannot reach.
+func (a *Analysis) findGaps() {
+	g, slotsTo := a.graph, a.slotsTo
+	if slotsTo == nil {
+		slotsTo = a.slotsIn(a.Visited)
+	}
 	if math.IsNaN(a.Size.Value) {
 		return
 	}

@@ -3,6 +3,7 @@ package estimators
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -23,14 +24,49 @@ func (a *Analysis) Check(s *weights.Sample, values []float64) []Finding {
 	if a.Sample.Exact || a.walks == nil || len(values) == 0 {
 		return nil
 	}
-	byNode := make([]float64, a.walks.graph.Len())
-	mean := weights.Average(s.Full, values)
+	means := s.Of(func(w []float64) float64 { return weights.Average(w, values) })
+	if means.IsLopsided() {
+		return []Finding{{
+			Found:      "One short stretch of the walks decides the answer.",
+			Means:      "It passed through a part of the network that was met about once, so that part's size is unknown and the interval may miss.",
+			Pages:      a.walks.goOn(3),
+			Unreliable: true,
+		}}
+	}
+	if a.byTime != nil {
+		// The walkers of Auto share what they know, so they are no separate chains.
+		return a.checkDrift(s, values, means)
+	}
+	byNode, mean := make([]float64, a.walks.graph.Len()), means[0]
 	for i, v := range s.Nodes {
 		if !math.IsNaN(values[i]) {
 			byNode[v] = values[i] - mean
 		}
 	}
 	return a.walks.checkChains("the answer", func(v known.Node) float64 { return byNode[v] })
+}
+
+// checkDrift looks for an answer that differs from walker to walker, which shows in
+// the order of the replicates, or that moves as the crawl goes on.
+func (a *Analysis) checkDrift(s *weights.Sample, values []float64, means weights.Statistic) []Finding {
+	byNode := slices.Repeat([]float64{math.NaN()}, a.graph.Len())
+	for i, v := range s.Nodes {
+		byNode[v] = values[i]
+	}
+	periods := a.byTime()
+	own := make([]float64, len(periods.Nodes))
+	for i, v := range periods.Nodes {
+		own[i] = byNode[v]
+	}
+	if !weights.Drifts(means[1:]) && !weights.Drifts(periods.Of(func(w []float64) float64 { return weights.Average(w, own) })[1:]) {
+		return nil
+	}
+	return []Finding{{
+		Found:      "The answer differs between the walkers, or keeps moving as the crawl goes on.",
+		Means:      "They have seen different parts of the network, so the interval may miss.",
+		Pages:      a.walks.goOn(3),
+		Unreliable: true,
+	}}
 }
 
 // checkChains compares the halves of the first walks on one quantity.

@@ -40,11 +40,14 @@ func (d *Draws) reserve() (ticket int) {
 	return d.settled + len(d.begun) - 1
 }
 
+// withdrawn finishes a draw that has turned out to be no member.
+const withdrawn = known.NoNode - 1
+
 func (d *Draws) finish(ticket int, v known.Node) {
 	d.begun[ticket-d.settled] = v
 	for ; len(d.begun) > 0 && d.begun[0] != known.NoNode; d.begun, d.settled = d.begun[1:], d.settled+1 {
 		next := d.begun[0]
-		if d.seen[next] {
+		if next == withdrawn || d.seen[next] {
 			continue
 		}
 		if d.distinct {

@@ -68,10 +68,15 @@ func (s *listSite) Read(_ context.Context, req adapters.Request) (adapters.Page,
 func (s *listSite) meet(t *testing.T, g *known.Graph, need known.Need) {
 	t.Helper()
 	for ask, lacking := g.Lacks(&need); lacking; ask, lacking = g.Lacks(&need) {
-		page, _ := s.Read(t.Context(), g.RequestFor(ask))
-		if err := g.Enter(ask, &page); err != nil {
-			t.Fatal(err)
-		}
+		s.read(t, g, ask)
+	}
+}
+
+func (s *listSite) read(t *testing.T, g *known.Graph, ask known.Ask) {
+	t.Helper()
+	page, _ := s.Read(t.Context(), g.RequestFor(ask))
+	if err := g.Enter(ask, &page); err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -89,7 +94,8 @@ func (s *listSite) readWhole(t *testing.T) *known.Graph {
 }
 
 // runFor gives a method's tasks so many turns. Unlike a crawl it takes no census,
-// so the figures are those of the method, however small the graph.
+// so the figures are those of the method, however small the graph. Only the walk of
+// Auto needs one: it leaves out what it has read, and so runs out of places.
 func (s *listSite) runFor(t *testing.T, begin func(*known.Graph) (Run, error), turns int) (*known.Graph, Run) {
 	t.Helper()
 	g := known.New(s, known.Options{})
@@ -112,8 +118,20 @@ func (s *listSite) runFor(t *testing.T, begin func(*known.Graph) (Run, error), t
 		if need, alive := tasks[turn%len(tasks)](); alive {
 			s.meet(t, g, need)
 		}
+		if w, isWalk := run.(*walks); isWalk && w.opensItself && turn == turns/10 {
+			s.takeCensus(t, g, run.Origins())
+		}
 	}
 	return g, run
+}
+
+func (s *listSite) takeCensus(t *testing.T, g *known.Graph, origins []known.Node) {
+	t.Helper()
+	for g.Population() == nil {
+		if ask, lacking := g.LacksForCensus(origins, func(known.Ask) bool { return true }); lacking {
+			s.read(t, g, ask)
+		}
+	}
 }
 
 func from(method Method, plan Plan) func(*known.Graph) (Run, error) {

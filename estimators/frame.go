@@ -119,6 +119,11 @@ func (f *frame) measurePages(r *pageReader, precision float64) bool {
 	if f.total == 0 {
 		f.count = upperEnd(0, precision, hasRows)
 		f.cutShort = f.count == 1 && len(f.page(r, 1).Nodes) > 0
+		if f.count > 0 && f.page(r, f.count).Closed {
+			// A refusal is the end only if the page before it has room left.
+			f.count = boundary(0, f.count, 0, 0, hasRows)
+			f.cutShort = len(f.page(r, f.count-1).Nodes) >= max(len(first.Nodes), f.graph.Traits.Index.PageSize)
+		}
 		return f.count > 0
 	}
 	f.count = int64(math.Ceil(float64(f.total) / f.meanRows))
@@ -218,7 +223,9 @@ func (f *frame) window(r *pageReader, number int64) (nodes []known.Node) {
 	case f.listed != nil:
 		return f.listed[number : number+1]
 	case f.width == 0:
-		return f.page(r, number).Nodes
+		rows := f.page(r, number)
+		f.cutShort = f.cutShort || rows.Closed && !r.over && number < f.count-1
+		return rows.Nodes
 	}
 	span := adapters.Span{From: f.from + number*f.width, To: f.from + (number+1)*f.width}
 	if number == 0 {

@@ -95,6 +95,8 @@ type Plan struct {
 	MixingTime, MaxDegree int
 	// WalkOnly keeps a method from using the site's index.
 	WalkOnly bool
+	// Links asks for [Analysis.Links].
+	Links bool
 	// Fields and Degrees say what will be asked of each account. They decide
 	// whether the rows of an index are enough, and never which accounts are drawn.
 	Fields  []string

@@ -128,5 +128,5 @@ func (r *walks) treeDepth(paths [][]known.Node) int {
 		}
 	}
 	branching := max(logs/max(steps, 1), math.Ln2)
-	return int(math.Ceil(4 * math.Log(float64(len(r.graph.Opened())+1)) / branching))
+	return int(math.Ceil(4 * math.Log(float64(r.graph.Tally().Downloaded+1)) / branching))
 }

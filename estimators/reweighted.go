@@ -43,14 +43,18 @@ func (r *walks) reweight(a *Analysis) {
 	a.use(vs.jackknife())
 	seen := float64(len(vs.nodes))
 	a.setSize(r.countPairs(blocks, vs), seen)
-	r.shareWalls(a, blocks)
+	if r.shareWalls(a, blocks); r.plan.Links {
+		a.links = r.linksTaken(blocks)
+	}
 	r.finish(a, seen, 1)
 }
 
 // ByWalker returns plain 1/W weights from each of the first walks alone, on opened
 // nodes, for setting the walkers side by side.
 func (a *Analysis) ByWalker() (all []*weights.Sample) {
-	if r := a.walks; r != nil {
+	if r := a.walks; r != nil && a.byWalker != nil {
+		return a.byWalker()
+	} else if r != nil {
 		for _, p := range r.firstPaths() {
 			if len(p.nodes) > 2*blockCount {
 				all = append(all, r.countVisits(r.blocks([]*path{p}, a.MixingTime)).jackknife())
@@ -79,6 +83,8 @@ const noSlot = -1
 
 func (r *walks) drawn(s step) known.Wall { return r.graph.Slots(s.node).State(int(s.slot)) }
 
+func (r *walks) recordsSlots() bool { return !r.graph.Traits.Tidy || r.plan.Links }
+
 // blocks lays the paths end to end and cuts them into equal runs of steps. It
 // leaves out the beginning of each, which is close to another's, as burn-in.
 func (r *walks) blocks(paths []*path, mixingTime int) [][]step {
@@ -90,7 +96,7 @@ func (r *walks) blocks(paths []*path, mixingTime int) [][]step {
 		}
 		for t := min(mixingTime, max(taken/8, 12), taken/2); t < taken; t++ {
 			s := step{node: p.nodes[t]}
-			if !r.graph.Traits.Tidy {
+			if r.recordsSlots() {
 				if s.slot = noSlot; t+1 < taken {
 					s.slot = p.drawn[t]
 				}

@@ -1,85 +1,115 @@
 package estimators
 
-// scaleBySharedEntries estimates S = Σ d(v) from the entries that the lists of
-// two distant steps x and y share (Hardiman and Katzir 2013, WWW):
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
+)
+
+// blendWithSharedEntries sharpens M for bare lists. In a large network few steps
+// land on a listed account, but lists share entries long before that (Hardiman and
+// Katzir 2013). If each list x of K gives its entries 1/d(x), then
 //
-//	E[|N(x)∩N(y)| / (d(x)·d(y))] = E[d(x)] / S
+//	E[ what the entries of p were given / W(p) ] = (lists in K) · (mean degree of a step) / S
 //
-// Lists meet long before steps do, so this carries the size of a large network.
-// It also returns the number of entries shared.
-func (l *timeline) scaleBySharedEntries() (scales replicated, meetings int) {
-	var steps, degrees byBlock
-	byNode := make([]byBlock, len(l.visited.nodes))
-	// A walk's first steps are close to those of the walk that it branched off.
-	const branching = 10
-	taken := make([]int32, len(l.roamers))
-	for i, m := range l.moments {
-		t := &l.ticks[i]
-		if taken[t.walker] += t.steps; t.steps > 0 && taken[t.walker] > branching {
-			// A run of free steps is left to its first, which is as much a draw as any.
-			weight := m.weight * float64(t.steps)
-			degree := float64(l.paid.Degree(t.node))
-			steps[m.block], degrees[m.block] = steps[m.block]+weight, degrees[m.block]+weight*degree
-			byNode[l.visited.rank[t.node]-1][m.block] += weight / degree
+// That holds only while K is a sliver of the network. So the two estimates are
+// averaged by the inverses of their variances, with K's share as an error of this one.
+func (t *estimator) blendWithSharedEntries(slots weights.Statistic) weights.Statistic {
+	open := make([]float64, len(t.terms))
+	for i, s := range t.terms {
+		if s.slots > 0 {
+			open[i] = float64(len(t.openEntries(s.at.node)))
 		}
 	}
-	shared, meetings := l.sharedByBlocks(byNode)
-	allSteps, allDegrees := steps.replicate(), degrees.replicate()
-	for r := range scales {
-		var hits, pairs float64
-		for b := range blockCount {
-			for c := b + 2; c < blockCount; c++ {
-				if r != 1+b && r != 1+c {
-					hits, pairs = hits+shared[b][c], pairs+steps[b]*steps[c]
-				}
+	found, lists := t.sharedEntries()
+	var shared weights.Statistic
+	for _, stepWeights := range t.stepWeights {
+		var degrees, steps float64
+		for i, s := range t.terms {
+			if !s.jumped && open[i] > 0 {
+				// An entry's own slots to the list and to the walk's trail are not open.
+				degrees, steps = degrees+stepWeights[i]*(open[i]-1-2/open[i]), steps+stepWeights[i]
 			}
 		}
-		scales[r] = pairs * allDegrees[r] / allSteps[r] / hits
+		perList := max(0, degrees/steps) * (1 - t.closedShare)
+		shared = append(shared, t.findSlots(stepWeights, func(i int) (float64, float64) { return found[i], lists[i] * perList }))
 	}
-	return scales, meetings
+	landings := 0.0
+	for i, s := range t.terms {
+		if s.hits > 0 {
+			landings++
+		}
+		if found[i] > 0 {
+			t.sharing++
+		}
+	}
+	// Where finds are few the jackknife sees too little, and Poisson counts set a floor.
+	own := max(logVariance(slots), 1/(1+landings))
+	other := max(logVariance(shared), 1/float64(t.sharing)) + square(landings/float64(len(t.terms)))
+	part := 1 / (1 + other/own)
+	if !(part > 0) || t.graph.Traits.OneWay {
+		return slots
+	}
+	for r := range slots {
+		slots[r] = 1 / ((1-part)/slots[r] + part/shared[r])
+	}
+	return slots
 }
 
-// sharedByBlocks sums, for blocks b < c, the product of their weights on each entry.
-func (l *timeline) sharedByBlocks(byNode []byBlock) (shared *[blockCount]byBlock, meetings int) {
-	shared = new([blockCount]byBlock)
-	// earlier holds, by entry, the weights of the blocks so far as a linked list.
-	type link struct {
-		weight      float64
-		block, next int32
+func logVariance(statistic weights.Statistic) float64 {
+	logs := make(weights.Statistic, len(statistic))
+	for r, value := range statistic {
+		logs[r] = math.Log(value)
 	}
-	earlier, links := make([]int32, l.paid.Len()), make([]link, 1)
-	for c := range int32(blockCount) {
-		for at, v := range l.visited.nodes {
-			weight := byNode[at][c]
-			if weight == 0 {
-				continue
-			}
-			for _, u := range l.paid.Slots(v).To {
-				for i := earlier[u]; i > 0; i = links[i].next {
-					shared[links[i].block][c] += links[i].weight * weight
-					if links[i].block+1 < c {
-						meetings++
-					}
-				}
-				if head := earlier[u]; head > 0 && links[head].block == c {
-					links[head].weight += weight
-				} else {
-					earlier[u], links = int32(len(links)), append(links, link{weight, c, head})
+	return (&weights.Sample{Scale: (blockCount - 1.0) / blockCount}).Variance(logs)
+}
+
+// sharedEntries returns for each term what its entries were given over W, and by how many lists.
+func (t *estimator) sharedEntries() (found, lists []float64) {
+	found, lists = make([]float64, len(t.terms)), make([]float64, len(t.terms))
+	given, givers := make([]float32, t.graph.Len()), 0.0
+	stepped := make([]bool, t.graph.Len())
+	for _, s := range t.terms {
+		stepped[s.at.node] = stepped[s.at.node] || s.slots > 0 && !s.jumped
+	}
+	read := t.frontier.read
+	for _, i := range t.termsByMark() {
+		s := &t.terms[i]
+		for ; len(read) > 0 && t.frontier.isRead(read[0], s.mark); read = read[1:] {
+			if x := read[0].node; stepped[x] {
+				shown := t.openEntries(x)
+				givers += min(1, float64(len(shown)))
+				for _, u := range shown {
+					given[u] += 1 / float32(len(shown))
 				}
 			}
 		}
+		if lists[i] = givers; s.mass == 0 {
+			continue
+		}
+		for _, u := range t.openEntries(s.at.node) {
+			found[i] += float64(given[u]) * s.inverse
+		}
 	}
-	return shared, meetings
+	return found, lists
 }
 
-// blend averages two estimates of the scale by the inverse of their variances.
-func blend(a, b replicated, varianceOfA, varianceOfB float64) replicated {
-	share := varianceOfA / (varianceOfA + varianceOfB)
-	if !(share > 0 && share <= 1) {
-		return a
+// openEntries returns the entries that may be members.
+func (t *estimator) openEntries(v known.Node) []known.Node {
+	return slices.DeleteFunc(slices.Clone(t.graph.Slots(v).To), func(u known.Node) bool {
+		return u == known.NoNode || t.graph.WallOf(u) != known.NoWall
+	})
+}
+
+// termsByMark lists the terms' positions, from the earliest K to the latest.
+func (t *estimator) termsByMark() []int {
+	order := make([]int, len(t.terms))
+	for i := range order {
+		order[i] = i
 	}
-	for r := range a {
-		a[r] = 1 / ((1-share)/a[r] + share/b[r])
-	}
-	return a
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(t.terms[i].mark, t.terms[j].mark), i-j) })
+	return order
 }

@@ -9,10 +9,11 @@ import (
 
 // walker is one walk in progress. Its methods return false once the crawl is over.
 type walker struct {
-	run   *walks
-	graph *known.Graph
-	path  *path
-	yield Yield
+	run    *walks
+	graph  *known.Graph
+	number int
+	path   *path
+	yield  Yield
 	// steps draws the steps and coins all else, so that sampling leaves the path alone.
 	steps, coins *rand.Rand
 
@@ -93,7 +94,7 @@ func (w *walker) moveTo(to known.Node, drawn int) bool {
 
 func (w *walker) record(drawn int) {
 	w.path.nodes = append(w.path.nodes, w.at)
-	if !w.graph.Traits.Tidy {
+	if w.run.recordsSlots() {
 		w.path.drawn = append(w.path.drawn, int32(drawn))
 	}
 }

@@ -20,6 +20,15 @@ type design struct {
 	// walkersDue is how many walkers should run after so many pages. If it is nil,
 	// that is [usualWalkers].
 	walkersDue func(pages int) int
+	// starts, if set, replaces [findStarts], and origins may add to them for a census.
+	starts  func(Yield) ([]known.Node, error)
+	origins func(starts []known.Node) []known.Node
+	// opensItself is set when walk does not need its start opened.
+	opensItself bool
+	// helpers are tasks that begin with the first walkers.
+	helpers []Task
+	// summary is set where the design stands in for another method's.
+	summary string
 	// alone is set for one walker that no other joins.
 	alone bool
 	// whole is set when a node's lists are read to their end before its first step.
@@ -67,16 +76,29 @@ func (p *path) settled() []known.Node {
 // walking makes the beginning of a method from its design.
 func walking(newDesign func(*known.Graph, Plan) design) func(*known.Graph, Plan) (Run, error) {
 	return func(g *known.Graph, plan Plan) (Run, error) {
-		switch lists := len(g.Traits.Lists); {
-		case lists == 0 || lists > known.MostLists:
-			return nil, badinput.Errorf("a walk needs between 1 and %d lists of neighbors, and this site has %d", known.MostLists, lists)
-		case len(plan.Starts) == 0:
-			return nil, badinput.Errorf("there is nowhere to start: give an account with --start")
+		if err := checkWalkable(g, plan); err != nil {
+			return nil, err
 		}
-		r := &walks{design: newDesign(g, plan), graph: g, plan: plan, draws: Draws{distinct: plan.Distinct}}
-		r.due = []Task{r.setOff}
-		return r, nil
+		return newWalks(g, plan, newDesign(g, plan)), nil
 	}
+}
+
+func checkWalkable(g *known.Graph, plan Plan) error {
+	switch lists := len(g.Traits.Lists); {
+	case lists == 0 || lists > known.MostLists:
+		return badinput.Errorf("a walk needs between 1 and %d lists of neighbors, and this site has %d", known.MostLists, lists)
+	case len(plan.Starts) == 0:
+		return badinput.Errorf("there is nowhere to start: give an account with --start")
+	}
+	return nil
+}
+
+func newWalks(g *known.Graph, plan Plan, d design) *walks {
+	r := &walks{design: d, graph: g, plan: plan, draws: Draws{distinct: plan.Distinct}}
+	if r.due = []Task{r.setOff}; d.starts == nil {
+		r.starts = func(yield Yield) ([]known.Node, error) { return findStarts(g, plan, d.whole, yield) }
+	}
+	return r
 }
 
 // independent is [walking] for walkers that each go their own way. Estimates use
@@ -118,7 +140,7 @@ const (
 
 // setOff checks the starts, and sets the first walkers off from them.
 func (r *walks) setOff(yield Yield) error {
-	starts, err := findStarts(r.graph, r.plan, r.whole, yield)
+	starts, err := r.starts(yield)
 	if len(starts) == 0 {
 		return err
 	}
@@ -128,6 +150,7 @@ func (r *walks) setOff(yield Yield) error {
 	for i := range r.first {
 		r.due = append(r.due, r.walkerAt(starts[i%len(starts)]))
 	}
+	r.due = append(r.due, r.helpers...)
 	return nil
 }
 
@@ -154,46 +177,51 @@ func (r *walks) walkerAt(start known.Node) Task {
 	r.paths = append(r.paths, own)
 	return func(yield Yield) error {
 		w := &walker{
-			run: r, graph: r.graph, path: own, yield: yield, at: start, from: known.NoNode, wallSlot: -1,
+			run: r, number: int(number), graph: r.graph, path: own, yield: yield, at: start, from: known.NoNode, wallSlot: -1,
 			steps: Stream(r.plan.Seed, 2*number), coins: Stream(r.plan.Seed, 2*number+1),
 		}
-		if yield(known.Need{Kind: known.NeedOpen, Node: start, Whole: r.whole}) {
+		if r.opensItself || yield(known.Need{Kind: known.NeedOpen, Node: start, Whole: r.whole}) {
 			r.walk(w)
 		}
 		return nil
 	}
 }
 
-func (r *walks) origins() (nodes []known.Node) {
+func (r *walks) censusOrigins() (nodes []known.Node) {
 	for _, p := range r.paths {
 		nodes = append(nodes, p.nodes[0])
+	}
+	if r.origins != nil {
+		return r.origins(nodes)
 	}
 	return nodes
 }
 
-// Origins is nil for draws with replacement, which go on however much is known.
+// Origins is nil for a published sampler's draws with replacement, which go on
+// however much is known.
 func (r *walks) Origins() []known.Node {
-	if r.plan.Sampling && !r.plan.Distinct {
+	if r.plan.Sampling && !r.plan.Distinct && r.helpers == nil {
 		return nil
 	}
-	return r.origins()
+	return r.censusOrigins()
 }
 
 func (r *walks) Done() bool {
 	population := r.graph.Population()
-	return population != nil && (!r.plan.Sampling || len(r.draws.nodes) == len(population))
+	return population != nil && (!r.plan.Sampling || r.plan.Distinct && len(r.draws.nodes) == len(population))
 }
 
 func (r *walks) Draws() *Draws { return &r.draws }
 
 func (r *walks) Analyze() *Analysis {
 	a := newAnalysis(r.graph)
+	a.Summary = r.summary
 	if a.walks, a.Steps, a.MixingTime = r, r.steps(), r.plan.MixingTime; a.Steps > 0 {
 		a.MixingTime = r.mixingTime()
 	}
 	population := r.graph.Population()
 	if population == nil && r.plan.Sampling && len(r.paths) > 0 {
-		population = r.graph.PopulationIfRead(r.origins())
+		population = r.graph.PopulationIfRead(r.censusOrigins())
 	}
 	switch {
 	case population != nil && !r.alone:
@@ -204,7 +232,7 @@ func (r *walks) Analyze() *Analysis {
 		r.weigh(r, a)
 	}
 	if !r.alone {
-		a.findGaps(a.slotsIn(a.Visited))
+		a.findGaps()
 	}
 	return a
 }

@@ -25,9 +25,10 @@ def reproduce(rows):
     t = stats.t.ppf(0.975, len(replicates) - 1)
     half = t * np.sqrt(variance)
     if first["kind"] == "size":
-        return value, value / np.exp(half / value), value * np.exp(1.25 * half / value + first["unseen"])
+        size = max(value, first["seen"])  # No fewer than the crawl has seen.
+        return size, max(value / np.exp(half / value), first["seen"]), size * np.exp(1.25 * half / value + first["unseen"])
     if first["kind"] != "fraction" and rows["value"].min() >= 0:
-        return value, value / np.exp(half / value + first["unseen"] / 2), value * np.exp(half / value)
+        return value, value / np.exp(half / value + first["unseen"] / 2), value * np.exp(1.25 * half / value)
     if first["kind"] != "fraction":
         return value, value - half, value + half
     # Wilson's interval at the effective sample size. With few cases the replicates

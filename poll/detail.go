@@ -50,4 +50,6 @@ type DepositTable struct {
 	// from that of the average degree's lower end.
 	Unseen float64
 	Rows   []weights.Pooled
+	// Seen is the least that the size can be, and 0 for any other estimate.
+	Seen float64
 }

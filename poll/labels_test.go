@@ -147,7 +147,8 @@ func TestTheDepositReproducesEstimatesAndMargins(t *testing.T) {
 		for i := range table.Rows[0].Replicates {
 			variance += table.Scale * math.Pow(under(func(row weights.Pooled) float64 { return row.Replicates[i] })-value, 2)
 		}
-		quantile := float64(row.High-row.Low) / 2 / math.Sqrt(variance)
+		// The lower half is symmetric in the logarithm; the upper one is lengthened.
+		quantile := value * math.Log(value/float64(row.Low)) / math.Sqrt(variance)
 		if math.Abs(value-float64(row.Value)) > 1e-9*value || row.Kind == poll.KindMean && !row.Thin && (quantile < 1.96 || quantile > 2.3) {
 			t.Errorf("got %v with the variance %v for %+v", value, variance, row)
 		}

@@ -262,7 +262,7 @@ func (o Options) framed() bool { return o.Frame != FrameAuto && o.Frame != Frame
 
 func (o Options) plan(qs *queries, sampling bool) estimators.Plan {
 	return estimators.Plan{
-		WalkOnly: o.Frame == FrameNone || o.Per == PerLink, Fields: qs.siteFields(), Degrees: qs.needs().any(needDegree),
+		WalkOnly: o.Frame == FrameNone, Links: o.Per == PerLink, Fields: qs.siteFields(), Degrees: qs.needs().any(needDegree),
 		Seed: o.Seed, Starts: o.Starts, MixingTime: o.MixingTime, MaxDegree: o.MaxDegree, Collisions: o.SizeMethod == "katzir",
 		Sampling: sampling, Distinct: o.Distinct, Power: o.Power, Note: o.Note,
 	}

@@ -221,7 +221,7 @@ func (s series) minus(other series) weights.Estimate {
 		return s.sample.Difference(s.values, other.values)
 	}
 	blank := func(like series) []float64 { return slices.Repeat([]float64{math.NaN()}, len(like.values)) }
-	return s.sample.Beside(other.sample).Difference(slices.Concat(s.values, blank(other)), slices.Concat(blank(s), other.values))
+	return s.sample.Join(other.sample).Difference(slices.Concat(s.values, blank(other)), slices.Concat(blank(s), other.values))
 }
 
 func interval(e weights.Estimate) Interval {

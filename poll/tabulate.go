@@ -50,7 +50,7 @@ func (t *tabulator) headlines() (rows []Row) {
 	a := t.data.analysis
 	degrees := a.WithDegrees()
 	rows = append(rows,
-		t.deposited(Row{Kind: KindSize, Interval: interval(a.Size)}, series{sample: a.Sample, values: slices.Repeat([]float64{1}, len(a.Sample.Nodes))}),
+		t.deposited(Row{Kind: KindSize, Interval: interval(a.Size), doubt: a.Size.Doubt}, series{sample: a.Sample, values: slices.Repeat([]float64{1}, len(a.Sample.Nodes))}),
 		t.deposited(Row{Kind: KindAvgDegree, Interval: interval(a.AvgDegree())}, series{sample: degrees, values: a.Degrees(degrees)}))
 	// The posts of the accounts that --where rules out are not read, so then there is no total.
 	if per := t.queries.rowPer(); per != "" && t.queries.where == nil {
@@ -141,7 +141,11 @@ func (t *tabulator) filled(row Row, s series, e weights.Estimate) Row {
 // deposited adds what reproduces a row to the deposit, if one is asked for.
 func (t *tabulator) deposited(row Row, s series) Row {
 	if t.options.Deposit && row.Value.Known() && len(s.values) > 0 {
-		t.deposit = append(t.deposit, DepositTable{Estimate: row, Scale: s.sample.Scale, Unseen: s.sample.Unseen, Rows: s.sample.Pool(s.values)})
+		table := DepositTable{Estimate: row, Scale: s.sample.Scale, Unseen: s.sample.Unseen, Rows: s.sample.Pool(s.values)}
+		if row.Kind == KindSize && row.Where == "" && row.Group == "" && row.Per == "" {
+			table.Seen = t.data.analysis.Seen
+		}
+		t.deposit = append(t.deposit, table)
 	}
 	return row
 }

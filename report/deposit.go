@@ -21,7 +21,7 @@ func Deposit(w io.Writer, r *poll.Result) error {
 			replicates = max(replicates, len(row.Replicates))
 		}
 	}
-	header := []string{"estimate", "kind", "expr", "where", "group", "scale", "unseen", "effective_n", "value", "accounts", "weight"}
+	header := []string{"estimate", "kind", "expr", "where", "group", "scale", "unseen", "seen", "effective_n", "value", "accounts", "weight"}
 	for i := range replicates {
 		header = append(header, "rep_"+strconv.Itoa(i+1))
 	}
@@ -44,7 +44,7 @@ func depositCells(number int, table poll.DepositTable, row weights.Pooled) []str
 	}
 	cells := []string{
 		strconv.Itoa(number), string(e.Kind), safetext.Cell(e.Expr), safetext.Cell(e.Where), safetext.Cell(e.Group),
-		decimal(table.Scale), decimal(table.Unseen), effectiveN, decimal(row.Value), strconv.Itoa(row.Accounts), decimal(row.Weight),
+		decimal(table.Scale), decimal(table.Unseen), decimal(table.Seen), effectiveN, decimal(row.Value), strconv.Itoa(row.Accounts), decimal(row.Weight),
 	}
 	for _, weight := range row.Replicates {
 		cells = append(cells, decimal(weight))

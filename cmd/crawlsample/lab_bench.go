@@ -21,7 +21,7 @@ func init() { labCommands = append(labCommands, labBenchCommand) }
 type benchFlags struct {
 	bench.Options
 	walls                                 bench.Walls
-	graphs, generate, access              []string
+	graphs, generate, shapes, access      []string
 	nodes, label, only, baselines, saveTo string
 }
 
@@ -45,6 +45,7 @@ folders. --generate adds generated social networks.`,
 	flags.StringVar(&f.nodes, "nodes", "", "the `FILE` of fields by id, for one edge list")
 	flags.StringVar(&f.label, "label", "label", "the `COLUMN` of 0 and 1 whose share is estimated, or COLUMN=VALUE")
 	flags.StringSliceVar(&f.generate, "generate", nil, "also run on generated graphs of these `SIZES`, such as 50k,1M")
+	flags.StringSliceVar(&f.shapes, "shapes", nil, "also run on these hard `SHAPES`: all, or some of "+strings.Join(bench.ShapeNames(), ", "))
 	flags.Float64Var(&f.walls.Shown, "walls", 0, "close this `SHARE` of the nodes, as their entries show")
 	flags.Float64Var(&f.walls.Hidden, "hidden-walls", 0, "close this `SHARE` of the nodes, as only a request shows")
 	flags.Uint64Var(&f.walls.Seed, "graph-seed", 1, "the `SEED` of generated graphs and of walls")
@@ -130,7 +131,7 @@ func (f *benchFlags) settle(cmd *cobra.Command) (err error) {
 }
 
 func (f *benchFlags) subjects(paths []string) ([]*bench.Subject, error) {
-	if len(paths)+len(f.generate) == 0 {
+	if len(paths)+len(f.generate)+len(f.shapes) == 0 {
 		return nil, badinput.Errorf("bench needs a GRAPH, or a size to generate, as in --generate 100k")
 	}
 	found, err := bench.Choose(paths, f.graphs, f.nodes)
@@ -151,6 +152,16 @@ func (f *benchFlags) subjects(paths []string) ([]*bench.Subject, error) {
 			return nil, badinput.Errorf("--generate takes numbers of nodes, such as 50000, 50k or 1M, not %q", size)
 		}
 		s, err := bench.Generate(int(min(math.Round(nodes), math.MaxInt32)), f.walls.Seed, f.walls)
+		if err != nil {
+			return nil, err
+		}
+		subjects = append(subjects, s)
+	}
+	if slices.Contains(f.shapes, "all") {
+		f.shapes = bench.ShapeNames()
+	}
+	for _, name := range f.shapes {
+		s, err := bench.Shape(name, f.walls.Seed, f.walls)
 		if err != nil {
 			return nil, err
 		}

@@ -38,9 +38,6 @@ func TestEachPresetGoesFromCheckToReportAndKeepsItsTokenToItself(t *testing.T) {
 			}
 			got := u.estimate(append(args, "--dir", "crawl")...)
 			want := len(network.Accounts)
-			if preset == "mastodon" {
-				want = len(network.Population(1)) // its index lists only some
-			}
 			if int(got.Estimates[0].Value) != want || got.Stopped != poll.StoppedExhausted || got.Site != preset {
 				t.Errorf("%s has the size %v, stopped by %s; want %d", got.Site, got.Estimates[0].Value, got.Stopped, want)
 			}

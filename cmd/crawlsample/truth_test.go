@@ -46,7 +46,7 @@ func TestEveryMethodFindsTheTruthOnGitHubOrSaysThatItCannot(t *testing.T) {
 		t.Run(method, func(t *testing.T) {
 			u := newUser(t)
 			args := []string{filepath.Join(dir, "edges.csv"), "--nodes", filepath.Join(dir, "nodes.csv"), "--fraction", "label == 1", "--method", method}
-			if text := u.run(append([]string{"estimate", "--budget", "3000"}, args...)...); !strings.Contains(text, "up to a constant") {
+			if text := u.run(append([]string{"estimate", "--verbose", "--budget", "3000"}, args...)...); !strings.Contains(text, "up to a constant") {
 				t.Errorf("no bounds in:\n%s", text)
 			}
 			// A sound 95% interval misses now and then, but hardly in three seeds of five.

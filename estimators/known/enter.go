@@ -157,6 +157,12 @@ func (g *Graph) see(v Node, p *adapters.Profile, own bool) {
 }
 
 func (g *Graph) takeFields(v Node, p *adapters.Profile) {
+	if !g.HasFields(v) && g.facetOf != nil {
+		g.keepLook(v, p.Fields)
+	}
+	if field := g.Traits.Index.Members; field != "" && !g.HasFields(v) {
+		g.nodes[v].inIndex = p.Fields.Get(field).Bool
+	}
 	g.nodes[v].source = int32(g.Pages() - 1)
 	if g.observe != nil {
 		g.observe(v, p)

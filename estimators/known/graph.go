@@ -46,8 +46,9 @@ type Graph struct {
 	// Traits are the site's, less any promise that the options break. They are read-only.
 	Traits adapters.Traits
 
-	maxList int
-	observe func(Node, *adapters.Profile)
+	// maxList is the longest list worth reading, and usualMaxList the same for a method that samples none.
+	maxList, usualMaxList int
+	observe               func(Node, *adapters.Profile)
 
 	ids   directory
 	nodes []record
@@ -60,6 +61,9 @@ type Graph struct {
 	windows map[Ask]*Rows
 	lookups []adapters.Request
 	census  census
+	// looks is by node, and facetOf gives a short field its place in them.
+	looks   []Look
+	facetOf map[string]int
 	// pages are those entered, in order.
 	pages []entered
 	tally Tally
@@ -82,6 +86,8 @@ type Tally struct {
 	Downloaded int
 	// Unreachable counts the nodes and the later pages of lists that were given up.
 	Unreachable int
+	// LateOptOuts counts the accounts whose fields were shown before their opt-out.
+	LateOptOuts int
 	// LongestUnread is the list of which the most entries will never be read.
 	LongestUnread UnreadList
 	// EndlessLists counts the lists without a count whose pages led nowhere.
@@ -108,6 +114,8 @@ type record struct {
 	listed, profiled bool
 	// counted is set when all its counts are known, and downloaded once a page of its own is read.
 	counted, downloaded bool
+	// inIndex is set when its fields say that it is in a partial index.
+	inIndex bool
 	// given is set for a name that the user gave, which may not be the site's own for it.
 	given bool
 }
@@ -132,12 +140,28 @@ func New(site adapters.Site, o Options) *Graph {
 	default:
 		g.maxList = defaultMaxList
 	}
+	if o.MaxList == 0 {
+		g.usualMaxList = g.maxList
+	}
 	if t.OneWay {
 		// Only a whole list can show that a link is not returned.
 		t.PageSize = 0
 	}
 	t.RandomPages = t.RandomPages && t.PageSize > 0
 	return g
+}
+
+// longestSampled bounds the memory that a census would take for one list.
+const longestSampled = 50_000_000
+
+// SampleLongLists says whether the method reads long lists by windows. If so, a list
+// that allows that is never too long, unless the options set a limit.
+func (g *Graph) SampleLongLists(sampled bool) {
+	if g.usualMaxList > 0 {
+		if g.maxList = g.usualMaxList; sampled && (g.Traits.KeyedLists || g.Traits.RandomPages) {
+			g.maxList = max(g.maxList, longestSampled)
+		}
+	}
 }
 
 // Len is the number of nodes seen.
@@ -180,6 +204,37 @@ func (g *Graph) Numbered(v Node) (entry adapters.Profile, ok bool) {
 
 // WallOf returns the wall that keeps every walk out of v, or [NoWall].
 func (g *Graph) WallOf(v Node) Wall { return g.nodes[v].wall }
+
+// ShownClosed reports whether v is closed, and no page of its own was needed to see that.
+func (g *Graph) ShownClosed(v Node) bool { return g.nodes[v].wall != NoWall && !g.nodes[v].downloaded }
+
+// InIndex reports whether v's fields say that it is in the site's partial index.
+func (g *Graph) InIndex(v Node) bool { return g.nodes[v].inIndex }
+
+// Length is the number of slots in one of v's lists: as declared or, on a profile
+// without counts, as read.
+func (g *Graph) Length(v Node, list int) int {
+	switch count := int(g.counts[int(v)*len(g.Traits.Lists)+list]); {
+	case count > g.maxList:
+		return 0
+	case count >= 0 || g.Slots(v) == nil:
+		return max(0, count)
+	}
+	from, to := g.Slots(v).Span(list)
+	return to - from
+}
+
+// Entries returns what has been read of one of v's lists. The slice is read-only.
+func (g *Graph) Entries(v Node, list int) []Node {
+	if slots := g.Slots(v); slots != nil {
+		from, to := slots.Span(list)
+		return slots.To[from:to]
+	}
+	if state := g.reading[v]; state != nil {
+		return state.each[list].entries
+	}
+	return nil
+}
 
 // Slots returns v's slots, or nil if v is not opened.
 func (g *Graph) Slots(v Node) *Slots { return g.nodes[v].slots }
@@ -252,7 +307,9 @@ func (g *Graph) settled(v Node) bool { return g.Slots(v) != nil || g.WallOf(v) !
 // the first state seen.
 func (g *Graph) closeNode(v Node, wall Wall) {
 	if !g.settled(v) {
-		g.nodes[v].wall = wall
+		if g.nodes[v].wall = wall; wall == adapters.OptedOut && g.HasFields(v) {
+			g.tally.LateOptOuts++
+		}
 		delete(g.reading, v)
 		g.countFailure(wall)
 	}

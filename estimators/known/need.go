@@ -20,6 +20,8 @@ const (
 	NeedProfile
 	// NeedOpen leaves Node opened or closed, with all its slots read if Whole.
 	NeedOpen
+	// NeedList leaves Node's list number Slot read to its end, or Node closed.
+	NeedList
 	// NeedEntry leaves slot Slot of the opened Node read.
 	NeedEntry
 	// NeedCross leaves slot Slot of the opened Node a wall, or open with the
@@ -79,6 +81,8 @@ func (g *Graph) Lacks(need *Need) (Ask, bool) {
 	switch need.Kind {
 	case NeedOpen:
 		return g.lacksToOpen(g.Real(need.Node), need.Whole)
+	case NeedList:
+		return g.lacksList(need.Node, need.Slot)
 	case NeedEntry:
 		return g.lacksEntry(need.Node, need.Slot)
 	case NeedCross:
@@ -122,7 +126,7 @@ func (g *Graph) lacksToOpen(v Node, whole bool) (Ask, bool) {
 		return Ask{}, false
 	}
 	a := g.nodes[v]
-	if !a.profiled && (!a.counted || !g.entriesSuffice()) || g.Traits.ListsInProfile && !a.downloaded {
+	if !a.profiled && (!a.counted || !g.EntriesSuffice()) || g.Traits.ListsInProfile && !a.downloaded {
 		return Ask{kind: adapters.KindProfile, node: v}, true
 	}
 	for list := range g.Traits.Lists {
@@ -131,6 +135,30 @@ func (g *Graph) lacksToOpen(v Node, whole bool) (Ask, bool) {
 		}
 	}
 	g.open(v)
+	return Ask{}, false
+}
+
+func (g *Graph) lacksList(v Node, list int) (Ask, bool) {
+	switch slots := g.Slots(v); {
+	case g.WallOf(v) != NoWall:
+		return Ask{}, false
+	case slots != nil:
+		from, to := slots.Span(list)
+		for slot := from; slot < to && slots.Unread > 0; slot++ {
+			if slots.State(slot) == Unread {
+				return g.lacksEntry(v, slot)
+			}
+		}
+		return Ask{}, false
+	case g.Traits.ListsInProfile && !g.nodes[v].downloaded:
+		return Ask{kind: adapters.KindProfile, node: v}, true
+	case g.wantsPage(v, list, true):
+		return g.nextPage(v, list), true
+	case len(g.Entries(v, list)) == 0 && g.Length(v, list) > 0:
+		// Its other lists tell whether it hides them all.
+		return g.lacksToOpen(v, false)
+	}
+	g.listsOf(v).each[list].seen = nil
 	return Ask{}, false
 }
 
@@ -165,8 +193,8 @@ func (g *Graph) Alongside(a Ask) (others []Ask) {
 	return others
 }
 
-// entriesSuffice reports whether a list entry shows all that a profile would.
-func (g *Graph) entriesSuffice() bool {
+// EntriesSuffice reports whether a list entry shows all that a profile would.
+func (g *Graph) EntriesSuffice() bool {
 	return g.Traits.EntryFields && !slices.ContainsFunc(g.Traits.Fields, func(f adapters.FieldSpec) bool { return f.ProfileOnly })
 }
 

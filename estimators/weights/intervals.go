@@ -29,6 +29,10 @@ const (
 	FewExceptions
 	// FewBeyond marks a quantile whose interval reaches past the values seen.
 	FewBeyond
+	// HeavyTail marks a mean that is decided by values too rare for the sample to show.
+	HeavyTail
+	// Lopsided marks an estimate whose variance comes from one or two replicates.
+	Lopsided
 )
 
 // FewestAccounts is the smallest sample for which the normal approximation is trusted.
@@ -101,7 +105,7 @@ func (s *Sample) Wilson(share, n float64) Estimate {
 }
 
 // Mean estimates the mean of the values. Where none is negative, the interval is
-// one for the logarithm.
+// one for the logarithm, and longer upwards.
 func (s *Sample) Mean(values []float64) Estimate {
 	means := s.means(values)
 	if s.Exact {
@@ -119,6 +123,9 @@ func (s *Sample) Mean(values []float64) Estimate {
 			squares[i] = square(x - means[0])
 		}
 		e.EffectiveN = Average(s.Full, squares) / variance
+	}
+	if s.tailIndex(values, means[0]) > heaviestTail {
+		e.Doubt = HeavyTail
 	}
 	e = s.counted(e, values, answered)
 	differing := exceptions(values)
@@ -183,11 +190,11 @@ func (s *Sample) symmetric(statistic Statistic) Estimate {
 func (s *Sample) logarithmic(statistic Statistic) Estimate {
 	value := statistic[0]
 	factor := math.Exp(s.margin(statistic) / value)
-	return Between(value, value/factor, value*factor)
+	return Between(value, value/factor, value*math.Pow(factor, 1+skew))
 }
 
-// skew lengthens the upper half of a total's interval. A sample that lacks the rare
-// large weights has both a low total and a low variance.
+// skew lengthens the upper half of an interval. A sample that lacks the rare large
+// terms has both a low sum and a low variance.
 const skew = 0.25
 
 func (s *Sample) total(totals Statistic) Estimate {
@@ -195,7 +202,7 @@ func (s *Sample) total(totals Statistic) Estimate {
 		return exactly(totals[0])
 	}
 	e := s.logarithmic(totals)
-	e.High *= math.Pow(e.High/e.Value, skew) * math.Exp(s.Unseen)
+	e.High *= math.Exp(s.Unseen)
 	return e
 }
 

@@ -128,17 +128,6 @@ func (c correction) calibrate(weights []float64, target float64) []float64 {
 	return weights
 }
 
-// Beside joins the weights of two estimates whose replicates belong together,
-// for a [Sample.Difference] between them.
-func (s *Sample) Beside(other *Sample) *Sample {
-	joined := *s
-	joined.Nodes, joined.Full, joined.Replicates = slices.Concat(s.Nodes, other.Nodes), slices.Concat(s.Full, other.Full), nil
-	for r, weights := range s.Replicates {
-		joined.Replicates = append(joined.Replicates, slices.Concat(weights, other.Replicates[r]))
-	}
-	return &joined
-}
-
 // addStage appends the replicates of an independent stage, whose variance is
 // scale·Σ_r (θ_r − θ)². More replicates shorten Student's t, so the earlier
 // stage's variance is raised until it keeps the margin that it had alone

@@ -103,8 +103,8 @@ func OfDraws(nodes []known.Node, weights []float64, mostGroups int) *Sample {
 // intervals; more would make a walk's groups shorter than its memory.
 const Groups = 20
 
-// withReplicates returns the sample, or for a census a copy whose replicates do not vary.
-func (s *Sample) withReplicates() *Sample {
+// WithReplicates returns the sample, or for a census a copy whose replicates do not vary.
+func (s *Sample) WithReplicates() *Sample {
 	if !s.Exact {
 		return s
 	}
@@ -129,6 +129,16 @@ func take[T any](items []T, positions []int) []T {
 		taken[j] = items[i]
 	}
 	return taken
+}
+
+// Join returns one sample of the nodes of two, whose replicates belong together.
+func (s *Sample) Join(other *Sample) *Sample {
+	joined := *s
+	joined.Nodes, joined.Full, joined.Replicates = slices.Concat(s.Nodes, other.Nodes), slices.Concat(s.Full, other.Full), nil
+	for r, weights := range s.Replicates {
+		joined.Replicates = append(joined.Replicates, slices.Concat(weights, other.Replicates[r]))
+	}
+	return &joined
 }
 
 // Filter returns the sample of the nodes that pass.

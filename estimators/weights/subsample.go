@@ -59,7 +59,7 @@ func (s *Subsample) Weights(k int, random *rand.Rand) *Sample {
 	if k == len(s.Order) {
 		return w
 	}
-	first := s.first.withReplicates()
+	first := s.first.WithReplicates()
 	w = first.Take(slices.Concat(s.Free, s.Order[:k]))
 	for j, i := range s.Order[:k] {
 		at, chance := len(s.Free)+j, min(1, math.Abs(first.Full[i])*s.importance[i]/s.priority[s.Order[k]])

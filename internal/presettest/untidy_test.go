@@ -74,9 +74,7 @@ func TestSmallSitesAreCountedExactly(t *testing.T) {
 			if out, want := estimate(t, site, o), truthOf(n, n.Population(0)); !out.isExactly(want) {
 				t.Errorf("a walk: %s with %v and %v, want exactly %v", out.Stopped, out.fraction, out.size, want)
 			}
-			if o.Frame = poll.FrameAuto; site.Traits().Index.Members != "" {
-				return
-			}
+			o.Frame = poll.FrameAuto
 			if out, want := estimate(t, site, o), truthOf(n, n.Without(n.All(), p.states...)); !out.isExactly(want) {
 				t.Errorf("the index: %s with %v and %v, want exactly %v", out.Stopped, out.fraction, out.size, want)
 			}

@@ -45,7 +45,7 @@ func ReadBaselines(path string) (Baselines, error) {
 // covers reports whether there are baselines for every task and budget of a graph.
 func (b Baselines) covers(s *Subject, access edgelist.Access, budgets []int) bool {
 	for _, budget := range budgets {
-		for _, task := range s.tasks() {
+		for _, task := range slices.DeleteFunc(s.tasks(), func(task Task) bool { return task == Mean }) {
 			if b[Key{s.Name, access, budget, task}] == nil {
 				return false
 			}

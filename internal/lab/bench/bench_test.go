@@ -112,7 +112,7 @@ func TestAnswersAreThoseOfEstimate(t *testing.T) {
 					t.Errorf("%s at %d: got %+v, estimate gives %+v", access, o.Budgets[i], e, row)
 				}
 			}
-			if got.ok != (want.Verdict == poll.OK) || got.forecast != want.Forecast.Requests {
+			if got.sound[Fraction] != (want.Estimates[0].Verdict == poll.OK) || got.forecast != want.Forecast.Requests {
 				t.Errorf("%s at %d: got %+v, estimate gives %v and %+v", access, o.Budgets[i], got, want.Verdict, want.Forecast)
 			}
 		}

@@ -19,10 +19,12 @@ const (
 	Fraction Task = iota
 	Size
 	AvgDegree
+	// Mean has no published error to be set against, and tests the intervals only.
+	Mean
 	taskCount
 )
 
-var taskNames = [taskCount]string{"fraction", "size", "avg_degree"}
+var taskNames = [taskCount]string{"fraction", "size", "avg_degree", "mean"}
 
 func (t Task) String() string { return taskNames[t] }
 
@@ -44,7 +46,7 @@ func (t Task) halfWidth(e weights.Estimate) float64 {
 }
 
 func (t Truth) of(task Task) float64 {
-	return [taskCount]float64{t.Fraction, t.Size, t.AvgDegree}[task]
+	return [taskCount]float64{t.Fraction, t.Size, t.AvgDegree, t.Mean}[task]
 }
 
 // Key names a cell.
@@ -86,12 +88,15 @@ type Cell struct {
 	HalfWidth float64
 }
 
-// Tally counts our runs: all, those whose verdict is ok, those whose interval
-// excludes the truth, those that are both, and those that give no value.
+// Tally counts our rows: all, those marked sound (ok or partial), those whose
+// interval excludes the truth, those that are both, and those that give no value.
 type Tally struct{ Runs, OK, Misses, SilentMisses, Unanswered int }
 
 // Share is a count's share of the runs.
 func (t Tally) Share(count int) float64 { return float64(count) / float64(t.Runs) }
+
+// MissRate is the share of wrong intervals among the rows marked sound.
+func (t Tally) MissRate() float64 { return float64(t.SilentMisses) / float64(t.OK) }
 
 // Best is the published method with the lowest error.
 func (c *Cell) Best() Score {
@@ -117,6 +122,9 @@ type Cells []*Cell
 func (cs Cells) Where(passes func(*Cell) bool) Cells {
 	return slices.DeleteFunc(slices.Clone(cs), func(c *Cell) bool { return !passes(c) })
 }
+
+// compared returns the cells of the tasks that published methods have.
+func (cs Cells) compared() Cells { return cs.Where(func(c *Cell) bool { return c.Task != Mean }) }
 
 // By splits the cells by the parts of their keys that part keeps, in order of
 // first appearance.
@@ -174,8 +182,8 @@ func groupBy[S ~[]T, T any, K comparable](items S, key func(T) K) []S {
 	return groups
 }
 
-func each[T any](items []T, value func(T) float64) []float64 {
-	values := make([]float64, len(items))
+func each[T, V any](items []T, value func(T) V) []V {
+	values := make([]V, len(items))
 	for i, item := range items {
 		values[i] = value(item)
 	}

@@ -11,7 +11,7 @@ import (
 func near(got, want float64) bool { return math.Abs(got-want) < 1e-9 }
 
 func sizeAnswer(pages int, ok bool, value, low, high float64) answer {
-	a := answer{pages: pages, ok: ok}
+	a := answer{pages: pages, sound: [taskCount]bool{Size: ok}}
 	a.byTask[Size] = weights.Estimate{Value: value, Low: low, High: high}
 	return a
 }

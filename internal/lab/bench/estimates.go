@@ -65,9 +65,9 @@ func (c *Cell) scoreOurs(method string, truth Truth, answers []answer) {
 		errs, widths = append(errs, c.Task.errorOf(value, want)), append(widths, c.Task.halfWidth(e))
 		missed := want < e.Low*(1-rounding) || want > e.High*(1+rounding)
 		c.Runs++
-		c.OK += int(indicator(a.ok))
+		c.OK += int(indicator(a.sound[c.Task]))
 		c.Misses += int(indicator(missed))
-		c.SilentMisses += int(indicator(missed && a.ok))
+		c.SilentMisses += int(indicator(missed && a.sound[c.Task]))
 	}
 	c.Ours, c.HalfWidth = score(method, errs), median(widths)
 }

@@ -17,9 +17,9 @@ var leastGains = map[edgelist.Access][taskCount]float64{
 }
 
 const (
-	mostSilentMisses = 0.11
-	leastOK          = 0.62
-	mostWidth        = 1.45
+	mostMissRate = 0.10
+	leastOK      = 0.62
+	mostWidth    = 1.45
 
 	leastSaving = 1.9
 	mostExcess  = 1.5
@@ -28,17 +28,17 @@ const (
 func checkIntervals(t *testing.T, cs Cells) {
 	t.Helper()
 	n := cs.Tally()
-	silent, ok := n.Share(n.SilentMisses), n.Share(n.OK)
-	t.Logf("%s: %.3f silent misses, %.2f ok, width %.2f", cs[0].Task, silent, ok, cs.Width())
-	if !(silent <= mostSilentMisses && ok >= leastOK && cs.Width() <= mostWidth) {
-		t.Errorf("%s: want at most %v silent misses, at least %v ok and a width of at most %v", cs[0].Task, mostSilentMisses, leastOK, mostWidth)
+	silent, ok := n.MissRate(), n.Share(n.OK)
+	t.Logf("%s: %.3f of the sound rows miss, %.2f ok, width %.2f", cs[0].Task, silent, ok, cs.Width())
+	if !(silent <= mostMissRate && ok >= leastOK && cs.Width() <= mostWidth) {
+		t.Errorf("%s: want at most %v misses among sound rows, at least %v ok and a width of at most %v", cs[0].Task, mostMissRate, leastOK, mostWidth)
 	}
 }
 
 func TestGuardGainsAndIntervals(t *testing.T) {
-	for _, task := range runPublic(t, estimatesOnly(48, 1000)).byTask() {
+	for _, task := range runPublic(t, estimatesOnly(48, 1000)).Cells.byTask() {
 		checkIntervals(t, task)
-		for _, cs := range task.By(func(k Key) Key { return Key{Access: k.Access} }) {
+		for _, cs := range task.compared().By(func(k Key) Key { return Key{Access: k.Access} }) {
 			c := cs[0]
 			t.Logf("%s, %s: gain %.2f, standard error %.0f%%", c.Task, c.Access, cs.Gain(), 100*cs.GainNoise())
 			if least := leastGains[c.Access][c.Task]; !(cs.Gain() >= least) {

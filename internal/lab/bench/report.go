@@ -86,8 +86,8 @@ func (r *Results) graphTable() *lab.Table {
 }
 
 // byTask splits the cells by task, in the tasks' order.
-func (r *Results) byTask() []Cells {
-	tasks := r.Cells.By(func(k Key) Key { return Key{Task: k.Task} })
+func (cs Cells) byTask() []Cells {
+	tasks := cs.By(func(k Key) Key { return Key{Task: k.Task} })
 	slices.SortFunc(tasks, func(a, b Cells) int { return int(a[0].Task - b[0].Task) })
 	return tasks
 }
@@ -100,7 +100,7 @@ func (r *Results) gainTable() *lab.Table {
 		"A gain is (the lowest published error / ours)², as a geometric mean over graphs and budgets. Below 1 it is a loss.",
 		"The noise is what the number of our runs leaves open, at 95%.",
 	}}
-	for _, task := range r.byTask() {
+	for _, task := range r.Cells.compared().byTask() {
 		for _, cs := range task.By(func(k Key) Key { return Key{Access: k.Access} }) {
 			worst := cs.Worst()
 			t.Add(lab.Text(cs[0].Task.String()), lab.Text(string(cs[0].Access)), lab.Number(cs.Gain()),
@@ -112,8 +112,8 @@ func (r *Results) gainTable() *lab.Table {
 
 // perTask adds a column for each task to a table, and returns the function that
 // fills those columns for some cells.
-func (r *Results) perTask(t *lab.Table, column func(task string) lab.Column, figure func(Cells) float64) func(Cells) []lab.Cell {
-	tasks := r.byTask()
+func (cs Cells) perTask(t *lab.Table, column func(task string) lab.Column, figure func(Cells) float64) func(Cells) []lab.Cell {
+	tasks := cs.byTask()
 	for _, task := range tasks {
 		t.Columns = append(t.Columns, column(task[0].Task.String()))
 	}
@@ -132,7 +132,7 @@ func (r *Results) perTask(t *lab.Table, column func(task string) lab.Column, fig
 
 func (r *Results) graphGainTable() *lab.Table {
 	t := &lab.Table{Key: "gains_by_graph", Title: "Gain by graph", Columns: []lab.Column{graphColumn, accessColumn}}
-	gains := r.perTask(t, func(task string) lab.Column { return ratioColumn(task, task) }, Cells.Gain)
+	gains := r.Cells.compared().perTask(t, func(task string) lab.Column { return ratioColumn(task, task) }, Cells.Gain)
 	for _, cs := range r.Cells.By(func(k Key) Key { return Key{Graph: k.Graph, Access: k.Access} }) {
 		t.Add(append([]lab.Cell{lab.Text(cs[0].Graph), lab.Text(string(cs[0].Access))}, gains(cs)...)...)
 	}
@@ -141,19 +141,19 @@ func (r *Results) graphGainTable() *lab.Table {
 
 func (r *Results) intervalTable() *lab.Table {
 	t := &lab.Table{Key: "intervals", Title: "Our 95% intervals", Columns: []lab.Column{
-		taskColumn, budgetColumn, shareColumn("silent_misses", "silent misses"), shareColumn("misses", "all misses"),
-		shareColumn("ok", "ok"), shareColumn("no_value", "no value"), ratioColumn("width", "width"), ratioColumn("widest", "widest cell"),
+		taskColumn, budgetColumn, shareColumn("misses_when_sound", "misses when sound"), shareColumn("misses", "all misses"),
+		shareColumn("sound", "sound"), shareColumn("no_value", "no value"), ratioColumn("width", "width"), ratioColumn("widest", "widest cell"),
 	}, Notes: []string{
-		"These are shares of the runs. A silent miss is a run whose verdict is ok while its interval excludes the truth.",
+		"A row is sound when its verdict is ok or partial. The first misses are a share of those rows, and the other figures of all.",
 		"A cell's width is its median interval over ±1.96 × its true error; the table gives the median cell and the widest.",
 		"The rows without a number of requests cover all budgets.",
 	}}
 	add := func(budget float64, cs Cells) {
 		n := cs.Tally()
-		t.Add(lab.Text(cs[0].Task.String()), lab.Number(budget), lab.Number(n.Share(n.SilentMisses)), lab.Number(n.Share(n.Misses)),
+		t.Add(lab.Text(cs[0].Task.String()), lab.Number(budget), lab.Number(n.MissRate()), lab.Number(n.Share(n.Misses)),
 			lab.Number(n.Share(n.OK)), lab.Number(n.Share(n.Unanswered)), lab.Number(cs.Width()), lab.Number(slices.Max(each(cs, (*Cell).Width))))
 	}
-	for _, task := range r.byTask() {
+	for _, task := range r.Cells.byTask() {
 		add(math.NaN(), task)
 		for _, cs := range task.By(func(k Key) Key { return Key{Budget: k.Budget} }) {
 			add(float64(cs[0].Budget), cs)
@@ -164,12 +164,12 @@ func (r *Results) intervalTable() *lab.Table {
 
 func (r *Results) graphIntervalTable() *lab.Table {
 	largest := slices.Max(r.Options.Budgets)
-	t := &lab.Table{Key: "intervals_by_graph", Title: "Silent misses and widths by graph", Columns: []lab.Column{
-		graphColumn, shareColumn("ok", fmt.Sprintf("ok at %d", largest)),
+	t := &lab.Table{Key: "intervals_by_graph", Title: "Misses among sound rows, and widths, by graph", Columns: []lab.Column{
+		graphColumn, shareColumn("sound", fmt.Sprintf("sound at %d", largest)),
 	}}
-	silent := r.perTask(t, func(task string) lab.Column { return shareColumn(task+"_silent_misses", "silent: "+task) },
-		func(cs Cells) float64 { return cs.Tally().Share(cs.Tally().SilentMisses) })
-	widths := r.perTask(t, func(task string) lab.Column { return ratioColumn(task+"_width", "width: "+task) }, Cells.Width)
+	silent := r.Cells.perTask(t, func(task string) lab.Column { return shareColumn(task+"_misses", "misses: "+task) },
+		func(cs Cells) float64 { return cs.Tally().MissRate() })
+	widths := r.Cells.perTask(t, func(task string) lab.Column { return ratioColumn(task+"_width", "width: "+task) }, Cells.Width)
 	for _, cs := range r.Cells.By(byGraph) {
 		n := cs.Where(func(c *Cell) bool { return c.Budget == largest }).Tally()
 		t.Add(slices.Concat([]lab.Cell{lab.Text(cs[0].Graph), lab.Number(n.Share(n.OK))}, silent(cs), widths(cs))...)
@@ -181,11 +181,11 @@ func (r *Results) cellTable() *lab.Table {
 	t := &lab.Table{Key: "cells", Title: "Every cell", Columns: []lab.Column{
 		graphColumn, accessColumn, budgetColumn, taskColumn, errorColumn("rmse", "our error"), errorColumn("bias", "bias"),
 		{Key: "best_method", Title: "best published"}, errorColumn("best_rmse", "its error"), ratioColumn("gain", "gain"),
-		shareColumn("silent_misses", "silent"), shareColumn("ok", "ok"), ratioColumn("width", "width"),
+		shareColumn("misses_when_sound", "misses"), shareColumn("sound", "sound"), ratioColumn("width", "width"),
 	}, Notes: []string{"An error is the root mean square of estimate − truth for a fraction, and else of ln(estimate / truth)."}}
 	for _, c := range r.Cells {
 		t.Add(append(c.cells(), lab.Number(c.Ours.RMSE), lab.Number(c.Ours.Bias), lab.Text(c.Best().Method), lab.Number(c.Best().RMSE),
-			lab.Number(c.Gain()), lab.Number(c.Share(c.SilentMisses)), lab.Number(c.Share(c.OK)), lab.Number(c.Width()))...)
+			lab.Number(c.Gain()), lab.Number(c.MissRate()), lab.Number(c.Share(c.OK)), lab.Number(c.Width()))...)
 	}
 	return t
 }

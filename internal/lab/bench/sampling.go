@@ -66,7 +66,7 @@ func (s *Subject) runSampler(ctx context.Context, sampler string, seed uint64, o
 	for _, v := range samples {
 		node, _ := g.Node(t.Graph().ID(v))
 		labelled, leaves = labelled+indicator(s.label[node]), leaves+indicator(g.Degree(node) == 1)
-		if t.Graph().Slots(v) == nil {
+		if !t.Graph().Downloaded(v) {
 			unread[v] = true
 		}
 	}

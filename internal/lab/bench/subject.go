@@ -29,6 +29,8 @@ type Subject struct {
 // Truth is what a crawl should find. Fraction is NaN for a graph without a label.
 type Truth struct {
 	Fraction, Size, AvgDegree float64
+	// Mean is that of a skewed number, which is twice as high where the label is.
+	Mean float64
 	// Leaves is the share of nodes of degree 1.
 	Leaves float64
 }
@@ -44,13 +46,18 @@ const (
 	startStream = 1<<40 + iota
 	graphStream
 	wallStream
+	valueStream
 )
 
-const labelField = "label"
+const labelField, valueField = "label", "value"
 
 // NewSubject prepares a graph. label marks the nodes whose share is asked for,
 // and may be nil.
 func NewSubject(name string, g *graph.Graph, label []bool, w Walls) (*Subject, error) {
+	return newSubject(name, g, label, nil, w)
+}
+
+func newSubject(name string, g *graph.Graph, label []bool, values []float64, w Walls) (*Subject, error) {
 	if err := w.validate(); err != nil {
 		return nil, err
 	}
@@ -58,16 +65,19 @@ func NewSubject(name string, g *graph.Graph, label []bool, w Walls) (*Subject, e
 	if label == nil {
 		s.label = make([]bool, g.Nodes())
 	}
-	s.site = edgelist.New(g, edgelist.Plain, edgelist.Indicator(labelField, s.label))
+	for random := estimators.Stream(1, valueStream); len(values) < g.Nodes(); {
+		values = append(values, math.Exp(random.NormFloat64())*(1+indicator(s.label[len(values)])))
+	}
+	s.site = edgelist.New(g, edgelist.Plain, edgelist.Indicator(labelField, s.label), edgelist.Numbers(valueField, values))
 	population := s.walls.population(g)
 	if len(population) < 2 {
 		return nil, badinput.Errorf("%s has no two nodes that a walk could pass between", s.Name)
 	}
-	var labelled, degrees, leaves float64
+	var labelled, degrees, leaves, sum float64
 	for _, node := range population {
 		degree := g.Degree(node)
 		labelled, degrees, leaves = labelled+indicator(s.label[node]), degrees+float64(degree), leaves+indicator(degree == 1)
-		if degree >= leastStartDegree && degree <= mostStartDegree {
+		if sum += values[node]; degree >= leastStartDegree && degree <= mostStartDegree {
 			s.starts = append(s.starts, node)
 		}
 	}
@@ -75,7 +85,7 @@ func NewSubject(name string, g *graph.Graph, label []bool, w Walls) (*Subject, e
 		s.starts = population
 	}
 	size := float64(len(population))
-	s.Truth = Truth{Fraction: labelled / size, Size: size, AvgDegree: degrees / size, Leaves: leaves / size}
+	s.Truth = Truth{Fraction: labelled / size, Size: size, AvgDegree: degrees / size, Mean: sum / size, Leaves: leaves / size}
 	if label == nil {
 		s.Truth.Fraction = math.NaN()
 	}
@@ -114,9 +124,9 @@ func (s *Subject) Start(seed uint64) string {
 
 func (s *Subject) tasks() []Task {
 	if math.IsNaN(s.Truth.Fraction) {
-		return []Task{Size, AvgDegree}
+		return []Task{Size, AvgDegree, Mean}
 	}
-	return []Task{Fraction, Size, AvgDegree}
+	return []Task{Fraction, Size, AvgDegree, Mean}
 }
 
 func indicator(holds bool) float64 {

@@ -17,6 +17,7 @@ import (
 type trial struct {
 	*crawler.Crawl
 	labels    []float32
+	values    []float64
 	exhausted bool
 }
 
@@ -35,9 +36,9 @@ func (t *trial) begin(s *Subject, access edgelist.Access, method estimators.Meth
 	}
 	o.Observe = func(v known.Node, p *adapters.Profile) {
 		for int(v) >= len(t.labels) {
-			t.labels = append(t.labels, float32(math.NaN()))
+			t.labels, t.values = append(t.labels, float32(math.NaN())), append(t.values, math.NaN())
 		}
-		t.labels[v] = float32(p.Fields.Get(labelField).Number)
+		t.labels[v], t.values[v] = float32(p.Fields.Get(labelField).Number), p.Fields.Get(valueField).Number
 	}
 	t.Crawl, err = crawler.New(s.Site(access), o)
 	return err
@@ -49,6 +50,13 @@ func (t *trial) label(v known.Node) float64 {
 		return math.NaN()
 	}
 	return float64(t.labels[v])
+}
+
+func (t *trial) value(v known.Node) float64 {
+	if int(v) >= len(t.values) {
+		return math.NaN()
+	}
+	return t.values[v]
 }
 
 func (t *trial) runTo(ctx context.Context, limit crawler.Limit) error {
@@ -64,7 +72,7 @@ func (t *trial) runTo(ctx context.Context, limit crawler.Limit) error {
 type answer struct {
 	pages  int
 	byTask [taskCount]weights.Estimate
-	ok     bool
+	sound  [taskCount]bool
 	// forecast is the pages at which the first margin should have halved.
 	forecast int
 }
@@ -79,15 +87,18 @@ func (t *trial) labelsOf(s *weights.Sample) []float64 {
 
 func (t *trial) answer(s *Subject) answer {
 	a, target := t.Analyze(), estimators.OfSize
-	found, findings := answer{pages: t.Pages()}, a.Findings
-	found.byTask = [taskCount]weights.Estimate{Fraction: weights.Unknown(), Size: a.Size, AvgDegree: a.AvgDegree()}
+	labels, values := t.labelsOf(a.Sample), each(a.Sample.Nodes, t.value)
+	found := answer{pages: t.Pages()}
+	found.byTask = [taskCount]weights.Estimate{Fraction: weights.Unknown(), Size: a.Size, AvgDegree: a.AvgDegree(), Mean: a.Sample.Mean(values)}
+	checks := [taskCount][]estimators.Finding{Mean: a.Check(a.Sample, values)}
 	if s.tasks()[0] == Fraction {
-		values := t.labelsOf(a.Sample)
-		found.byTask[Fraction], target = a.Tuned(values).Share(values), estimators.OfProfiles
-		findings = slices.Concat(findings, a.Check(a.Sample, values))
+		found.byTask[Fraction], checks[Fraction], target = a.Sample.Share(labels), a.Check(a.Sample, labels), estimators.OfProfiles
+	}
+	for task, e := range found.byTask {
+		found.sound[task] = e.Doubt == weights.NoDoubt &&
+			!slices.ContainsFunc(slices.Concat(a.Findings, checks[task]), func(f estimators.Finding) bool { return f.Unreliable })
 	}
 	found.forecast = int(math.Ceil(a.TimesForHalf(target) * float64(t.Pages())))
-	found.ok = !slices.ContainsFunc(findings, func(f estimators.Finding) bool { return f.Unreliable })
 	return found
 }
 
@@ -155,7 +166,7 @@ func (s *Subject) runPublished(ctx context.Context, access edgelist.Access, seed
 
 func (t *trial) published(b estimators.Baseline) publishedAnswer {
 	a := t.Analyze()
-	answer := publishedAnswer{b.Name, Truth{Fraction: math.NaN(), Size: a.Size.Value, AvgDegree: math.NaN()}}
+	answer := publishedAnswer{b.Name, Truth{Fraction: math.NaN(), Size: a.Size.Value, AvgDegree: math.NaN(), Mean: math.NaN()}}
 	if b.Share {
 		answer.Fraction = weights.Average(a.Sample.Full, t.labelsOf(a.Sample))
 	}

@@ -1,0 +1,173 @@
+package estimators
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
+)
+
+// fewestSteps is the number of steps below which nothing is estimated.
+const fewestSteps = 2 * blockCount
+
+// weigh fills in an analysis from the steps so far.
+func (e *exploration) weigh(r *walks, a *Analysis) {
+	if len(e.visits) < fewestSteps {
+		a.Findings = append(a.Findings, r.tooFewSteps("to estimate anything"))
+		return
+	}
+	t := e.newEstimator(blockCount)
+	g := t.graph
+	unprofiled := func(v known.Node) bool { return !g.Profiled(v) }
+	if !t.profiles || t.misleading {
+		a.use(t.sample(t.byVisits()))
+	} else if a.use(t.sample(t.byEntries())); !g.EntriesSuffice() && slices.ContainsFunc(a.Sample.Nodes, unprofiled) {
+		a.Visited = t.sample(t.byVisits())
+		a.Visited.ScaleTo(a.Sample.Sizes())
+	}
+	if a.Walls, a.slotsTo = t.walls(), t.slotsTo; r.plan.Links {
+		a.links = t.links
+	}
+	a.byWalker = func() []*weights.Sample { return t.byWalker(e.first) }
+	a.byTime = sync.OnceValue(t.byTime)
+	a.counted = float64(len(a.Sample.Nodes)+len(t.frontier.members)) / 2
+	seen := float64(len(a.Sample.Nodes))
+	if g.Traits.Tidy {
+		seen = max(seen, float64(len(t.frontier.members)))
+	}
+	switch met := t.met(); {
+	case met < fewOverlaps && t.directory == nil:
+		a.Size.Low = max(seen, a.Sample.Sizes()[0]/lowerBoundFactor)
+		a.Findings = append(a.Findings, r.noOverlap(met))
+	default:
+		a.Sample.Sized = true
+	}
+	t.review(r, a, seen)
+	a.Visited.Sized, a.Visited.Scale, a.Visited.Unseen = a.Sample.Sized, a.Sample.Scale, a.Sample.Unseen
+}
+
+// lowerBoundFactor turns a size that rests on one hit more than were seen into a
+// bound: at that size, up to 4 hits have a chance below 2.5%.
+const lowerBoundFactor = 4
+
+// byWalker weighs the visits of each of the first walkers alone, with those that branched off it.
+func (t *estimator) byWalker(families int) (all []*weights.Sample) {
+	l := t.byVisits()
+	for family := range families {
+		own := t.weighOnly(l, func(s *term) bool { return int(s.walker)%families == family })
+		all = append(all, &weights.Sample{Nodes: l.nodes, Full: own})
+	}
+	return all
+}
+
+// byTime weighs the steps of each period alone, after the burn-in.
+func (t *estimator) byTime() *weights.Sample {
+	l := t.byVisits()
+	if t.profiles && !t.misleading {
+		l = t.byEntries()
+	}
+	first := slices.MinFunc(t.terms, func(a, b term) int { return a.number - b.number }).number
+	last := slices.MaxFunc(t.terms, func(a, b term) int { return a.number - b.number }).number
+	first = max(first, int(burnInShare*float64(last)))
+	periods := &weights.Sample{Nodes: l.nodes, Full: t.weigh(l, weights.NoGroup)}
+	for period := range blockCount {
+		periods.Replicates = append(periods.Replicates, t.weighOnly(l, func(s *term) bool {
+			return s.number >= first && (s.number-first)*blockCount/(1+last-first) == period
+		}))
+	}
+	return periods
+}
+
+// weighOnly gives the full weights from the steps that pass.
+func (t *estimator) weighOnly(l *ledger, passes func(*term) bool) []float64 {
+	own := *t
+	own.stepWeights, own.scales = [][]float64{slices.Clone(t.stepWeights[0])}, [][]float64{slices.Clone(t.scales[0])}
+	for i := range t.terms {
+		if !passes(&t.terms[i]) {
+			own.stepWeights[0][i], own.scales[0][i] = 0, 0
+		}
+	}
+	return own.weigh(l, weights.NoGroup)
+}
+
+// met counts the steps that have found K.
+func (t *estimator) met() (steps int) {
+	for _, s := range t.terms {
+		if s.hits > 0 && !s.jumped {
+			steps++
+		}
+	}
+	return steps + t.sharing
+}
+
+func (t *estimator) review(r *walks, a *Analysis, seen float64) {
+	unknown := max(0.01, 1-float64(len(t.frontier.members))/a.Sample.Sizes()[0])
+	a.widen(unknown, t.trapping())
+	if a.Sample.Sized {
+		a.giveSize(seen)
+	}
+	if a.Steps < fewestTrusted {
+		a.Findings = append(a.Findings, r.tooFewSteps("for the intervals to be trusted"))
+	}
+	if t.find.pending {
+		a.Findings = append(a.Findings, r.foundLate(fmt.Sprintf("One list alone leads to %.0f%% of the accounts, and there may be more like it.", 100*t.find.share)))
+	}
+}
+
+// find is the latest list that alone added a large share of the population. Earlier
+// steps had only a slim chance of a huge credit for those accounts. They are right on
+// average, but nearly always too low, so they are left out.
+type find struct {
+	share float64
+	// at is the moment from which steps count.
+	at moment
+	// pending is set if the find came late, or a list as long waits to be read.
+	pending bool
+}
+
+func (t *estimator) lastFind(size float64) (f find) {
+	history := t.frontier.history
+	for m := len(history) - 1; m > 0 && f.at == 0; m-- {
+		if share := (history[m].owned - history[m-1].owned) / size; share > largeShare {
+			f = find{share: share, at: moment(m)}
+		}
+	}
+	before := 0
+	for _, s := range t.terms {
+		if s.mark < f.at {
+			before++
+		}
+	}
+	if f.pending = float64(before) > latestFind*float64(len(t.terms)); f.pending {
+		f.at = 0
+	}
+	if hubs := t.hubs.queue; f.share > 0 && t.profiles && len(hubs) > 0 && t.promise(hubs[0].at) > f.share*size {
+		f.pending = true
+	}
+	return f
+}
+
+// trapping is the chance that a slot leads back onto the walker's own trail of 8
+// to 32 accounts before, beyond what chance gives in a network of this size.
+func (t *estimator) trapping() float64 {
+	// rank is each account's place in the order in which the walks first stood on them.
+	rank, slots := make([]int32, t.graph.Len()), []float64{0}
+	var excess float64
+	for _, s := range t.terms {
+		if rank[s.at.node] > 0 || s.slots == 0 {
+			continue
+		}
+		now := int32(len(slots))
+		rank[s.at.node], slots = now, append(slots, slots[now-1]+float64(t.slots(s.at.node)))
+		from, to := max(0, now-farthestTrail), max(0, now-nearestTrail)
+		for _, u := range s.entries {
+			if u != known.NoNode && rank[u] > from && rank[u] <= to {
+				excess += 1 / s.slots
+			}
+		}
+		excess -= (slots[to] - slots[from]) / t.allSlots
+	}
+	return max(0, excess/float64(len(slots)))
+}

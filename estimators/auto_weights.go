@@ -1,0 +1,378 @@
+package estimators
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
+)
+
+// This file is the estimator of [Auto]. Step t stands on a place p with probability
+// W(p)/S_t. It counts its known set K_t exactly, and estimates the rest from its list:
+//
+//	T(f) = Σ_{u∈K_t} f(u)  +  S_t/W(p) · Σ_{u∈N(p)∖K_t} f(u)/d(u)
+//
+// An account u is listed by d(u) slots, so each gives it the share 1/d(u) (Kurant et
+// al. 2012). The share of a wall goes to the list's owner. K_t comes from the past
+// alone, so every step has the total of f as its expectation (Des Raj 1956), and the
+// estimate is their weighted mean.
+//
+// S_t is not known. But the step's m open slots, of M − spent_t in all, give
+//
+//	1/S_t ≈ m/W(p) / (M − spent_t)
+//
+// and M, the network's number of slots, is the value at which the steps find as
+// many slots into K as K is known to have open.
+//
+// Where lists do not show who their entries are, K_t stands for the places read
+// and N(p) for p itself. M then follows from the steps that land on listed accounts.
+
+// term is a step's part in the estimate.
+type term struct {
+	*visit
+	// number is its position in time, and block its group in the jackknife.
+	number, block int
+	// weight is its weight in the mean, before any balancing.
+	weight float64
+	// mass counts its open slots and hits those of them that lead into K, both over W(p).
+	mass, hits float64
+	totals     frontierTotals
+}
+
+// estimator turns an exploration's steps into weights.
+type estimator struct {
+	*terrain
+	terms []term
+	// closedShare is the share of the listed accounts that turn out to be closed.
+	closedShare float64
+	// misleading is set when the entries of lists cannot be taken for members.
+	misleading bool
+	// members is the directory's sample, and memberSlots their slots. Both may be nil.
+	members     *weights.Sample
+	memberSlots weights.Statistic
+	// allSlots is M. sharing counts the steps whose lists share an entry with K's.
+	allSlots float64
+	sharing  int
+	find     find
+	// balance may be nil.
+	balance *balance
+	// stepWeights holds each step's weight in the mean, and scales that weight over
+	// S_t. Both are for all blocks first, and then without each one.
+	stepWeights, scales [][]float64
+}
+
+// newEstimator weighs the steps for the full weights, and for so many replicates.
+func (e *exploration) newEstimator(replicates int) *estimator {
+	t := &estimator{terrain: e.terrain, closedShare: e.closed.share(), misleading: e.listsMislead()}
+	if t.directory != nil {
+		t.members = t.directory.sample()
+		degrees := make([]float64, len(t.members.Nodes))
+		for i, v := range t.members.Nodes {
+			degrees[i] = float64(t.slots(v))
+		}
+		t.memberSlots = t.members.Of(func(w []float64) float64 { return floats.Dot(w, degrees) })
+	}
+	t.terms = make([]term, len(e.visits))
+	for i := range e.visits {
+		// The first steps are close to the start, so their weight rises from 0.
+		t.terms[i] = t.newTerm(&e.visits[i], i, min(1, float64(1+i)/(burnInShare*float64(len(e.visits)))))
+	}
+	if t.find = t.lastFind(t.roughSize()); t.find.at > 0 {
+		t.terms = slices.DeleteFunc(t.terms, func(s term) bool { return s.mark < t.find.at })
+	}
+	t.dealIntoBlocks(e.first)
+	if t.profiles {
+		first := t.weighSteps(weights.NoGroup)
+		t.balance = t.newBalance(t.scalesAt(t.findSlots(first, t.slotsIntoK(weights.NoGroup)), first))
+	}
+	var slots weights.Statistic
+	for leftOut := weights.NoGroup; leftOut < replicates; leftOut++ {
+		t.stepWeights = append(t.stepWeights, t.weighSteps(leftOut))
+		slots = append(slots, t.findSlots(t.stepWeights[1+leftOut], t.slotsIntoK(leftOut)))
+	}
+	if !t.profiles && t.regenerates && replicates > 0 {
+		slots = t.blendWithSharedEntries(slots)
+	}
+	t.allSlots = slots[0]
+	for r, stepWeights := range t.stepWeights {
+		t.scales = append(t.scales, t.scalesAt(slots[r], stepWeights))
+	}
+	return t
+}
+
+func (t *estimator) newTerm(v *visit, number int, weight float64) term {
+	s := term{visit: v, number: number, weight: weight, totals: t.frontier.history[v.mark]}
+	if t.frontier.isRead(v.at, v.mark) {
+		return s
+	}
+	if s.mass = v.slots; t.profiles {
+		for _, u := range v.entries {
+			if q, open := t.across(v.at, u); open && t.frontier.isRead(q, v.mark) {
+				s.mass--
+			}
+		}
+		t.overHits(v, func(_ known.Node, slots float64) { s.hits += slots })
+	} else if t.isKnown(v.at.node, v.mark) && !v.listedOnly {
+		s.hits = 1
+	}
+	s.mass, s.hits = s.mass*v.inverse, s.hits*v.inverse
+	return s
+}
+
+// overHits calls each for a step's open slots into K. A wall leads to its owner.
+func (t *estimator) overHits(v *visit, each func(to known.Node, slots float64)) {
+	if !t.frontier.isRead(v.at, v.mark) {
+		t.overSlots(v, func(q place, slots float64) {
+			if t.isKnown(q.node, v.mark) && !t.frontier.isRead(q, v.mark) {
+				each(q.node, slots)
+			}
+		})
+	}
+}
+
+// overSlots calls each with the places that a step's slots list. Walls list their own.
+func (t *estimator) overSlots(v *visit, each func(q place, slots float64)) {
+	walls := v.slots
+	for _, u := range v.entries {
+		if q, open := t.across(v.at, u); open {
+			walls--
+			each(q, 1)
+		}
+	}
+	if walls > 0 {
+		each(v.at, walls)
+	}
+}
+
+// dealIntoBlocks lays the walks end to end, each beside those that branched off
+// it, and cuts them into blocks of equal weight.
+func (t *estimator) dealIntoBlocks(families int) {
+	slices.SortFunc(t.terms, func(a, b term) int {
+		return cmp.Or(cmp.Compare(a.walker%int32(families), b.walker%int32(families)), cmp.Compare(a.walker, b.walker), cmp.Compare(a.number, b.number))
+	})
+	var total, reached float64
+	for _, s := range t.terms {
+		total += s.weight
+	}
+	for i := range t.terms {
+		t.terms[i].block = min(blockCount-1, int(reached/total*blockCount))
+		reached += t.terms[i].weight
+	}
+}
+
+// weighSteps returns each step's weight in the mean, without one block.
+func (t *estimator) weighSteps(leftOut int) []float64 {
+	stepWeights := make([]float64, len(t.terms))
+	for i, s := range t.terms {
+		if s.block != leftOut {
+			stepWeights[i] = s.weight
+		}
+	}
+	if t.balance != nil {
+		factors := t.balance.factors(leftOut)
+		for i := range stepWeights {
+			stepWeights[i] *= factors[t.balance.runOf[i]]
+		}
+	}
+	return stepWeights
+}
+
+// overlap is something of which K has a known amount, and that the steps find.
+type overlap func(term int) (found, amount float64)
+
+// slotsIntoK is the overlap of open slots or, for bare lists, of listed accounts.
+// Those of closed accounts can never be found, and are taken off.
+func (t *estimator) slotsIntoK(leftOut int) overlap {
+	return func(i int) (found, amount float64) {
+		s := &t.terms[i]
+		if amount = s.totals.gained - s.totals.spent; t.members != nil {
+			amount += t.memberSlots[1+leftOut]
+		}
+		return s.hits, max(0, amount-t.closedShare*(amount+s.totals.explained))
+	}
+}
+
+// findSlots solves for the M at which the steps are expected to find what they did.
+func (t *estimator) findSlots(stepWeights []float64, o overlap) (slots float64) {
+	var found, squares, least, inverses, steps float64
+	expected := make([]float64, len(t.terms))
+	for i, s := range t.terms {
+		own, amount := o(i)
+		weight := stepWeights[i]
+		least, expected[i] = max(least, 1+s.totals.slotsSpent+s.totals.gained-s.totals.spent), weight*s.mass*amount
+		found, squares = found+weight*own, squares+square(weight*own)
+		inverses, steps = inverses+weight*s.inverse, steps+weight
+	}
+	// One find more, of the usual size, takes out the ratio's bias (Chapman 1951).
+	if found > 0 {
+		found += squares / found
+	} else {
+		found = inverses / steps
+	}
+	// This is Newton's method on 1/Σ(expected_t/(M − spent_t)), which is nearly straight.
+	const rounds = 6
+	slots = least
+	for range rounds {
+		var sum, slope float64
+		for i := range t.terms {
+			left := 1 / (slots - t.terms[i].totals.slotsSpent)
+			sum, slope = sum+expected[i]*left, slope+expected[i]*left*left
+		}
+		if slope > 0 {
+			slots = max(least, slots+(sum/found-1)*sum/slope)
+		}
+	}
+	return slots
+}
+
+// scalesAt returns each step's weight over S_t, for a number of slots M.
+func (t *estimator) scalesAt(slots float64, stepWeights []float64) []float64 {
+	scales := make([]float64, len(t.terms))
+	for i := range scales {
+		scales[i] = stepWeights[i] * t.terms[i].mass / (slots - t.terms[i].totals.slotsSpent)
+	}
+	return scales
+}
+
+// leaveOutBefore takes the first steps out of the full weights.
+func (t *estimator) leaveOutBefore(steps int) {
+	for i, s := range t.terms {
+		if s.number < steps {
+			t.stepWeights[0][i], t.scales[0][i] = 0, 0
+		}
+	}
+}
+
+// stepsSince sums, for each moment, the scales of the steps whose K was at least that late.
+func (t *estimator) stepsSince(leftOut int) []float64 {
+	since := make([]float64, t.frontier.now()+2)
+	for i, scale := range t.scales[1+leftOut] {
+		since[t.terms[i].mark] += scale
+	}
+	for m := t.frontier.now(); m >= 0; m-- {
+		since[m] += since[m+1]
+	}
+	return since
+}
+
+// ledger holds the two parts of every account's weight.
+type ledger struct {
+	*tally
+	// exact holds the shares that are counted exactly, each from a moment on.
+	exact []exactShare
+	// credits holds the shares that steps have seen, over W(p).
+	credits []credit
+}
+
+type exactShare struct {
+	row   int32
+	from  moment
+	share float64
+}
+
+type credit struct {
+	row, step int32
+	share     float64
+}
+
+func (l *ledger) count(v known.Node, from moment, share float64) {
+	l.add(v, 0)
+	l.exact = append(l.exact, exactShare{l.row[v] - 1, from, share})
+}
+
+func (l *ledger) credit(v known.Node, step int, share float64) {
+	l.add(v, 0)
+	l.credits = append(l.credits, credit{l.row[v] - 1, int32(step), share})
+}
+
+func (t *estimator) countingK() *ledger {
+	l := &ledger{tally: newTally(t.graph)}
+	for _, v := range t.frontier.members {
+		l.count(v, t.frontier.joined[v], 1)
+	}
+	return l
+}
+
+// byEntries is the formula at the top, for lists that show profiles.
+func (t *estimator) byEntries() *ledger {
+	l := t.countingK()
+	for i, s := range t.terms {
+		t.overSlots(s.visit, func(q place, slots float64) {
+			if !t.isKnown(q.node, s.mark) {
+				l.credit(q.node, i, slots*t.share(q.node)*s.inverse)
+			}
+		})
+	}
+	return l
+}
+
+// byVisits weighs only the accounts whose own lists were read. Each list has its
+// part of the account's slots as its share.
+func (t *estimator) byVisits() *ledger {
+	l := &ledger{tally: newTally(t.graph)}
+	for _, p := range t.frontier.read {
+		if !t.inDirectory(p.node) {
+			l.count(p.node, t.frontier.record(p).read, float64(t.length(p))*t.share(p.node))
+		}
+	}
+	for i, s := range t.terms {
+		if v := s.at.node; s.slots > 0 && !t.frontier.isRead(s.at, s.mark) && !t.inDirectory(v) {
+			l.credit(v, i, s.slots*t.share(v)*s.inverse)
+		}
+	}
+	return l
+}
+
+// byListings counts all that bare lists have named, although their fields are not
+// known and some may be no members. That is enough to draw from.
+func (t *estimator) byListings() *ledger {
+	l := t.countingK()
+	for i, s := range t.terms {
+		if !t.isKnown(s.at.node, s.mark) {
+			l.credit(s.at.node, i, s.inverse)
+		}
+	}
+	return l
+}
+
+// weigh averages the steps. An account's weight is the share of the steps that
+// counted it exactly, plus its credits.
+func (t *estimator) weigh(l *ledger, leftOut int) []float64 {
+	since, stepWeights, w := t.stepsSince(leftOut), t.stepWeights[1+leftOut], make([]float64, len(l.nodes))
+	for _, e := range l.exact {
+		w[e.row] += e.share * since[e.from] / since[0]
+	}
+	for _, c := range l.credits {
+		w[c.row] += stepWeights[c.step] * c.share / since[0]
+	}
+	return w
+}
+
+// sample is the weighted sample of the open accounts, with the directory's.
+func (t *estimator) sample(l *ledger) *weights.Sample {
+	s := weights.Jackknife(l.nodes, blockCount, func(leftOut int) []float64 { return t.weigh(l, leftOut) })
+	s = s.Filter(func(v known.Node) bool { return t.graph.WallOf(v) == known.NoWall })
+	if t.members != nil {
+		s = s.Join(t.members)
+	}
+	return s
+}
+
+// roughSize is the size before any balancing.
+func (t *estimator) roughSize() float64 {
+	rough, stepWeights := *t, t.weighSteps(weights.NoGroup)
+	rough.stepWeights, rough.scales = [][]float64{stepWeights}, [][]float64{t.scalesAt(t.findSlots(stepWeights, t.slotsIntoK(weights.NoGroup)), stepWeights)}
+	return rough.size()
+}
+
+// size estimates the population's size alone.
+func (t *estimator) size() float64 {
+	size := floats.Sum(t.weigh(t.byVisits(), weights.NoGroup))
+	if t.members != nil {
+		size += t.members.Sizes()[0]
+	}
+	return size
+}

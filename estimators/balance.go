@@ -1,0 +1,132 @@
+package estimators
+
+import (
+	"math"
+	"math/bits"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/estimators/weights"
+)
+
+// balance checks and corrects how the steps are spread over the network.
+//
+// For any mark that accounts show, such as a word or a script, it is known how many
+// open slots the accounts of K with that mark have. The steps should find such slots
+// in just that proportion. If they find too many, they have stayed too long among
+// such accounts. So runs of steps are reweighted, by exp(λ·x), until the differences
+// x between slots found and expected sum to zero (Deville and Särndal 1992). Marks
+// that go together are one sign, so only the first principal components of x are used.
+type balance struct {
+	// runOf is by term.
+	runOf []int
+	runs  []stepRun
+	// components has a column of loadings for each component.
+	components *mat.Dense
+}
+
+// stepRun is some steps in a row of one walker.
+type stepRun struct {
+	block  int
+	weight float64
+	// found and expected count slots into K by mark. The last entry counts them all.
+	found, expected byMark
+}
+
+type byMark [known.Marks + 1]float64
+
+func (b *byMark) add(marks uint64, slots float64) {
+	for b[known.Marks] += slots; marks != 0; marks &= marks - 1 {
+		b[bits.TrailingZeros64(marks)] += slots
+	}
+}
+
+// newBalance returns nil where the steps have found too little of K.
+func (t *estimator) newBalance(scales []float64) *balance {
+	b := &balance{runOf: make([]int, len(t.terms))}
+	length := max(stepsPerRun, len(t.terms)/mostRuns)
+	for i, s := range t.terms {
+		if i%length == 0 || s.block != t.terms[i-1].block {
+			b.runs = append(b.runs, stepRun{block: s.block})
+		}
+		b.runOf[i] = len(b.runs) - 1
+		b.runs[len(b.runs)-1].weight += s.weight
+	}
+	facets := t.contrast.rareFacets()
+	marks := func(v known.Node) uint64 { return t.graph.Look(v).Marks(facets) }
+	t.overOpenSlots(marks, func(i int, open *byMark) {
+		run, s := &b.runs[b.runOf[i]], &t.terms[i]
+		floats.AddScaled(run.expected[:], scales[i], open[:])
+		t.overHits(s.visit, func(v known.Node, slots float64) { run.found.add(marks(v), s.weight*s.inverse*slots) })
+	})
+
+	var expected byMark
+	for _, run := range b.runs {
+		floats.Add(expected[:], run.expected[:])
+	}
+	// Each mark is scaled by the spread that chance alone would give it.
+	spread := make([]float64, known.Marks)
+	for mark := range spread {
+		if share := expected[mark] / expected[known.Marks]; share > rarestMark && share < 1-rarestMark {
+			spread[mark] = 1 / math.Sqrt(share*(1-share))
+		}
+	}
+	x := b.differences(weights.NoGroup)
+	x.Apply(func(_, mark int, value float64) float64 { return value * spread[mark] }, x)
+	var svd mat.SVD
+	if mat.Norm(x, 2) == 0 || !svd.Factorize(x, mat.SVDThinV) {
+		return nil
+	}
+	count, loadings := min(mostComponents, svd.Rank(1e-6), len(b.runs)/runsPerComponent), new(mat.Dense)
+	if count == 0 {
+		return nil
+	}
+	svd.VTo(loadings)
+	b.components = mat.NewDense(known.Marks, count, nil)
+	sizes := svd.Values(nil)
+	b.components.Apply(func(mark, c int, _ float64) float64 { return loadings.At(mark, c) * spread[mark] / sizes[c] }, b.components)
+	return b
+}
+
+// differences has a row of x for each run, and zeros for those of a block left out.
+func (b *balance) differences(leftOut int) *mat.Dense {
+	var found, expected float64
+	for _, run := range b.runs {
+		if run.block != leftOut {
+			found, expected = found+run.found[known.Marks], expected+run.expected[known.Marks]
+		}
+	}
+	x := mat.NewDense(len(b.runs), known.Marks, nil)
+	for i := range b.runs {
+		if run := &b.runs[i]; run.block != leftOut && expected > 0 {
+			floats.AddScaledTo(x.RawRowView(i), run.found[:known.Marks], -found/expected, run.expected[:known.Marks])
+		}
+	}
+	return x
+}
+
+// factors returns what each run's weight is multiplied by.
+func (b *balance) factors(leftOut int) []float64 {
+	var x mat.Dense
+	x.Mul(b.differences(leftOut), b.components)
+	return weights.Tilt(&x, balanceRidge)
+}
+
+// overOpenSlots calls each for every term, with K's open slots at its mark.
+func (t *estimator) overOpenSlots(marks func(known.Node) uint64, each func(term int, open *byMark)) {
+	var open byMark
+	if t.members != nil {
+		for i, v := range t.members.Nodes {
+			open.add(marks(v), t.members.Full[i]*float64(t.graph.Degree(v)))
+		}
+	}
+	changes := t.frontier.changes
+	for _, i := range t.termsByMark() {
+		for ; len(changes) > 0 && changes[0].when <= t.terms[i].mark; changes = changes[1:] {
+			open.add(marks(changes[0].node), float64(changes[0].slots))
+		}
+		each(i, &open)
+	}
+}

@@ -1,0 +1,65 @@
+package estimators
+
+// Every constant of [Auto] that was set by measurement is here. docs/methods.md says
+// on which graphs.
+
+// The walk. The estimator allows for each of these, so they change the cost and not the answer.
+const (
+	// dampingPower is how far a link's weight falls with the requests that its ends take.
+	// At 1 the walk avoids the hubs that join the network, and at 0 it spends all on them.
+	dampingPower = 0.8
+	// leaningPower is β. The least variance for one step is at 0.5, but the walk then mixes slowly.
+	leaningPower = 0.35
+	// jumpWeight is the weight of the jump for each open slot, and usualInverse is 1/ℓ for
+	// the list that it stands for. bareJump is the whole weight where lists show no counts.
+	jumpWeight, usualInverse, bareJump = 0.3, 0.1, 2.0
+	// leastOpenSlots and leastInnerWeight keep every list of a known account within reach.
+	leastOpenSlots, leastInnerWeight = 0.25, 0.3
+	// bridgeShare is the share of the weight that links between unlike accounts get,
+	// unless each would weigh more than highestContrast.
+	bridgeShare, highestContrast = 0.3, 50.0
+	// A long tour learns of new ground after shortestLag steps, or lagShare of its walker's.
+	shortestLag, lagShare = 30, 0.05
+	// pagesPerTourist are read for each walker that is added.
+	pagesPerTourist = 1000
+	// A list of more than longListPages is read by windows, each for stepsPerWindow steps.
+	longListPages, stepsPerWindow = 2, 2
+	// A step divides by its window's weight, which is biased where that has few slots.
+	fewestWindowSlots = 60
+	// directoryShare and hubShare of the pages go to a partial index and to hubs.
+	directoryShare, hubShare = 0.08, 0.15
+	// A hub has fewestHubSlots, and could hold notableShare of the population. Where
+	// lists show no counts, it has been listed fewestHubListings times.
+	fewestHubSlots, notableShare, fewestHubListings = 64, 0.01, 3
+)
+
+// The estimator.
+const (
+	// burnInShare of the steps pass before a step has its full weight.
+	burnInShare = 0.1
+	// A list that adds largeShare of the population is a [find]. It is late after latestFind of the steps.
+	largeShare, latestFind = 0.02, 0.5
+	// Lists are trusted while at most mostBelied of their entries turn out wrong.
+	mostBelied = 0.01
+	// Steps are balanced in mostRuns runs, of at least stepsPerRun steps.
+	mostRuns, stepsPerRun = 400, 8
+	// The balance fits mostComponents, with runsPerComponent runs for each.
+	mostComponents, runsPerComponent = 6, 10
+	// balanceRidge keeps its factors near 1, and it ignores marks rarer than rarestMark.
+	balanceRidge, rarestMark = 0.05, 0.002
+	// drawsPerRun is the most samples that a run of steps is expected to give.
+	drawsPerRun = 0.5
+)
+
+// The intervals. With doubt = unknown share · √trapping, every standard error is
+// multiplied by tailFactor + trapFactor·doubt, and unseenFactor·doubt/√steps is added
+// to the logarithm of a total's upper end.
+//
+// The plain jackknife misses in 4% to 10% of runs on six of the seven public graphs,
+// and tailFactor mends that whichever of them is left out. Only deezer-europe needs the
+// other two, so they are fitted to it: its size was too low in 43% of runs at 1,000 requests.
+const (
+	tailFactor, trapFactor, unseenFactor = 1.1, 3.0, 300.0
+	// Trapping below leastTrapping is noise. Beyond mostTrapping more, the errors do not grow.
+	leastTrapping, mostTrapping = 0.001, 0.004
+)
