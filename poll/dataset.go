@@ -48,11 +48,14 @@ func (d *dataset) firstStage(n needs) *weights.Sample {
 // tableFor returns the accounts, posts or links that can answer some queries. It is
 // empty while their second stage is still to come.
 func (d *dataset) tableFor(queries ...*query) *table {
-	n := needsOfAll(queries...) | d.queries.base
-	if d.queries.per == PerPost {
+	switch d.queries.per {
+	case PerPost:
 		return d.keep(tableKey{per: PerPost, stage: d.stage}, func() *table { return d.postsOf(d.accountsFor(needPosts)) })
+	case PerLink:
+		return d.keep(tableKey{per: PerLink}, d.linksTable)
+	default:
+		return d.accountsFor(needsOfAll(queries...) | d.queries.base)
 	}
-	return d.accountsFor(n)
 }
 
 func (d *dataset) accountsFor(n needs) *table {

@@ -116,6 +116,22 @@ func listed(tb testing.TB, view *demo.View, id string, list int) (accounts demo.
 	return accounts
 }
 
+// linkQuestions are answered, in this order, by [linkTruths].
+var linkQuestions = []string{"from.lang == to.lang", "to.bot", "from.bot", "to.followers > from.followers"}
+
+// linkTruths counts over the follows between some accounts.
+func linkTruths(tb testing.TB, view *demo.View, accounts demo.Census) (truths [4]mean) {
+	tb.Helper()
+	for _, from := range accounts {
+		for _, to := range listed(tb, view, from.ID, 1) {
+			for i, yes := range []bool{from.Lang == to.Lang, to.Bot, from.Bot, to.Followers > from.Followers} {
+				truths[i].addIf(yes)
+			}
+		}
+	}
+	return truths
+}
+
 // followedBy finds the account whose number of followers is nearest to some.
 func followedBy(accounts demo.Census, followers int) *demo.Account {
 	away := func(a *demo.Account) int { return max(a.Followers-followers, followers-a.Followers) }

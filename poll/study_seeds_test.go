@@ -204,6 +204,21 @@ func TestStudySheetsOver200Seeds(t *testing.T) {
 	})
 }
 
+func TestStudyLinksOver200Seeds(t *testing.T) {
+	testenv.Long(t)
+	s := newScore()
+	for site := range uint64(studySites) {
+		view := liveNetwork(site).View(demo.Own)
+		truths := linkTruths(t, view, slices.Collect(view.Members(demo.Connected)))
+		for _, seed := range seedsOf(site) {
+			for i, row := range estimate(t, view, poll.Options{Seed: seed, Per: poll.PerLink, Fractions: linkQuestions}).Estimates[:len(truths)] {
+				s.add(row.Expr, row.Interval, row.Verdict, truths[i].value())
+			}
+		}
+	}
+	s.judge(t)
+}
+
 func TestStudyAudiencesOver200Seeds(t *testing.T) {
 	testenv.Long(t)
 	s := newScore()

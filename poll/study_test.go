@@ -80,6 +80,30 @@ func TestFeedsThatAreCutShortStillCountInFull(t *testing.T) {
 	}
 }
 
+func TestLinksHaveADirection(t *testing.T) {
+	r := estimate(t, tiny().Site(), poll.Options{Per: poll.PerLink, Fractions: linkQuestions, Budget: 5000})
+	truths := linkTruths(t, tiny().View(demo.Own), tiny().Population())
+	for i, truth := range truths {
+		wantExactly(t, linkQuestions[i], r.Estimates[i].Interval, truth.value())
+	}
+	wantExactly(t, "the links", r.Estimates[len(r.Estimates)-1].Interval, truths[0].count)
+}
+
+func TestLinksAreWalkedForEvenWhereThereIsAnIndex(t *testing.T) {
+	view := network().View(demo.Bluesky)
+	r := estimate(t, view, poll.Options{Per: poll.PerLink, Fractions: linkQuestions[1:], Rows: true})
+	truths := linkTruths(t, view, slices.Collect(view.Members(demo.Connected)))
+	for i, row := range r.Estimates[:3] {
+		// These lists show no counts, so the last must be right or say that it is not.
+		if t.Logf("%+v %v", row, truths[i+1].value()); row.Verdict != poll.Unreliable || i < 2 {
+			wantNear(t, row.Expr, row.Interval, truths[i+1].value())
+		}
+	}
+	if r.DataFrame.Rows != r.Estimates[0].Answered {
+		t.Errorf("%d rows for %d links", r.DataFrame.Rows, r.Estimates[0].Answered)
+	}
+}
+
 func TestAnAudienceIsCountedSampledOrPartial(t *testing.T) {
 	n := demo.Generate(demo.Options{Accounts: 50_000, Seed: 2, Shape: demo.Live()})
 	owner := followedBy(slices.Collect(n.View(demo.Own).Members(demo.All)), 2800)

@@ -40,6 +40,12 @@ func (t *tabulator) tabulate() {
 	if len(t.queries.by) > 0 {
 		t.tabulateGroups()
 	}
+	// A walk gives shares of links, but not their number.
+	t.rows = slices.DeleteFunc(t.rows, Row.isUncounted)
+}
+
+func (row Row) isUncounted() bool {
+	return row.Kind == KindSize && row.Per == PerLink && !row.Value.Known()
 }
 
 // headlines returns the shares, means and sizes outside the groups.

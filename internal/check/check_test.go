@@ -76,9 +76,10 @@ func TestASiteWithAnIndexNeedsNoStart(t *testing.T) {
 func TestTheForecastIsNearWhatAMarginTakes(t *testing.T) {
 	network := demo.Generate(demo.Options{Accounts: 150_000, Seed: 3, Shape: demo.Live()})
 	const halfOfAll, halfByPosts = `bio == ""`, `any(posts, !.reply)`
-	for _, api := range []demo.API{demo.Bluesky} {
+	for _, api := range []demo.API{demo.Own, demo.Bluesky, demo.Mastodon} {
 		for _, o := range []poll.Options{
 			{Fractions: []string{halfOfAll}, Margin: poll.Margin{Width: 0.015}},
+			{Fractions: []string{halfOfAll}, Margin: poll.Margin{Width: 0.025}, Frame: poll.FrameNone},
 			{Fractions: []string{halfByPosts}, Margin: poll.Margin{Width: 0.03}},
 		} {
 			site := network.View(api)
