@@ -91,10 +91,15 @@ func (t *tourist) readHubs() {
 		if !found {
 			return
 		}
-		h.pages += max(1, int(terrain.requests(p)))
+		pages := max(1, int(terrain.requests(p)))
+		h.pages += pages
 		t.mark = terrain.frontier.now()
 		if entries, open := t.readListed(p); open && (terrain.profiles || g.Traits.Tidy || t.linksToRead(p)) {
-			terrain.absorb(p, entries, true)
+			owned := terrain.frontier.latest().owned
+			// A hub that proves to be a [find] is free, so that others like it are read early.
+			if terrain.absorb(p, entries, true); terrain.frontier.latest().owned-owned > largeShare*h.size && terrain.profiles {
+				h.pages -= pages
+			}
 		}
 	}
 }
