@@ -68,6 +68,8 @@ type Analysis struct {
 	byWalker func() []*weights.Sample
 	// byTime, if set, has the weights of successive periods in place of replicates.
 	byTime func() *weights.Sample
+	// entered, set with byTime, reports whether one of a node's lists has been read.
+	entered func(known.Node) bool
 	// counted is the number of members that the weights count exactly. One that
 	// is listed without its fields counts half.
 	counted float64

@@ -32,6 +32,9 @@ func (e *exploration) weigh(r *walks, a *Analysis) {
 	}
 	a.byWalker = func() []*weights.Sample { return t.byWalker(e.first) }
 	a.byTime = sync.OnceValue(t.byTime)
+	a.entered = func(v known.Node) bool {
+		return slices.ContainsFunc(slices.Collect(t.places(v)), func(p place) bool { return t.frontier.isRead(p, t.frontier.now()) })
+	}
 	a.counted = float64(len(a.Sample.Nodes)+len(t.frontier.members)) / 2
 	seen := float64(len(a.Sample.Nodes))
 	if g.Traits.Tidy {

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/crawlsample/crawlsample/estimators/known"
-	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
 // widen allows for communities that the walks have not entered, which a jackknife
@@ -41,9 +40,6 @@ func (a *Analysis) giveSize(seen float64) {
 	e.Low, e.High = max(e.Low, seen), max(e.High, seen+1)
 	if a.graph.Traits.OneWay {
 		e.High = max(e.High, openAccountsSeen(a.graph))
-	}
-	if w.Sizes().IsLopsided() {
-		e.Doubt = weights.Lopsided
 	}
 	a.Size, a.Seen = e, seen
 }

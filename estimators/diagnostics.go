@@ -25,17 +25,9 @@ func (a *Analysis) Check(s *weights.Sample, values []float64) []Finding {
 		return nil
 	}
 	means := s.Of(func(w []float64) float64 { return weights.Average(w, values) })
-	if means.IsLopsided() {
-		return []Finding{{
-			Found:      "One short stretch of the walks decides the answer.",
-			Means:      "It passed through a part of the network that was met about once, so that part's size is unknown and the interval may miss.",
-			Pages:      a.walks.goOn(3),
-			Unreliable: true,
-		}}
-	}
 	if a.byTime != nil {
 		// The walkers of Auto share what they know, so they are no separate chains.
-		return a.checkDrift(s, values, means)
+		return append(a.checkDrift(s, values, means), a.checkEntered(s, values)...)
 	}
 	byNode, mean := make([]float64, a.walks.graph.Len()), means[0]
 	for i, v := range s.Nodes {
@@ -64,6 +56,35 @@ func (a *Analysis) checkDrift(s *weights.Sample, values []float64, means weights
 	return []Finding{{
 		Found:      "The answer differs between the walkers, or keeps moving as the crawl goes on.",
 		Means:      "They have seen different parts of the network, so the interval may miss.",
+		Pages:      a.walks.goOn(3),
+		Unreliable: true,
+	}}
+}
+
+// checkEntered looks for a group that lists have shown, but that the walkers have
+// hardly entered. If its members keep to themselves, it may be of any size.
+func (a *Analysis) checkEntered(s *weights.Sample, values []float64) []Finding {
+	var shown, entered [2]int
+	for i, x := range values {
+		if x != 0 && x != 1 && !math.IsNaN(x) {
+			return nil
+		} else if x >= 0 {
+			if shown[int(x)]++; a.entered(s.Nodes[i]) {
+				entered[int(x)]++
+			}
+		}
+	}
+	rarer := 0
+	if shown[1] < shown[0] {
+		rarer = 1
+	}
+	// Values that were read for a subsample say nothing of where the walkers went.
+	if s != a.Sample || shown[rarer] == entered[rarer] || entered[rarer] >= fewestEntered || 2*a.Seen > a.Size.Value {
+		return nil
+	}
+	return []Finding{{
+		Found:      fmt.Sprintf("Lists have shown %d with the rarer answer, but the walkers have visited only %d of them.", shown[rarer], entered[rarer]),
+		Means:      "If they mostly link to each other, there may be far more than the interval allows.",
 		Pages:      a.walks.goOn(3),
 		Unreliable: true,
 	}}

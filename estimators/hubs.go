@@ -97,7 +97,7 @@ func (t *tourist) readHubs() {
 		if entries, open := t.readListed(p); open && (terrain.profiles || g.Traits.Tidy || t.linksToRead(p)) {
 			owned := terrain.frontier.latest().owned
 			// A hub that proves to be a [find] is free, so that others like it are read early.
-			if terrain.absorb(p, entries, true); terrain.frontier.latest().owned-owned > largeShare*h.size && terrain.profiles {
+			if terrain.absorb(p, entries, true); terrain.frontier.latest().owned-owned > largeShare*max(h.size, float64(len(terrain.frontier.members))) && terrain.profiles {
 				h.pages -= pages
 			}
 		}

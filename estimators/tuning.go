@@ -47,6 +47,8 @@ const (
 	mostComponents, runsPerComponent = 6, 10
 	// balanceRidge keeps its factors near 1, and it ignores marks rarer than rarestMark.
 	balanceRidge, rarestMark = 0.05, 0.002
+	// A group is entered once the lists of fewestEntered of its members have been read.
+	fewestEntered = 10
 	// drawsPerRun is the most samples that a run of steps is expected to give.
 	drawsPerRun = 0.5
 )

@@ -56,7 +56,7 @@ func (t *tabulator) headlines() (rows []Row) {
 	a := t.data.analysis
 	degrees := a.WithDegrees()
 	rows = append(rows,
-		t.deposited(Row{Kind: KindSize, Interval: interval(a.Size), doubt: a.Size.Doubt}, series{sample: a.Sample, values: slices.Repeat([]float64{1}, len(a.Sample.Nodes))}),
+		t.deposited(Row{Kind: KindSize, Interval: interval(a.Size)}, series{sample: a.Sample, values: slices.Repeat([]float64{1}, len(a.Sample.Nodes))}),
 		t.deposited(Row{Kind: KindAvgDegree, Interval: interval(a.AvgDegree())}, series{sample: degrees, values: a.Degrees(degrees)}))
 	// The posts of the accounts that --where rules out are not read, so then there is no total.
 	if per := t.queries.rowPer(); per != "" && t.queries.where == nil {

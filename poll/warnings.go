@@ -231,9 +231,6 @@ func (r *review) checkRow(row *Row) {
 	case row.doubt == weights.HeavyTail:
 		r.distrust(row, fmt.Sprintf("A few very large values decide the mean of %s.", what),
 			"Larger ones that were not seen could move it far beyond its interval.", "Ask for its median with --quantiles, or for the share above a limit with --fraction.")
-	case row.doubt == weights.Lopsided:
-		r.distrust(row, "One short stretch of the walks decides the size.",
-			"It passed through a part of the network that was met about once, so the interval may miss.", "Run again with a larger --budget.")
 	case row.doubt == weights.FewBeyond:
 		r.distrust(row, fmt.Sprintf("Too few %s were seen beyond the quantile %v of %s.", unit, row.Q, what),
 			"Its interval may miss; the other quantiles are not affected.", "Run again with larger budgets.")

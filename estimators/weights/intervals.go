@@ -31,8 +31,6 @@ const (
 	FewBeyond
 	// HeavyTail marks a mean that is decided by values too rare for the sample to show.
 	HeavyTail
-	// Lopsided marks an estimate whose variance comes from one or two replicates.
-	Lopsided
 )
 
 // FewestAccounts is the smallest sample for which the normal approximation is trusted.
@@ -73,6 +71,9 @@ func (s *Sample) Share(values []float64) Estimate {
 		n = limit / 2
 	} else if min(hits, misses) < fewCases {
 		n = min(n, limit)
+	} else if n < limit {
+		// Hits that come in a few clumps give a variance that is low when the share is.
+		n /= 1 + (1-n/limit)*fewCases/(fewCases+n*min(share, 1-share))
 	}
 	return s.counted(s.Wilson(share, min(n, s.scatteredN(values))), values, answered)
 }

@@ -35,20 +35,6 @@ func (s *Sample) tailIndex(values []float64, mean float64) (index float64) {
 	return index / float64(len(terms)-first)
 }
 
-// highestKurtosis is reached when one of 20 replicates makes about 60% of the
-// variance. Normal replicates pass it less than once in 200 times.
-const highestKurtosis = 8
-
-// IsLopsided reports whether one or two replicates make most of the variance. The
-// sample has then met something about once, and cannot tell how common it is.
-func (s Statistic) IsLopsided() bool {
-	var squares, fourths float64
-	for _, value := range s[1:] {
-		squares, fourths = squares+square(value-s[0]), fourths+square(square(value-s[0]))
-	}
-	return float64(len(s)-1)*fourths > highestKurtosis*square(squares)
-}
-
 // Drifts reports whether neighbors in a series are more alike than independent values
 // would be. Von Neumann's (1941) ratio Σ(x_i − x_{i−1})²/Σ(x_i − x̄)² then lies below
 // its mean of 2, here by so much that chance does it once in 200 times.
