@@ -149,3 +149,26 @@ func TestAnIndexThatEndsBeforeItsTotalIsNotTakenForWhole(t *testing.T) {
 		}
 	}
 }
+
+func TestWallsAddUpToAtMostAllSlots(t *testing.T) {
+	// Lists turn empty under positive counts, as in an outage that no cache has noticed.
+	for _, budget := range []int{100, 200, 3000} {
+		for _, emptied := range []int{2, 3} {
+			r := estimate(t, edited(func(req adapters.Request, page *adapters.Page) error {
+				if req.ID != tiny().Start() && req.ID != "" && int(req.ID[len(req.ID)-1])%emptied != 0 {
+					for i, chunk := range page.Chunks {
+						page.Chunks[i] = adapters.Chunk{List: chunk.List}
+					}
+				}
+				return nil
+			}), poll.Options{Budget: budget})
+			sum := 0.0
+			for _, share := range r.Walls {
+				sum += share
+			}
+			if !(sum > 0.1 && sum <= 1+1e-9) {
+				t.Errorf("at %d pages, the walls are %v", budget, r.Walls)
+			}
+		}
+	}
+}
