@@ -46,17 +46,20 @@ func TestASeparateModuleAddsASiteInUnderFiftyLines(t *testing.T) {
 	}
 }
 
-func TestTheLibraryPagesFirstProgramCompiles(t *testing.T) {
+func TestTheLibraryPagesProgramsCompile(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "library.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, rest, _ := strings.Cut(string(page), "```go\n")
-	body, _, _ := strings.Cut(rest, "```")
+	code := fmt.Sprintf(`package own
+		import ("context"; "fmt"; "math"; "os"; "%[1]s/adapters/catalog"; "%[1]s/cache"; "%[1]s/config"; "%[1]s/poll"; "%[1]s/report")`, module)
+	for _, rest := range strings.Split(string(page), "```go\n")[1:] {
+		if body, _, _ := strings.Cut(rest, "```"); !strings.HasPrefix(body, "type ") {
+			code += "\nfunc _(ctx context.Context) error {" + body + "}"
+		}
+	}
 	u := newUser(t)
-	u.write("own.go", fmt.Sprintf(`package own
-		import ("context"; "os"; "%[1]s/adapters/catalog"; "%[1]s/config"; "%[1]s/poll"; "%[1]s/report")
-		func Run(ctx context.Context) error { %[2]s }`, module, body))
+	u.write("own.go", code)
 	u.shell(separateModule + "go build")
 }
 
