@@ -25,12 +25,12 @@ const usualLikeness = 0.03
 
 // WalkPrice depends on what a list's entries show. Clustered networks cost several times as much.
 func WalkPrice(traits *adapters.Traits, plan *Plan) Price {
-	p := Price{PerDraw: 5, Least: float64(MarginRule{}.Earliest(true))}
+	p := Price{PerDraw: 7, Least: float64(MarginRule{}.Earliest(true))}
 	switch {
 	case entriesShow(traits, plan) && traits.EntryCounts:
-		p.PerDraw = 1
+		p.PerDraw = 1.5
 	case entriesShow(traits, plan) || traits.LookupSize > 0:
-		p.PerDraw = 2
+		p.PerDraw = 5
 	}
 	return p
 }
