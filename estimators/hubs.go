@@ -62,7 +62,7 @@ func (t *terrain) offerHub(p place) {
 func (t *terrain) nextHub() (p place, found bool) {
 	for q := &t.hubs.queue; q.Len() > 0; {
 		top := (*q)[0]
-		if t.profiles && top.promise < notableShare*t.hubs.size {
+		if t.profiles && top.promise < notableShare*t.hubs.size || t.requests(top.at) > dearestHub*float64(t.graph.Pages()) {
 			break
 		}
 		if heap.Pop(q); t.graph.WallOf(top.at.node) != known.NoWall {
@@ -83,8 +83,12 @@ func (t *tourist) readHubs() {
 	h := &terrain.hubs
 	// The tour goes on with the K that it had.
 	defer func(mark moment) { t.mark = mark }(t.mark)
-	if terrain.profiles && g.Pages() >= 2*h.sizedAt && len(t.visits) >= fewestSteps {
-		h.size, h.sizedAt = t.newEstimator(0).size(), g.Pages()
+	if terrain.profiles && 2*g.Pages() >= 3*h.sizedAt && len(t.visits) >= fewestSteps {
+		// A size from a few overlaps is too low, and would make every hub look notable.
+		e := t.newEstimator(0)
+		if h.sizedAt = g.Pages(); e.met() >= fewestSteps {
+			h.size = e.size()
+		}
 	}
 	for (h.size > 0 || !terrain.profiles) && float64(h.pages) < hubShare*float64(g.Pages()) && !t.reader.over {
 		p, found := terrain.nextHub()

@@ -28,6 +28,8 @@ const (
 	fewestWindowSlots = 60
 	// directoryShare and hubShare of the pages go to a partial index and to hubs.
 	directoryShare, hubShare = 0.08, 0.15
+	// No hub is read that takes more than dearestHub of the pages so far.
+	dearestHub = 0.4
 	// A hub has fewestHubSlots, and could hold notableShare of the population. Where
 	// lists show no counts, it has been listed fewestHubListings times.
 	fewestHubSlots, notableShare, fewestHubListings = 64, 0.01, 3
