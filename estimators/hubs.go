@@ -83,14 +83,16 @@ func (t *tourist) readHubs() {
 	h := &terrain.hubs
 	// The tour goes on with the K that it had.
 	defer func(mark moment) { t.mark = mark }(t.mark)
-	if terrain.profiles && 2*g.Pages() >= 3*h.sizedAt && len(t.visits) >= fewestSteps {
+	if 2*g.Pages() >= 3*h.sizedAt && len(t.visits) >= fewestSteps {
 		// A size from a few overlaps is too low, and would make every hub look notable.
 		e := t.newEstimator(0)
 		if h.sizedAt = g.Pages(); e.met() >= fewestSteps {
 			h.size = e.size()
 		}
 	}
-	for (h.size > 0 || !terrain.profiles) && float64(h.pages) < hubShare*float64(g.Pages()) && !t.reader.over {
+	// Without counts, hubs cannot be told apart while K is a sliver of the network.
+	due := h.size > 0 && (terrain.profiles || float64(len(terrain.frontier.members)) > sliverShare*h.size)
+	for due && float64(h.pages) < hubShare*float64(g.Pages()) && !t.reader.over {
 		p, found := terrain.nextHub()
 		if !found {
 			return

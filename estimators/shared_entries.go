@@ -13,9 +13,10 @@ import (
 // land on a listed account, but lists share entries long before that (Hardiman and
 // Katzir 2013). If each list x of K gives its entries 1/d(x), then
 //
-//	E[ what the entries of p were given / W(p) ] = (lists in K) · (mean degree of a step) / S
+//	E[ what the entries of p were given / W(p) ] = Σ_u given(u) · (open slots of u) / S
 //
-// That holds only while K is a sliver of the network. So the two estimates are
+// An entry that has not been read is taken to have the mean degree of a step. That
+// holds only while K is a sliver of the network. So the two estimates are
 // averaged by the inverses of their variances, with K's share as an error of this one.
 func (t *estimator) blendWithSharedEntries(slots weights.Statistic) weights.Statistic {
 	open := make([]float64, len(t.terms))
@@ -24,18 +25,18 @@ func (t *estimator) blendWithSharedEntries(slots weights.Statistic) weights.Stat
 			open[i] = float64(len(t.openEntries(s.at.node)))
 		}
 	}
-	found, lists := t.sharedEntries()
+	found, read, unread := t.sharedEntries()
 	var shared weights.Statistic
 	for _, stepWeights := range t.stepWeights {
 		var degrees, steps float64
 		for i, s := range t.terms {
 			if !s.jumped && open[i] > 0 {
-				// An entry's own slots to the list and to the walk's trail are not open.
-				degrees, steps = degrees+stepWeights[i]*(open[i]-1-2/open[i]), steps+stepWeights[i]
+				// An entry's own slot to the list is not open.
+				degrees, steps = degrees+stepWeights[i]*(open[i]-1), steps+stepWeights[i]
 			}
 		}
 		perList := max(0, degrees/steps) * (1 - t.closedShare)
-		shared = append(shared, t.findSlots(stepWeights, func(i int) (float64, float64) { return found[i], lists[i] * perList }))
+		shared = append(shared, t.findSlots(stepWeights, func(i int) (float64, float64) { return found[i], read[i] + unread[i]*perList }))
 	}
 	landings := 0.0
 	for i, s := range t.terms {
@@ -67,34 +68,50 @@ func logVariance(statistic weights.Statistic) float64 {
 	return (&weights.Sample{Scale: (blockCount - 1.0) / blockCount}).Variance(logs)
 }
 
-// sharedEntries returns for each term what its entries were given over W, and by how many lists.
-func (t *estimator) sharedEntries() (found, lists []float64) {
-	found, lists = make([]float64, len(t.terms)), make([]float64, len(t.terms))
-	given, givers := make([]float32, t.graph.Len()), 0.0
-	stepped := make([]bool, t.graph.Len())
-	for _, s := range t.terms {
-		stepped[s.at.node] = stepped[s.at.node] || s.slots > 0 && !s.jumped
+// sharedEntries returns for each term what its entries were given, over W. Of all that
+// was given, read is the part on read nodes times their open slots, and unread the rest.
+func (t *estimator) sharedEntries() (found, read, unread []float64) {
+	found, read, unread = make([]float64, len(t.terms)), make([]float64, len(t.terms)), make([]float64, len(t.terms))
+	type entry struct {
+		given         float64
+		open          int32
+		stepped, read bool
 	}
-	read := t.frontier.read
+	nodes := make([]entry, t.graph.Len())
+	for _, s := range t.terms {
+		nodes[s.at.node].stepped = nodes[s.at.node].stepped || s.slots > 0 && !s.jumped
+	}
+	var onRead, onUnread float64
+	count := func(e *entry, sign float64) {
+		if e.read {
+			onRead += sign * e.given * float64(max(0, e.open))
+		} else {
+			onUnread += sign * e.given
+		}
+	}
+	places := t.frontier.read
 	for _, i := range t.termsByMark() {
 		s := &t.terms[i]
-		for ; len(read) > 0 && t.frontier.isRead(read[0], s.mark); read = read[1:] {
-			if x := read[0].node; stepped[x] {
-				shown := t.openEntries(x)
-				givers += min(1, float64(len(shown)))
-				for _, u := range shown {
-					given[u] += 1 / float32(len(shown))
+		for ; len(places) > 0 && t.frontier.isRead(places[0], s.mark); places = places[1:] {
+			x, shown := &nodes[places[0].node], t.openEntries(places[0].node)
+			count(x, -1)
+			x.read, x.open = true, x.open+int32(len(shown))
+			count(x, 1)
+			for _, u := range shown {
+				count(&nodes[u], -1)
+				if nodes[u].open--; x.stepped {
+					nodes[u].given += 1 / float64(len(shown))
 				}
+				count(&nodes[u], 1)
 			}
 		}
-		if lists[i] = givers; s.mass == 0 {
-			continue
-		}
-		for _, u := range t.openEntries(s.at.node) {
-			found[i] += float64(given[u]) * s.inverse
+		if read[i], unread[i] = onRead, onUnread; s.mass > 0 {
+			for _, u := range t.openEntries(s.at.node) {
+				found[i] += nodes[u].given * s.inverse
+			}
 		}
 	}
-	return found, lists
+	return found, read, unread
 }
 
 // openEntries returns the entries that may be members.

@@ -30,6 +30,8 @@ const (
 	directoryShare, hubShare = 0.08, 0.15
 	// No hub is read that takes more than dearestHub of the pages so far.
 	dearestHub = 0.4
+	// K is a sliver while it holds less than sliverShare of the population.
+	sliverShare = 0.12
 	// A hub has fewestHubSlots, and could hold notableShare of the population. Where
 	// lists show no counts, it has been listed fewestHubListings times.
 	fewestHubSlots, notableShare, fewestHubListings = 64, 0.01, 3
