@@ -49,7 +49,7 @@ func (t *estimator) blendWithSharedEntries(slots weights.Statistic) weights.Stat
 	}
 	// Where finds are few the jackknife sees too little, and Poisson counts set a floor.
 	own := max(logVariance(slots), 1/(1+landings))
-	other := max(logVariance(shared), 1/float64(t.sharing)) + square(landings/float64(len(t.terms)))
+	other := max(logVariance(shared), 1/float64(t.sharing)) + square(sharedError*landings/float64(len(t.terms)))
 	part := 1 / (1 + other/own)
 	if !(part > 0) || t.graph.Traits.OneWay {
 		return slots

@@ -364,11 +364,11 @@ func (t *tourist) move() bool {
 }
 
 // age lets a long tour learn of new ground, up to some steps behind it. That cuts
-// tours short where they are trapped, so it waits until K has doubled.
+// tours short where they are trapped, so it waits until K has grown.
 func (t *tourist) age() {
 	t.trail = append(t.trail, t.terrain.frontier.now())
 	lag := max(shortestLag, int(lagShare*float64(len(t.visits)/len(t.tourists))))
-	if back := len(t.trail) - 1 - lag; back >= 0 && t.trail[back] >= 2*t.trail[0] {
+	if back := len(t.trail) - 1 - lag; back >= 0 && float64(t.trail[back]) >= growthToAge*float64(t.trail[0]) {
 		t.mark = max(t.mark, t.trail[back])
 	}
 }

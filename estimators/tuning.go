@@ -20,6 +20,8 @@ const (
 	bridgeShare, highestContrast = 0.3, 50.0
 	// A long tour learns of new ground after shortestLag steps, or lagShare of its walker's.
 	shortestLag, lagShare = 30, 0.05
+	// It waits until the lists read have grown by growthToAge since it began.
+	growthToAge = 1.15
 	// pagesPerTourist are read for each walker that is added.
 	pagesPerTourist = 1000
 	// A list of more than longListPages is read by windows, each for stepsPerWindow steps.
@@ -51,6 +53,8 @@ const (
 	mostComponents, runsPerComponent = 6, 10
 	// balanceRidge keeps its factors near 1, and it ignores marks rarer than rarestMark.
 	balanceRidge, rarestMark = 0.05, 0.002
+	// A size from shared entries is taken to be off by sharedError times the share of steps in K.
+	sharedError = 0.3
 	// A group is entered once the lists of fewestEntered of its members have been read.
 	fewestEntered = 10
 	// drawsPerRun is the most samples that a run of steps is expected to give.
