@@ -13,13 +13,13 @@ import (
 // cannot see. unknown is the share of the population that no list has shown.
 func (a *Analysis) widen(unknown, trapping float64) {
 	w := a.Sample
-	doubt := unknown * math.Sqrt(min(mostTrapping, max(0, trapping-leastTrapping)))
+	doubt := unknown * math.Sqrt(min(mostTrapping, max(0, trapping)))
 	w.Scale *= square(tailFactor + trapFactor*doubt)
-	if w.Unseen = unseenFactor * doubt / math.Sqrt(float64(a.Steps)); w.Unseen > math.Ln2 {
+	if w.Unseen = unseenFactor * doubt / float64(a.Steps); w.Unseen > math.Ln2 {
 		a.Findings = append(a.Findings, Finding{
 			Found:      "The walks keep circling within small communities, and have passed through few of them.",
 			Means:      "Whole parts of the network may be unseen, so the size may be far too low and other intervals may miss.",
-			Pages:      a.walks.goOn(2 * square(w.Unseen/math.Ln2)),
+			Pages:      a.walks.goOn(2 * w.Unseen / math.Ln2),
 			Unreliable: true,
 		})
 	}
