@@ -72,16 +72,17 @@ func (s *score) judge(t *testing.T) {
 
 func newScore() *score { return &score{map[string]*[3]int{}, map[string]*mean{}} }
 
-func byEachRoute(t *testing.T, sites uint64, test func(*testing.T, route)) {
+func byEachRoute(t *testing.T, sitesByIndex uint64, test func(*testing.T, route)) {
 	testenv.Long(t)
 	for name, r := range map[string]struct {
 		api        demo.API
 		population demo.Population
 		budget     int
-	}{"index": {demo.Bluesky, demo.All, 400}, "walk": {demo.Own, demo.Connected, 3000}} {
+		sites      uint64
+	}{"index": {demo.Bluesky, demo.All, 400, sitesByIndex}, "walk": {demo.Own, demo.Connected, 3000, studySites}} {
 		t.Run(name, func(t *testing.T) {
 			s := newScore()
-			for site := range sites {
+			for site := range r.sites {
 				view := liveNetwork(site).View(r.api)
 				test(t, route{view, slices.Collect(view.Members(r.population)), r.budget, seedsOf(site), s})
 			}
@@ -166,7 +167,7 @@ func TestStudyPostsOver200Seeds(t *testing.T) {
 }
 
 func TestStudyChangesOver200Seeds(t *testing.T) {
-	// The same ids leave every site, so these runs are more alike, and it takes more of them.
+	// The same ids leave every site, so the runs by index are more alike, and it takes more of them.
 	byEachRoute(t, 3*studySites, func(t *testing.T, r route) {
 		stayers := r.accounts.Where(stays)
 		change, left := stayers.Share(noBioLater)-stayers.Share(noBio), 1-r.accounts.Share(stays)

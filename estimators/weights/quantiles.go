@@ -13,7 +13,8 @@ import (
 //
 //	F⁻¹(q ± t·√(q(1 − q)/n))
 //
-// Here n is the effective sample size of the share at or below the estimate. The
+// Here n is the effective sample size of the share below the estimate, or of that up to
+// it, whichever is less: one heavy account at the estimate shows in only one of them. The
 // replicates' own quantiles would not do, as the jackknife fails for a step function.
 func (s *Sample) Quantiles(values, levels []float64) []Estimate {
 	var order []int
@@ -34,11 +35,12 @@ func (s *Sample) Quantiles(values, levels []float64) []Estimate {
 		if estimates[at] = exactly(value); s.Exact {
 			continue
 		}
-		below := make([]float64, sort.Search(len(values), func(i int) bool { return values[i] > value }), len(values))
-		for i := range below {
-			below[i] = 1
+		share := sorted.shareOfFirst(sort.Search(len(values), func(i int) bool { return values[i] > value }))
+		if below := sort.SearchFloat64s(values, value); below > 0 {
+			if strict := sorted.shareOfFirst(below); strict.EffectiveN < share.EffectiveN {
+				share = strict
+			}
 		}
-		share := sorted.Share(below[:len(values)])
 		margin := s.quantile() * math.Sqrt(q*(1-q)/share.EffectiveN)
 		e := Estimate{Value: value, Low: inverse(q - margin), High: inverse(q + margin), EffectiveN: share.EffectiveN, Doubt: share.Doubt}
 		if e.Doubt == NoDoubt && !(margin < min(q, 1-q)) {
@@ -47,6 +49,14 @@ func (s *Sample) Quantiles(values, levels []float64) []Estimate {
 		estimates[at] = e
 	}
 	return estimates
+}
+
+func (s *Sample) shareOfFirst(count int) Estimate {
+	values := make([]float64, len(s.Nodes))
+	for i := range count {
+		values[i] = 1
+	}
+	return s.Share(values)
 }
 
 // inverseOf returns F⁻¹ for values in ascending order.

@@ -36,6 +36,17 @@ func TestAQuantileBeyondTheSampleIsDoubted(t *testing.T) {
 	}
 }
 
+func TestAQuantileThatOneHeavyAccountDecidesIsDoubted(t *testing.T) {
+	plain, values := slices.Repeat([]float64{1}, 5000), make([]float64, 5000)
+	for i := range values {
+		values[i] = float64(i)
+	}
+	plain[4990] = 100
+	if e := draws(plain...).Quantiles(values, []float64{0.99})[0]; e.Value != 4990 || e.Low > 4949 {
+		t.Errorf("got %+v, want an interval that reaches the others' quantile", e)
+	}
+}
+
 func TestRakingMeetsEveryMarginAndKeepsTheOddsRatio(t *testing.T) {
 	s := draws(10, 20, 30, 40, 7)
 	margins := []weights.Margin{
