@@ -82,6 +82,23 @@ func TestAutoSurvivesWhatEntriesDoNotShow(t *testing.T) {
 	}
 }
 
+func TestCountsFarAboveAListDoNotBiasItsOwner(t *testing.T) {
+	const accounts, seeds, maxList = 5000, 16, 1000
+	s := randomFake(accounts)
+	s.traits.EntryCounts, s.traits.LookupSize, s.traits.RandomPages, s.traits.PageSize = true, 0, true, 40
+	for v := 10; v < accounts; v++ {
+		if s.label[v] {
+			s.inflate[v] = 300
+		}
+	}
+	var shares []float64
+	for seed := range uint64(seeds) {
+		c, _ := crawl(t, s, crawler.Options{Budget: 3000, MaxList: maxList, Plan: estimators.Plan{Seed: seed, Starts: []string{"101"}}}, crawler.Limit{})
+		shares = append(shares, s.share(c, c.Analyze()).Value/s.trueShare(s.population(maxList)))
+	}
+	wantUnbiased(t, "the share", shares)
+}
+
 var accesses = []edgelist.Access{edgelist.Plain, edgelist.Batched, edgelist.Rich}
 
 // reading is what one crawl of an edge list says of a label.

@@ -56,7 +56,7 @@ func (l *longList) window(t *tourist) []known.Node {
 		return l.entries
 	}
 	l.busy, l.entries, l.slots = true, nil, 0
-	for empty := 0; l.steps == 0 && !t.reader.over; {
+	for empty, windows, links := 0, 1, 0; l.steps == 0 && !t.reader.over; windows++ {
 		if !l.measured && (l.count == 0 || empty > 1) {
 			l.measure(t)
 		}
@@ -72,14 +72,34 @@ func (l *longList) window(t *tourist) []known.Node {
 		l.entries, l.slots = append(l.entries, entries...), l.slots+slots
 		weight := t.findLinks(l.at, entries, t.terrain.jump(l.at, t.mark)*slots/float64(l.total), slots)
 		l.allWeight, l.allSlots, l.unused = l.allWeight+weight, l.allSlots+slots, l.unused+weight
+		for _, link := range t.links {
+			if link.slot >= 0 {
+				links++
+			}
+		}
+		// A step divides by its links' weight, which a few links among many walls would
+		// bias. So such a list is read whole or, if that is too dear, by more windows.
+		if links < fewestWindowLinks && windows > 1 && l.total <= mostPagesWhole*t.terrain.graph.Traits.PageSize {
+			l.readWhole(t)
+			break
+		} else if links < fewestWindowLinks && windows < mostWindows && empty < mostEmptyWindows {
+			continue
+		}
 		// The link that led here is one more slot of the list.
-		perStep := max(meanSlots, fewestWindowSlots) * (l.allWeight + t.terrain.linkWeight(l.at, l.at)) / (l.allSlots + 1) / stepsPerWindow
+		perStep := meanSlots * (l.allWeight + t.terrain.linkWeight(l.at, l.at)) / (l.allSlots + 1) / stepsPerWindow
 		if steps := math.Floor(l.unused / perStep); steps > 0 || empty >= mostEmptyWindows {
 			l.steps, l.unused = max(1, int(steps)), l.unused-steps*perStep
 		}
 	}
 	l.busy = false
 	return l.entries
+}
+
+// readWhole makes the list its own window, for good.
+func (l *longList) readWhole(t *tourist) {
+	t.reader.need(known.Need{Kind: known.NeedList, Node: l.at.node, Slot: int(l.at.list)})
+	l.entries, l.slots, l.steps = t.terrain.graph.Entries(l.at.node, int(l.at.list)), float64(l.total), math.MaxInt
+	t.terrain.showProfiles(&t.reader, l.entries)
 }
 
 func (l *longList) draw(t *tourist) (entries []known.Node) {

@@ -26,8 +26,11 @@ const (
 	pagesPerTourist = 1000
 	// A list of more than longListPages is read by windows, each for stepsPerWindow steps.
 	longListPages, stepsPerWindow = 2, 2
-	// A step divides by its window's weight, which is biased where that has few slots.
-	fewestWindowSlots = 60
+	// A page counts as fewestWindowSlots at least. A step takes windows until it has
+	// fewestWindowLinks open links, or mostWindows.
+	fewestWindowSlots, fewestWindowLinks, mostWindows = 60, 16, 64
+	// A list of up to mostPagesWhole is read whole if two windows hold too few.
+	mostPagesWhole = 50
 	// directoryShare and hubShare of the pages go to a partial index and to hubs.
 	directoryShare, hubShare = 0.08, 0.15
 	// No hub is read that takes more than dearestHub of the pages so far.

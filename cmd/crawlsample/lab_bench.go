@@ -20,9 +20,9 @@ func init() { labCommands = append(labCommands, labBenchCommand) }
 
 type benchFlags struct {
 	bench.Options
-	walls                                 bench.Walls
-	graphs, generate, shapes, access      []string
-	nodes, label, only, baselines, saveTo string
+	walls                                       bench.Walls
+	graphs, generate, shapes, access            []string
+	nodes, label, only, baselines, saveTo, live string
 }
 
 func labBenchCommand() *cobra.Command {
@@ -46,6 +46,7 @@ folders. --generate adds generated social networks.`,
 	flags.StringVar(&f.label, "label", "label", "the `COLUMN` of 0 and 1 whose share is estimated, or COLUMN=VALUE")
 	flags.StringSliceVar(&f.generate, "generate", nil, "also run on generated graphs of these `SIZES`, such as 50k,1M")
 	flags.StringSliceVar(&f.shapes, "shapes", nil, "also run on these hard `SHAPES`: all, or some of "+strings.Join(bench.ShapeNames(), ", "))
+	flags.StringVar(&f.live, "live", "", "in place of graphs, poll a generated site of so many `ACCOUNTS` by each route, such as 2M")
 	flags.Float64Var(&f.walls.Shown, "walls", 0, "close this `SHARE` of the nodes, as their entries show")
 	flags.Float64Var(&f.walls.Hidden, "hidden-walls", 0, "close this `SHARE` of the nodes, as only a request shows")
 	flags.Uint64Var(&f.walls.Seed, "graph-seed", 1, "the `SEED` of generated graphs and of walls")
@@ -71,6 +72,9 @@ func (f *benchFlags) run(cmd *cobra.Command, paths []string) (*lab.Report, error
 	if err := f.settle(cmd); err != nil {
 		return nil, err
 	}
+	if f.live != "" {
+		return f.runLive(cmd, paths)
+	}
 	subjects, err := f.subjects(paths)
 	if err != nil {
 		return nil, err
@@ -84,6 +88,26 @@ func (f *benchFlags) run(cmd *cobra.Command, paths []string) (*lab.Report, error
 		err = atomicfile.Write(f.saveTo, results.WriteBaselines)
 	}
 	return results.Report(), err
+}
+
+func (f *benchFlags) runLive(cmd *cobra.Command, paths []string) (*lab.Report, error) {
+	if len(paths)+len(f.generate)+len(f.shapes) > 0 {
+		return nil, badinput.Errorf("--live takes no graphs: run those separately")
+	}
+	accounts, err := parseNodes("--live", f.live)
+	if err != nil {
+		return nil, err
+	}
+	table, err := bench.Live(cmd.Context(), accounts, f.walls.Seed, f.Options)
+	return &lab.Report{Title: "Benchmark", Tables: []*lab.Table{table}}, err
+}
+
+func parseNodes(flag, size string) (int, error) {
+	nodes, unit, err := humanize.ParseSI(strings.NewReplacer("K", "k", "m", "M").Replace(size))
+	if err != nil || unit != "" {
+		return 0, badinput.Errorf("%s takes numbers of nodes, such as 50000, 50k or 1M, not %q", flag, size)
+	}
+	return int(min(math.Round(nodes), math.MaxInt32)), nil
 }
 
 // ballast is memory that is never touched. Thousands of short crawls beside a
@@ -147,11 +171,11 @@ func (f *benchFlags) subjects(paths []string) ([]*bench.Subject, error) {
 		subjects = append(subjects, s)
 	}
 	for _, size := range f.generate {
-		nodes, unit, err := humanize.ParseSI(strings.NewReplacer("K", "k", "m", "M").Replace(size))
-		if err != nil || unit != "" {
-			return nil, badinput.Errorf("--generate takes numbers of nodes, such as 50000, 50k or 1M, not %q", size)
+		nodes, err := parseNodes("--generate", size)
+		if err != nil {
+			return nil, err
 		}
-		s, err := bench.Generate(int(min(math.Round(nodes), math.MaxInt32)), f.walls.Seed, f.walls)
+		s, err := bench.Generate(nodes, f.walls.Seed, f.walls)
 		if err != nil {
 			return nil, err
 		}
