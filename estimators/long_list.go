@@ -79,7 +79,7 @@ func (l *longList) window(t *tourist) []known.Node {
 		}
 		// A step divides by its links' weight, which a few links among many walls would
 		// bias. So such a list is read whole or, if that is too dear, by more windows.
-		if links < fewestWindowLinks && windows > 1 && l.total <= mostPagesWhole*t.terrain.graph.Traits.PageSize {
+		if links < fewestWindowLinks && windows >= trialWindows && l.total <= mostPagesWhole*t.terrain.graph.Traits.PageSize {
 			l.readWhole(t)
 			break
 		} else if links < fewestWindowLinks && windows < mostWindows && empty < mostEmptyWindows {

@@ -29,8 +29,8 @@ const (
 	// A page counts as fewestWindowSlots at least. A step takes windows until it has
 	// fewestWindowLinks open links, or mostWindows.
 	fewestWindowSlots, fewestWindowLinks, mostWindows = 60, 16, 64
-	// A list of up to mostPagesWhole is read whole if two windows hold too few.
-	mostPagesWhole = 50
+	// A list of up to mostPagesWhole is read whole if trialWindows hold too few.
+	mostPagesWhole, trialWindows = 50, 5
 	// directoryShare and hubShare of the pages go to a partial index and to hubs.
 	directoryShare, hubShare = 0.08, 0.15
 	// No hub is read that takes more than dearestHub of the pages so far.
