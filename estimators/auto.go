@@ -205,7 +205,8 @@ func (e *exploration) findStarts(plan Plan, yield Yield) (starts []known.Node, e
 		starts = append(starts, found...)
 	}
 	if d := t.directory; d != nil {
-		for d.settled < blockCount && !d.Done() && r.need(known.Need{Kind: known.Rest}) {
+		for d.settled < blockCount && !d.Done() && !r.over {
+			r.need(known.Need{Kind: known.Rest})
 		}
 		t.frontier.advance()
 		for _, v := range starts {

@@ -43,8 +43,8 @@ func (t *estimator) walls() map[known.Wall]float64 {
 	var slots, tries float64
 	t.overLists(func(v *visit, weight float64) {
 		slots += weight * v.slots
-		for slot, u := range v.entries {
-			if wall := t.wallShown(v.at, slot, u); wall != known.NoWall {
+		for _, u := range v.entries {
+			if wall := t.wallShown(v.at, u); wall != known.NoWall {
 				walls[wall] += weight
 			}
 		}
@@ -69,7 +69,7 @@ func (t *estimator) walls() map[known.Wall]float64 {
 	return walls
 }
 
-func (t *estimator) wallShown(at place, slot int, u known.Node) known.Wall {
+func (t *estimator) wallShown(at place, u known.Node) known.Wall {
 	switch _, open := t.across(at, u); {
 	case open:
 		return known.NoWall

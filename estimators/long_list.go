@@ -50,7 +50,8 @@ const mostEmptyWindows = 20
 
 // window returns the entries for a step, which are new if the last have no step left.
 func (l *longList) window(t *tourist) []known.Node {
-	for l.busy && t.terrain.lookups.rest(&t.reader) {
+	for l.busy && !t.reader.over {
+		t.terrain.lookups.rest(&t.reader)
 	}
 	if l.steps > 0 || t.reader.over {
 		return l.entries

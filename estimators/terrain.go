@@ -307,14 +307,14 @@ type lookupQueue struct {
 }
 
 // rest waits for the other walkers.
-func (q *lookupQueue) rest(r *pageReader) bool {
+func (q *lookupQueue) rest(r *pageReader) {
 	q.busy--
-	defer func() { q.busy++ }()
-	return r.need(known.Need{Kind: known.Rest})
+	r.need(known.Need{Kind: known.Rest})
+	q.busy++
 }
 
 // showProfiles leaves each open entry with its fields and counts.
-func (t *terrain) showProfiles(r *pageReader, entries []known.Node) bool {
+func (t *terrain) showProfiles(r *pageReader, entries []known.Node) {
 	g, q, size := t.graph, &t.lookups, t.graph.Traits.LookupSize
 	bare := func(v known.Node) bool {
 		return v != known.NoNode && g.WallOf(v) == known.NoWall && (g.Degree(v) < 0 || !g.HasFields(v))
@@ -342,5 +342,4 @@ func (t *terrain) showProfiles(r *pageReader, entries []known.Node) bool {
 			r.need(known.Need{Kind: known.NeedOpen, Node: v, Whole: true})
 		}
 	}
-	return !r.over
 }
