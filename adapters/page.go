@@ -62,7 +62,7 @@ type Page struct {
 	// Chunks hold one page of a list, a lookup or the index. A profile page may
 	// bring the first chunk of any of its lists.
 	Chunks []Chunk
-	// Feed answers [KindPosts].
+	// Feed answers [KindPosts], and holds the rows of an index of posts.
 	Feed Feed
 	// Totals answers [KindTotals].
 	Totals Totals

@@ -71,6 +71,10 @@ type Traits struct {
 	// ListsInProfile is set when the profile page also holds the first page of
 	// one or more lists, so that asking for it is never wasted.
 	ListsInProfile bool
+	// Threads is set when accounts are linked through things that are none. The only
+	// list then holds an account's threads, or a thread's accounts. A thread is read as
+	// an account is, has no fields, and is known by its [ThreadPrefix].
+	Threads bool
 	// OneWay is set when a link need not be returned, as between web pages.
 	OneWay bool
 	// Tidy is set when every link is returned, every count is exact and there
@@ -131,6 +135,9 @@ const (
 	// ShuffledIndex is read as a [KeyedIndex], and its keys are uniform random
 	// numbers below [ShuffledKeys]. So any run of its rows is a random sample.
 	ShuffledIndex
+	// SerialIndex gives by [Request.Page] the row with that number, if there is one.
+	// Page 0 has no row, and the highest number as its [Chunk.Total].
+	SerialIndex
 )
 
 // ShuffledKeys is the number of keys that a [ShuffledIndex] has room for.
@@ -149,6 +156,10 @@ type Index struct {
 	// Members is set for an index that holds only some accounts, such as an opt-in
 	// directory. It names the yes-or-no field that is true for just those.
 	Members string
+	// PostCount is set for a paged or serial index whose rows are posts. Each entry is
+	// then the author of the post at the same position in [Page.Feed]. It names the
+	// numeric field that counts an account's posts in the index.
+	PostCount string
 	// Covers says who is in the index and who is not.
 	Covers string
 }

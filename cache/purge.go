@@ -177,7 +177,11 @@ func (ids purgedSet) scrub(page *adapters.Page) (changed bool) {
 		for j, entry := range entries {
 			if ids[entry.ID] {
 				changed = changed || entry.Wall != adapters.OptedOut
-				entries[j] = optedOut(entry.ID)
+				// In an index of posts, each entry has its post beside it.
+				if entries[j] = optedOut(entry.ID); j < len(page.Feed.Posts) {
+					page.Feed.Posts = slices.Clone(page.Feed.Posts)
+					page.Feed.Posts[j] = adapters.Post{}
+				}
 			}
 		}
 		page.Chunks[i].Entries = entries

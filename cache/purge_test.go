@@ -108,3 +108,13 @@ func TestPurgeCutShort(t *testing.T) {
 		}
 	}
 }
+
+func TestAPurgedAuthorsPostsLeaveTheIndex(t *testing.T) {
+	page := adapters.Page{
+		Chunks: []adapters.Chunk{{Entries: []adapters.Profile{{ID: "ann"}, {ID: "bob"}}}},
+		Feed:   adapters.Feed{Posts: []adapters.Post{{Text: "by Ann"}, {Text: "by Bob"}}},
+	}
+	if changed := (purgedSet{"bob": true}).scrub(&page); !changed || !reflect.DeepEqual(page.Feed.Posts, []adapters.Post{{Text: "by Ann"}, {}}) {
+		t.Errorf("the page holds %+v", page.Feed.Posts)
+	}
+}

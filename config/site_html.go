@@ -8,6 +8,7 @@ type HTML struct {
 	Next string `yaml:"next"`
 	// Fields maps each field's name to its selector.
 	Fields map[string]HTMLField `yaml:"fields"`
+	Posts  *HTMLPosts           `yaml:"posts"`
 
 	// Profile is the pattern of the URLs that are accounts, such as /u/{id}.
 	Profile string `yaml:"profile"`
@@ -26,6 +27,20 @@ type HTML struct {
 	CookieEnv string `yaml:"cookie_env"`
 	// LoggedIn selects something that only a logged-in reader sees.
 	LoggedIn string `yaml:"logged_in"`
+}
+
+// HTMLPosts says where an account's posts stand, newest first.
+type HTMLPosts struct {
+	// URL is a template such as /u/{id}/posts. The default is the account's own page.
+	URL string `yaml:"url"`
+	// Items selects each post, and Next the link to older ones.
+	Items string `yaml:"items"`
+	Next  string `yaml:"next"`
+	// These are looked for within a post.
+	Text  HTMLField `yaml:"text"`
+	Date  HTMLField `yaml:"date"`
+	Lang  HTMLField `yaml:"lang"`
+	Reply HTMLField `yaml:"reply"`
 }
 
 // HTMLField says where a page shows a field. In a site file it is a selector

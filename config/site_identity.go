@@ -47,6 +47,7 @@ func (s Site) Identity() Identity {
 			s.JSON.Index = new(*s.JSON.Index)
 			s.JSON.Index.Members = ""
 		}
+		s.JSON.Wait, s.JSON.TooFast = "", nil
 		rules = s.JSON
 	default:
 		return id

@@ -18,6 +18,8 @@ type JSON struct {
 
 	// Lists are one list of neighbors, or two that are each other's inverse.
 	Lists map[string]JSONEndpoint `yaml:"lists"`
+	// Threads link the accounts of a site that has no Lists.
+	Threads *JSONThreads `yaml:"threads"`
 	// Mutual says that every link in a site's only list is returned.
 	Mutual bool `yaml:"mutual"`
 	// EntriesShow holds any of fields, counts and walls: what a list's entries
@@ -29,18 +31,27 @@ type JSON struct {
 	Lookup *JSONLookup `yaml:"lookup"`
 	Posts  *JSONPosts  `yaml:"posts"`
 	Index  *JSONIndex  `yaml:"index"`
+	// PostIndex stands in for an Index of accounts.
+	PostIndex *JSONPostIndex `yaml:"post_index"`
 
 	// Auth is the header that carries the token. The default is
 	// "Authorization: Bearer {token}".
 	Auth        string            `yaml:"auth"`
 	Headers     map[string]string `yaml:"headers"`
 	RateHeaders JSONRateHeaders   `yaml:"rate_headers"`
+	// Wait is the path of the seconds for which a reply asks to be left alone.
+	Wait string `yaml:"wait"`
+	// TooFast says which replies mean what status 429 does.
+	TooFast []JSONReplyTest `yaml:"too_fast"`
 }
 
 // JSONEndpoint is a profile or a list. In a site file it is a URL alone, or a
 // mapping with these keys.
 type JSONEndpoint struct {
 	URL string `yaml:"url"`
+	// Method is GET or POST. A Body makes it POST.
+	Method string   `yaml:"method"`
+	Body   JSONBody `yaml:"body"`
 	// Items is the path of the list in the reply, or of the account in a
 	// profile's reply. The default is the whole reply.
 	Items string `yaml:"items"`
@@ -80,6 +91,10 @@ type JSONPaging struct {
 	// Random says that every page but the last has Size entries, so that any page
 	// can be asked for.
 	Random bool `yaml:"random"`
+	// Full says that only the last page has fewer than Size entries.
+	Full bool `yaml:"full"`
+	// Most is the number of pages after which the site gives no more.
+	Most int `yaml:"most"`
 }
 
 // UnmarshalYAML takes either form.
@@ -104,7 +119,7 @@ type JSONTest struct {
 // alone, or a mapping with these keys. With Is or Matches it is a bool.
 type JSONField struct {
 	JSONTest `yaml:",inline"`
-	// Type is text, html, number, bool, time or list. The default is the usual
+	// Type is text, html, number, length, bool, time or list. The default is the usual
 	// type of a common field, else that of Default, else each value's own in the JSON.
 	Type string `yaml:"type"`
 	// Default stands in for a value that is absent or null.
@@ -134,15 +149,19 @@ type JSONWall struct {
 // JSONLookup reads several profiles at once. The ids replace {ids} in the URL,
 // joined by commas, or are each given as Param.
 type JSONLookup struct {
-	URL   string `yaml:"url"`
-	Items string `yaml:"items"`
-	Param string `yaml:"param"`
-	Size  int    `yaml:"size"`
+	URL    string   `yaml:"url"`
+	Method string   `yaml:"method"`
+	Body   JSONBody `yaml:"body"`
+	Items  string   `yaml:"items"`
+	Param  string   `yaml:"param"`
+	Size   int      `yaml:"size"`
 }
 
 // JSONPosts reads an account's posts, newest first.
 type JSONPosts struct {
 	URL    string      `yaml:"url"`
+	Method string      `yaml:"method"`
+	Body   JSONBody    `yaml:"body"`
 	Items  string      `yaml:"items"`
 	Paging *JSONPaging `yaml:"paging"`
 	Text   JSONField   `yaml:"text"`
@@ -163,6 +182,8 @@ type JSONPosts struct {
 // JSONIndex reads the site's list of all accounts.
 type JSONIndex struct {
 	URL    string      `yaml:"url"`
+	Method string      `yaml:"method"`
+	Body   JSONBody    `yaml:"body"`
 	Items  string      `yaml:"items"`
 	Paging *JSONPaging `yaml:"paging"`
 	// Full says that the entries are whole profiles.

@@ -22,6 +22,9 @@ func (s Site) Secrets() (secrets []string) {
 	for _, list := range s.JSON.Lists {
 		addresses = append(addresses, list.URL)
 	}
+	if s.HTML.Posts != nil {
+		addresses = append(addresses, s.HTML.Posts.URL)
+	}
 	if s.JSON.Lookup != nil {
 		addresses = append(addresses, s.JSON.Lookup.URL)
 	}
@@ -30,6 +33,12 @@ func (s Site) Secrets() (secrets []string) {
 	}
 	if s.JSON.Index != nil {
 		addresses = append(addresses, s.JSON.Index.URL)
+	}
+	if index := s.JSON.PostIndex; index != nil {
+		addresses = append(addresses, index.URL, index.Last.URL)
+	}
+	if threads := s.JSON.Threads; threads != nil {
+		addresses = append(addresses, threads.OfAccount.URL, threads.People.URL, threads.Opener.URL)
 	}
 	for _, address := range addresses {
 		for _, key := range keysIn(address) {

@@ -54,6 +54,8 @@ type Analysis struct {
 	Summary string
 	// HeadOnly is set for an [Audience] whose list was not read to its end.
 	HeadOnly bool
+	// Posts is set for a run on an index of posts.
+	Posts *IndexedPosts
 	// Revisited is set for a [Panel].
 	Revisited *Revisited
 

@@ -104,7 +104,7 @@ func (r *autoRun) Analyze() *Analysis {
 	switch {
 	case r.directory != nil:
 		a.Route, a.Summary = ByBoth, windowsSummary+", for the accounts in its directory, and for the rest by "+autoSummary
-	case a.Route == ByFrame:
+	case a.Route == ByFrame && a.Summary == "":
 		a.Summary = windowsSummary
 	}
 	return a

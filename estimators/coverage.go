@@ -70,7 +70,7 @@ func (a *Analysis) findGaps() {
 	if math.IsNaN(a.Size.Value) {
 		return
 	}
-	if longest := g.Tally().LongestUnread; longest.Entries > 0 {
+	if longest := g.Tally().LongestUnread; longest.Entries > 0 && g.Traits.Threads == g.IsThread(longest.Owner) {
 		reached := 0.0
 		if !longest.EndedEarly {
 			reached = slotsTo(longest.Owner)
@@ -94,6 +94,7 @@ func openAccountsSeen(g *known.Graph) float64 {
 	var open, closed, untold float64
 	for v := range known.Node(g.Len()) {
 		switch isOpen := g.WallOf(v) == known.NoWall; {
+		case g.IsThread(v):
 		case isOpen && (g.Profiled(v) || g.HasFields(v) && g.Traits.EntryWalls):
 			open++
 		case isOpen:

@@ -14,6 +14,8 @@ import (
 type Draws struct {
 	wanted   int
 	distinct bool
+	// skips, if set, tells the nodes that are drawn and are no samples.
+	skips func(known.Node) bool
 	// begun holds the draws not yet moved to nodes; NoNode while under way.
 	begun   []known.Node
 	settled int
@@ -47,7 +49,7 @@ func (d *Draws) finish(ticket int, v known.Node) {
 	d.begun[ticket-d.settled] = v
 	for ; len(d.begun) > 0 && d.begun[0] != known.NoNode; d.begun, d.settled = d.begun[1:], d.settled+1 {
 		next := d.begun[0]
-		if next == withdrawn || d.seen[next] {
+		if next == withdrawn || d.seen[next] || d.skips != nil && d.skips(next) {
 			continue
 		}
 		if d.distinct {

@@ -29,6 +29,8 @@ type frame struct {
 	// A keyed frame's windows are spans of width keys, from the key from on. The
 	// first and the last are open outwards, so that every key lies in one.
 	from, width int64
+	// firstPage is the page of a paged frame's first window.
+	firstPage int64
 	// listed holds a frame that is known row by row. Each row is then a window.
 	listed []known.Node
 }
@@ -223,8 +225,8 @@ func (f *frame) window(r *pageReader, number int64) (nodes []known.Node) {
 	case f.listed != nil:
 		return f.listed[number : number+1]
 	case f.width == 0:
-		rows := f.page(r, number)
-		f.cutShort = f.cutShort || rows.Closed && !r.over && number < f.count-1
+		rows := f.page(r, f.firstPage+number)
+		f.cutShort = f.cutShort || rows.Closed && f.firstPage == 0 && !r.over && number < f.count-1
 		return rows.Nodes
 	}
 	span := adapters.Span{From: f.from + number*f.width, To: f.from + (number+1)*f.width}

@@ -27,6 +27,9 @@ const usualLikeness = 0.03
 func WalkPrice(traits *adapters.Traits, plan *Plan) Price {
 	p := Price{PerDraw: 7, Least: float64(MarginRule{}.Earliest(true))}
 	switch {
+	case traits.Threads:
+		// On generated forums, a walk takes 2.5 times the requests of an index with two for each post.
+		p.PerDraw = 2.5 * 2 * postsPerDraw
 	case entriesShow(traits, plan) && traits.EntryCounts:
 		p.PerDraw = 1.5
 	case entriesShow(traits, plan) || traits.LookupSize > 0:
@@ -34,6 +37,9 @@ func WalkPrice(traits *adapters.Traits, plan *Plan) Price {
 	}
 	return p
 }
+
+// postsPerDraw is a guess at how many uniform posts are worth one uniform author.
+const postsPerDraw = 5
 
 // IndexPrice is that of an index whose pages hold so many rows, of a total that is
 // 0 if it is not known. ok is false for one that must be read to its unknown end first.
@@ -46,6 +52,10 @@ func IndexPrice(traits *adapters.Traits, plan *Plan, rows, total int) (p Price, 
 	case adapters.ShuffledIndex:
 		p.Setup, p.PerDraw = 1, 1/(fill*float64(rows))+profilePrice(traits, shown)
 	default:
+	}
+	if traits.Index.PostCount != "" {
+		// What a full count takes is not known, as it reads each author once.
+		p.PerDraw, p.Whole = p.PerDraw*postsPerDraw, 0
 	}
 	return p, true
 }

@@ -19,6 +19,10 @@ func rejection(Plan) design { return sampling((*walker).simpleStep, (*walker).dr
 func (w *walker) drawByRejection() bool {
 	plan := &w.run.plan
 	for w.mix(w.simpleStep) {
+		// Steps alternate between accounts and threads, so an even number could always end on a thread.
+		if w.graph.Traits.Threads && w.coins.IntN(2) == 0 && !w.simpleStep() {
+			return false
+		}
 		if w.coins.Float64() < plan.acceptance(w.graph.Degree(w.at), max(plan.MaxDegree, w.run.largestDegree())) {
 			return true
 		}

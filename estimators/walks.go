@@ -94,7 +94,7 @@ func checkWalkable(g *known.Graph, plan Plan) error {
 }
 
 func newWalks(g *known.Graph, plan Plan, d design) *walks {
-	r := &walks{design: d, graph: g, plan: plan, draws: Draws{distinct: plan.Distinct}}
+	r := &walks{design: d, graph: g, plan: plan, draws: Draws{distinct: plan.Distinct, skips: g.IsThread}}
 	if r.due = []Task{r.setOff}; d.starts == nil {
 		r.starts = func(yield Yield) ([]known.Node, error) { return findStarts(g, plan, d.whole, yield) }
 	}
@@ -208,7 +208,7 @@ func (r *walks) Origins() []known.Node {
 
 func (r *walks) Done() bool {
 	population := r.graph.Population()
-	return population != nil && (!r.plan.Sampling || r.plan.Distinct && len(r.draws.nodes) == len(population))
+	return population != nil && (!r.plan.Sampling || r.plan.Distinct && len(r.draws.nodes) == accountsAmong(r.graph, population))
 }
 
 func (r *walks) Draws() *Draws { return &r.draws }
@@ -231,7 +231,7 @@ func (r *walks) Analyze() *Analysis {
 	default:
 		r.weigh(r, a)
 	}
-	if !r.alone {
+	if a.dropThreads(); !r.alone {
 		a.findGaps()
 	}
 	return a

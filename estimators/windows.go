@@ -83,6 +83,7 @@ type windowRun struct {
 }
 
 type cluster struct {
+	number int64
 	// members is valid once read is set.
 	members []known.Node
 	read    bool
@@ -127,6 +128,8 @@ func (r *windowRun) measure(reader *pageReader, mostPagesInOrder int) bool {
 		return r.measurePages(reader, precision)
 	case adapters.KeyedIndex:
 		return r.measureKeys(reader, precision)
+	case adapters.SerialIndex:
+		return r.measureSerial(reader)
 	case adapters.ShuffledIndex:
 		r.shuffled = true
 		return r.measureShuffled(reader)
@@ -226,10 +229,9 @@ func (r *windowRun) readCluster(reader *pageReader) {
 	if r.clusters = append(r.clusters, c); r.plan.Sampling {
 		c.members = r.drawRows(reader)
 	} else {
-		number := r.next
-		r.next = (r.next + r.stride) % r.size()
-		for i, v := range r.window(reader, number/r.slices) {
-			if (int64(i)+number)%r.slices == 0 {
+		c.number, r.next = r.next, (r.next+r.stride)%r.size()
+		for i, v := range r.window(reader, c.number/r.slices) {
+			if r.inSlice(i, c.number) {
 				c.members = append(c.members, v)
 			}
 		}
@@ -241,6 +243,9 @@ func (r *windowRun) readCluster(reader *pageReader) {
 		}
 	}
 }
+
+// inSlice reports whether a row of its window belongs to a cluster.
+func (r *windowRun) inSlice(row int, cluster int64) bool { return (int64(row)+cluster)%r.slices == 0 }
 
 // drawRows reads a uniformly drawn window, and takes each of its rows with the
 // probability 1/meanRows. That gives about one sample a window, so they are as
@@ -294,7 +299,7 @@ func (r *windowRun) settle() {
 func (r *windowRun) takeSamples(c *cluster) {
 	g := r.graph
 	for _, v := range c.members {
-		if g.WallOf(v) == known.NoWall || g.WallOf(v) == adapters.Duplicate && r.standsFor(v) {
+		if (g.WallOf(v) == known.NoWall || g.WallOf(v) == adapters.Duplicate && r.standsFor(v)) && r.keepsDraw(v) {
 			r.draws.finish(r.draws.reserve(), g.Real(v))
 		}
 	}
@@ -367,6 +372,9 @@ func (r *windowRun) Analyze() *Analysis {
 	if r.cutShort {
 		a.addGap("that its index should hold", float64(r.total)-rows.Sizes()[0], false)
 	}
+	if r.ofPosts() {
+		r.weighAuthors(a)
+	}
 	return a
 }
 
@@ -387,8 +395,8 @@ func (r *windowRun) weighRows(groups int) *weights.Sample {
 	for j, c := range clusters {
 		sizes[j*groups/len(clusters)]++
 		for _, v := range c.members {
-			// A row that two windows show counts once, and a draw each time.
-			if v = r.graph.Real(v); !seen[v] || r.plan.Sampling {
+			// A row that two windows show counts once, and a draw or a post each time.
+			if v = r.graph.Real(v); !seen[v] || r.plan.Sampling || r.ofPosts() {
 				nodes, groupOf, seen[v] = append(nodes, v), append(groupOf, j*groups/len(clusters)), true
 			}
 		}
@@ -436,7 +444,9 @@ func (r *windowRun) allRowsIfDrained() (rows []known.Node, drained bool) {
 }
 
 // knowsTotal reports whether the site's own total is that of the rows.
-func (r *windowRun) knowsTotal() bool { return r.total > 0 && !r.cutShort && r.listed == nil }
+func (r *windowRun) knowsTotal() bool {
+	return r.total > 0 && !r.cutShort && r.listed == nil && !r.ofPosts()
+}
 
 // boundSize keeps a width where every row read was alike: of n more rows, up to 3
 // in n may differ (the rule of three).

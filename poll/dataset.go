@@ -50,6 +50,9 @@ func (d *dataset) firstStage(n needs) *weights.Sample {
 func (d *dataset) tableFor(queries ...*query) *table {
 	switch d.queries.per {
 	case PerPost:
+		if d.queries.indexed {
+			return d.keep(tableKey{per: PerPost}, d.indexedPosts)
+		}
 		return d.keep(tableKey{per: PerPost, stage: d.stage}, func() *table { return d.postsOf(d.accountsFor(needPosts)) })
 	case PerLink:
 		return d.keep(tableKey{per: PerLink}, d.linksTable)

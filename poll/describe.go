@@ -127,6 +127,9 @@ func population(traits adapters.Traits, o Options, starts []string, a *estimator
 		lists = append(lists, list.Name)
 	}
 	index := "in the site's own index"
+	if traits.Index.PostCount != "" {
+		index = "with a post in the site's own index"
+	}
 	if covers := traits.Index.Covers; covers != "" {
 		index += " (" + strings.TrimSuffix(covers, ".") + ")"
 	}

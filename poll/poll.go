@@ -77,6 +77,10 @@ func newStudy(site adapters.Site, o Options, sampling bool) (s *study, err error
 	if s.method, err = o.method(s.queries.needs(), s.leastCrawlBudget()); err != nil {
 		return nil, err
 	}
+	if s.queries.indexed {
+		// A walk could not stand in for it, having read no posts.
+		s.method = estimators.Frame(nil)
+	}
 	s.accounts = newAccounts(s.queries, sampling)
 	s.crawl, err = crawler.New(site, crawler.Options{
 		Method: s.method, Plan: o.plan(s.queries, sampling), Budget: o.Budget, MaxList: o.MaxList, Observe: s.accounts.observe,

@@ -10,6 +10,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/question"
 )
 
@@ -94,18 +95,22 @@ func (d *dataset) postsOf(authors *table) *table {
 			rows.addUnread(owner, feed, d.queries.postCount(author), d.feeds)
 		}
 	}
-	names := d.queries.shown
-	ofAuthors := make([]adapters.Fields, authors.size)
-	for _, owner := range slices.Compact(slices.Clone(rows.owners)) {
-		ofAuthors[owner] = rows.authors[owner].As(question.Author, names)
+	return rows.table(authors.sample.Expand(rows.owners, rows.factors), d.queries.shown)
+}
+
+// table gives the posts their weights, and the named fields.
+func (p *postRows) table(sample *weights.Sample, names []string) *table {
+	ofAuthors := make([]adapters.Fields, len(p.authors))
+	for _, owner := range slices.Compact(slices.Clone(p.owners)) {
+		ofAuthors[owner] = p.authors[owner].As(question.Author, names)
 	}
 	return &table{
-		sample: authors.sample.Expand(rows.owners, rows.factors), size: len(rows.posts), ends: [][]int{rows.owners}, imputed: rows.imputed,
+		sample: sample, size: len(p.posts), ends: [][]int{p.owners}, imputed: p.imputed,
 		account: func(i int, _ bool) question.Account {
-			author := rows.authors[rows.owners[i]]
+			author := p.authors[p.owners[i]]
 			return question.Account{
 				ID: author.ID, Degree: question.UnknownDegree, Read: author.Read,
-				Fields: question.OfPost(rows.posts[i], names) + ofAuthors[rows.owners[i]],
+				Fields: question.OfPost(p.posts[i], names) + ofAuthors[p.owners[i]],
 			}
 		},
 	}

@@ -62,7 +62,9 @@ func (q *query) group(account question.Account) string {
 
 // queries holds a run's expressions, and the sources of the fields that they name.
 type queries struct {
-	asked []*query
+	// indexed is set when posts come from the site's index, and not from feeds.
+	indexed bool
+	asked   []*query
 	// where and stratify may be nil.
 	where, stratify *query
 	by              []*query

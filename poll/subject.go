@@ -12,6 +12,9 @@ func (qs *queries) setSubject(o Options) error {
 	switch qs.per, qs.subject = o.Per, qs.site; o.Per {
 	case PerPost:
 		qs.subject, qs.base = qs.site.Scoped(question.PostFields, question.Author), needPosts
+		if qs.indexed = o.postsFromIndex(qs.traits); qs.indexed {
+			qs.base = 0
+		}
 	case PerLink:
 		qs.subject = qs.site.Scoped(nil, question.From, question.To)
 	}

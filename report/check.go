@@ -71,6 +71,9 @@ func (t *terminal) fields(f *check.Findings) {
 }
 
 func (t *terminal) paging(f *check.Findings) {
+	if len(f.Lists) == 0 {
+		return
+	}
 	t.gap()
 	t.paragraph("", "Entries in its lists:")
 	for _, list := range f.Lists {

@@ -10,7 +10,7 @@ func (s *suite) checkPosts(t *testing.T) {
 	if !s.traits.Posts {
 		t.Skip("the site has no posts")
 	}
-	if feed := s.read(t, s.request(adapters.KindPosts, Hub)).Feed; len(feed.Posts) > 0 || feed.Next != "" {
+	if feed := s.read(t, s.request(adapters.KindPosts, s.silent())).Feed; len(feed.Posts) > 0 || feed.Next != "" {
 		t.Errorf("an account without posts has %+v", feed)
 	}
 	s.checkPostFields(t)
@@ -35,16 +35,24 @@ func (s *suite) checkPosts(t *testing.T) {
 		t.Fatalf("got %d posts, want %d", len(got), len(want))
 	}
 	for k, post := range got {
-		same := post.Text == want[k].Text && post.Lang == want[k].Lang && post.Reply == want[k].Reply
+		same := post.Text == want[k].Text && (post.Lang == want[k].Lang || s.NoLanguage) && post.Reply == want[k].Reply
 		if !post.Date.Equal(want[k].Date) || !same && !s.Activity {
 			t.Fatalf("post %d is %+v, want %+v", k, post, want[k])
 		}
 	}
 }
 
+// silent is an account without posts.
+func (s *suite) silent() int {
+	if s.Forum {
+		return Isolated
+	}
+	return Hub
+}
+
 // checkPostFields checks the fields by which a poll skips feeds.
 func (s *suite) checkPostFields(t *testing.T) {
-	author, silent := s.pages[Author].Profile.Fields, s.pages[Hub].Profile.Fields
+	author, silent := s.pages[Author].Profile.Fields, s.pages[s.silent()].Profile.Fields
 	if name := s.traits.PostCount; name != "" {
 		if some, none := author.Get(name), silent.Get(name); some.Number < 1 || none.Type != adapters.Number || none.Number != 0 {
 			t.Errorf("%s is %+v with posts, and %+v without", name, some, none)

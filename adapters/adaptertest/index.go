@@ -100,6 +100,10 @@ func (s *suite) byPage(t *testing.T, req adapters.Request) (all []adapters.Profi
 
 func (s *suite) checkIndex(t *testing.T) {
 	index, req := s.traits.Index, adapters.Request{Kind: adapters.KindIndex}
+	if index.PostCount != "" {
+		s.checkPostIndex(t)
+		return
+	}
 	var entries []adapters.Profile
 	switch index.Kind {
 	case adapters.CursorIndex:

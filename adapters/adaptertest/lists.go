@@ -113,9 +113,12 @@ func (s *suite) openAmong(t *testing.T, entries []adapters.Profile, fields, coun
 }
 
 // laterPage returns a request for the second page of the hub's list, or for
-// the first where there is only one.
+// the first where there is only one. A site without lists gives a profile.
 func (s *suite) laterPage(t *testing.T) adapters.Request {
 	t.Helper()
+	if len(s.traits.Lists) == 0 {
+		return s.request(adapters.KindProfile, Author)
+	}
 	req := s.request(adapters.KindList, Hub)
 	for req.List = range s.traits.Lists {
 		if req.Cursor = s.chunk(t, req).Next; req.Cursor != "" {

@@ -46,6 +46,8 @@ type Account struct {
 type Post struct {
 	adapters.Post
 	Repost bool
+	// Thread numbers its thread on a forum, from 1.
+	Thread int
 }
 
 // Network is a directed graph of accounts, known by their positions.

@@ -35,6 +35,10 @@ type Subject struct {
 	Garbage bool
 	// Activity is set when the site's posts are events, whose text is its own.
 	Activity bool
+	// NoLanguage is set when its posts do not say which language they are in.
+	NoLanguage bool
+	// Forum is set for a site with threads or an index of posts, which shows [SmallForum].
+	Forum bool
 }
 
 // Run checks that an adapter shows the [Small] network as it is, that its
@@ -42,6 +46,9 @@ type Subject struct {
 func Run(t *testing.T, subject Subject) {
 	t.Helper()
 	s := &suite{Subject: subject, network: Small(subject.Closed...)}
+	if s.Forum {
+		s.network = SmallForum(subject.Closed...)
+	}
 	if s.Serve != nil {
 		server := httptest.NewServer(s.intercept(s.Serve(s.network)))
 		defer server.Close()
@@ -54,7 +61,11 @@ func Run(t *testing.T, subject Subject) {
 	}
 	t.Run("closed", s.checkClosed)
 	t.Run("unknown", s.checkUnknown)
-	t.Run("lists", s.checkLists)
+	if s.traits.Threads {
+		t.Run("threads", s.checkThreads)
+	} else {
+		t.Run("lists", s.checkLists)
+	}
 	t.Run("stateless", s.checkStateless)
 	t.Run("lookup", s.checkLookup)
 	t.Run("posts", s.checkPosts)
@@ -119,8 +130,8 @@ func (s *suite) entries(chunk adapters.Chunk) []adapters.Profile {
 
 func (s *suite) checkTraits(t *testing.T) {
 	traits := s.traits
-	if traits.Name == "" || traits.Unit == "" || len(traits.Lists) == 0 {
-		t.Errorf("a site needs a name, a unit and a list: %+v", traits)
+	if traits.Name == "" || traits.Unit == "" || len(traits.Lists) == 0 && traits.Index.Kind == adapters.NoIndex {
+		t.Errorf("a site needs a name, a unit, and a list or an index: %+v", traits)
 	}
 	for k, list := range traits.Lists {
 		if list.Inverse < 0 || list.Inverse >= len(traits.Lists) || traits.Lists[list.Inverse].Inverse != k {

@@ -7,13 +7,17 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/bluesky"
+	"github.com/crawlsample/crawlsample/adapters/discourse"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/adapters/gitea"
 	"github.com/crawlsample/crawlsample/adapters/github"
+	"github.com/crawlsample/crawlsample/adapters/hackernews"
 	"github.com/crawlsample/crawlsample/adapters/html"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
+	"github.com/crawlsample/crawlsample/adapters/lemmy"
 	"github.com/crawlsample/crawlsample/adapters/mastodon"
 	"github.com/crawlsample/crawlsample/adapters/mediawiki"
+	"github.com/crawlsample/crawlsample/adapters/misskey"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 )
@@ -45,6 +49,10 @@ var all = []adapter{
 	{"github", true, github.Template, as(github.New)},
 	{"gitea", true, gitea.Template, as(gitea.New)},
 	{"mediawiki", true, mediawiki.Template, as(mediawiki.New)},
+	{"discourse", true, discourse.Template, as(discourse.New)},
+	{"hackernews", true, hackernews.Template, as(hackernews.New)},
+	{"lemmy", true, lemmy.Template, as(lemmy.New)},
+	{"misskey", true, misskey.Template, as(misskey.New)},
 }
 
 func as[S Live](connect func(config.Site, fetch.Options) (S, error)) connector {

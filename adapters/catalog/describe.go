@@ -54,6 +54,8 @@ func checkOverrides(site config.Site) error {
 	switch {
 	case !slices.Contains([]string{"", "server", "fediverse"}, site.Scope):
 		return badinput.Errorf("--scope %q is neither server nor fediverse", site.Scope)
+	case site.Scope != "" && site.Adapter == "misskey":
+		return badinput.Errorf("misskey polls one server; mastodon --scope fediverse walks through Misskey's servers too, and can start on one")
 	case site.Scope != "" && site.Adapter != "mastodon":
 		return badinput.Errorf("a scope is for mastodon only, not for %s", site.Adapter)
 	}
@@ -77,7 +79,7 @@ func checkEdgeList(path string, s config.Settings) error {
 	switch missing := errors.Is(err, fs.ErrNotExist); {
 	case strings.Contains(path, "://"):
 		return badinput.Errorf("SITE is not an address: name a preset (%s) or a site file, and give the address with --base-url. "+
-			"For any other site, crawlsample init html or crawlsample init json writes a site file", strings.Join(Presets(), ", "))
+			"crawlsample check ADDRESS says which preset fits. For any other site, crawlsample init html or crawlsample init json writes a site file", strings.Join(Presets(), ", "))
 	case missing && (path == "html" || path == "json"):
 		return badinput.Errorf("the %s adapter needs a site file; crawlsample init %[1]s writes one", path)
 	case missing:

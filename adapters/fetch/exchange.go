@@ -96,7 +96,16 @@ func (c *Client) exchange(ctx context.Context, h *host, call *call, target *url.
 		c.takeCookies(call, reply)
 		return moved, nil
 	}
-	if err = c.classify(call, reply); err == nil {
+	if c.policy.Wait != nil && !call.robots {
+		wait, tooFast := c.policy.Wait(reply)
+		if report.Rest = max(report.Rest, min(wait, h.longestWait())); tooFast {
+			err = SlowDown(wait, errors.New("the server says that requests come too fast"))
+		}
+	}
+	if err == nil {
+		err = c.classify(call, reply)
+	}
+	if err == nil {
 		err = call.parse(reply)
 	}
 	// An adapter may take a 404 for a wrong address, but not of an endpoint that has answered.

@@ -123,6 +123,9 @@ type Policy struct {
 	Cached bool
 	// Cookies sends back those that the base host sets before it answers.
 	Cookies bool
+	// Wait, if set, reads from a reply's body how long the host is to be left alone,
+	// and whether the reply means "too fast". It sees replies of any status.
+	Wait func(*Response) (wait time.Duration, tooFast bool)
 	// Vet, if set, sees each reply before its parser, probes too, and may return a parser's error.
 	Vet func(*Response) error
 }

@@ -217,3 +217,13 @@ func hasRel(n *html.Node, rel string) bool {
 }
 
 func (d *document) shows(s selector) bool { return cascadia.Query(d.root, s) != nil }
+
+// nextPage gives the first other page that a selector's links lead to, if any.
+func (d *document) nextPage(next selector) string {
+	for id := range d.targets(next, true) {
+		if id != d.id {
+			return id
+		}
+	}
+	return ""
+}

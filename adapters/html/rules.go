@@ -30,6 +30,7 @@ type rules struct {
 	directory                     string
 	directoryLinks, directoryNext selector
 	index                         adapters.Index
+	feed                          *feed
 }
 
 func compileRules(c config.HTML, within scope) (r rules, err error) {
@@ -64,8 +65,13 @@ func compileRules(c config.HTML, within scope) (r rules, err error) {
 	if err = r.compileDirectory(c, within); err != nil {
 		return r, err
 	}
-	err = r.compilePatterns(c, within)
-	return r, err
+	if err = r.compilePatterns(c, within); err != nil {
+		return r, err
+	}
+	if err = r.compileFeed(c.Posts, within); err != nil {
+		return r, fmt.Errorf("posts: %w", err)
+	}
+	return r, nil
 }
 
 func checkKeys(c config.HTML) error {

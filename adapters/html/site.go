@@ -100,7 +100,7 @@ func (s *Site) Traits() adapters.Traits {
 	for i, list := range s.lists {
 		traits.Lists = append(traits.Lists, adapters.List{Name: list.lastWord(), Inverse: len(s.lists) - 1 - i})
 	}
-	traits.Index = s.index
+	traits.Index, traits.Posts = s.index, s.feed != nil
 	return traits
 }
 
@@ -119,6 +119,8 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 		return fetch.OrWall(s.readProfile(ctx, req.ID))
 	case req.Kind == adapters.KindList && req.List >= 0 && req.List < max(1, len(s.lists)):
 		return fetch.OrWall(s.readList(ctx, req))
+	case req.Kind == adapters.KindPosts && s.feed != nil:
+		return fetch.OrWall(s.readPosts(ctx, req))
 	case req.Kind == adapters.KindIndex && s.directory != "":
 		return s.readDirectory(ctx, req)
 	}
@@ -214,13 +216,7 @@ func (s *Site) readList(ctx context.Context, req adapters.Request) (page adapter
 
 // chunk lists the accounts that a page links to, once each.
 func (s *Site) chunk(d *document, links, next selector, list int) ([]adapters.Chunk, error) {
-	chunk := adapters.Chunk{List: list}
-	for id := range d.targets(next, true) {
-		if id != d.id {
-			chunk.Next = id
-			break
-		}
-	}
+	chunk := adapters.Chunk{List: list, Next: d.nextPage(next)}
 	seen := map[string]bool{"": true, d.id: true}
 	for id := range d.targets(links, false) {
 		if account := s.account(id); !seen[account] && id != chunk.Next {

@@ -27,6 +27,9 @@ fields:
 # directory_links: table.members a
 # directory_next: a.next
 
+# An account's posts, newest first. Without url, they are on its own page.
+# posts: {url: "/u/{id}/posts", items: article, text: .body, date: time, next: a.older}
+
 # Behind a login: the variable that holds your cookie, as name=value, and
 # something that only a logged-in reader sees.
 # cookie_env: FORUM_COOKIE

@@ -134,7 +134,7 @@ func (a *Accounts) Profile(account *fastjson.Value, detail Detail, w *adapters.F
 		w.Fields()
 		return adapters.Profile{ID: profile.ID, Wall: profile.Wall}, nil
 	}
-	if detail.Counts {
+	if detail.Counts && len(a.counts) > 0 {
 		profile.Counts = make([]int, len(a.counts))
 		for k, count := range a.counts {
 			profile.Counts[k] = toCount(count.first(account))

@@ -65,17 +65,24 @@ type endpoint struct {
 	url    template
 	items  *path
 	paging paging
+	// links is set where the items are not accounts, but name accounts or threads.
+	links *links
 }
 
-func (c *compiler) endpoint(key, address, items string, placeholders ...string) endpoint {
-	e := endpoint{name: key, items: c.path(key+": items", cmp.Or(items, "$"))}
-	if address == "" {
+func (c *compiler) endpoint(key string, spec config.JSONEndpoint, placeholders ...string) endpoint {
+	e := endpoint{name: key, items: c.path(key+": items", cmp.Or(spec.Items, "$"))}
+	if spec.URL == "" {
 		c.failf(key, "needs a URL, such as /users/{id}")
 	}
 	var err error
-	e.url, err = compileTemplate(c.base, address, placeholders...)
+	e.url, err = compileTemplate(c.base, spec.URL, placeholders...)
+	c.check(key, err)
+	e.url.body, err = compileBody(spec.Method, spec.Body, placeholders)
 	c.check(key, err)
 	if placeholders != nil && !slices.ContainsFunc(placeholders, e.url.has) {
+		if e.url.body != nil {
+			c.failf(key, "the URL or the body needs %s; in a body it is a whole value in quotes, such as a GraphQL variable", placeholders[0])
+		}
 		c.failf(key, "the URL needs %s", placeholders[0])
 	}
 	return e
@@ -84,19 +91,23 @@ func (c *compiler) endpoint(key, address, items string, placeholders ...string) 
 func (c *compiler) site(spec config.JSON) *Site {
 	s := &Site{accounts: c.accounts(spec)}
 	s.traits.Fields = s.accounts.Fields()
-	s.profile = c.endpoint("profile", spec.Profile.URL, spec.Profile.Items, "{id}", "{ref}")
+	s.profile = c.endpoint("profile", spec.Profile, "{id}", "{ref}")
 	account := []string{"{id}"}
 	if spec.Ref != "" || spec.ProfileByID.URL != "" {
-		s.profileByID = c.endpoint("profile_by_id", spec.ProfileByID.URL, spec.ProfileByID.Items, "{id}")
+		s.profileByID = c.endpoint("profile_by_id", spec.ProfileByID, "{id}")
 		account = append(account, "{ref}")
 	}
 	if (spec.Ref != "") != s.profile.url.has("{ref}") || spec.Ref == "" && spec.ProfileByID.URL != "" {
 		c.failf("ref", "ref, profile_by_id and {ref} in the profile's URL go together")
 	}
-	c.lists(s, spec, account)
+	if spec.Threads != nil {
+		c.threads(s, spec, account)
+	} else {
+		c.lists(s, spec, account)
+	}
 	if posts := spec.Posts; posts != nil {
-		s.feed, s.posts = c.endpoint("posts", posts.URL, posts.Items, account...), c.posts(*posts)
-		s.feed.paging, s.traits.Posts = c.paging("posts", cmp.Or(posts.Paging, spec.Paging)), true
+		s.feed, s.posts = c.endpoint("posts", posts.Endpoint(), account...), c.posts("posts", *posts)
+		s.feed.paging, s.traits.Posts = c.paging(&s.feed, cmp.Or(posts.Paging, spec.Paging)), true
 		s.traits.PostCount = c.fieldOf(s, "posts: count", posts.Count, adapters.Number)
 		s.traits.LastPost = c.fieldOf(s, "posts: latest", posts.Latest, adapters.Time)
 	}
@@ -105,6 +116,9 @@ func (c *compiler) site(spec config.JSON) *Site {
 	}
 	if spec.Index != nil {
 		c.index(s, *spec.Index, cmp.Or(spec.Index.Paging, spec.Paging))
+	}
+	if spec.PostIndex != nil {
+		c.postIndex(s, spec)
 	}
 	return s
 }
@@ -117,8 +131,8 @@ func (c *compiler) lists(s *Site, spec config.JSON, placeholders []string) {
 	t.OneWay, t.RandomPages = len(names) == 1 && !spec.Mutual, len(names) > 0
 	for k, name := range names {
 		list, key := spec.Lists[name], "lists: "+name
-		e := c.endpoint(key, list.URL, list.Items, placeholders...)
-		e.paging = c.paging(key, cmp.Or(list.Paging, spec.Paging))
+		e := c.endpoint(key, list, placeholders...)
+		e.paging = c.paging(&e, cmp.Or(list.Paging, spec.Paging))
 		s.lists, t.Lists = append(s.lists, e), append(t.Lists, adapters.List{Name: name, Inverse: len(names) - 1 - k})
 		if t.PageSize = e.paging.Size; t.PageSize != s.lists[0].paging.Size {
 			t.PageSize = 0
@@ -143,7 +157,7 @@ func (c *compiler) lookup(s *Site, spec config.JSONLookup) {
 	if spec.Param == "" {
 		placeholders = []string{"{ids}"}
 	}
-	s.lookup = c.endpoint("lookup", spec.URL, spec.Items, placeholders...)
+	s.lookup = c.endpoint("lookup", config.JSONEndpoint{URL: spec.URL, Method: spec.Method, Body: spec.Body, Items: spec.Items}, placeholders...)
 	if s.lookupParam, s.traits.LookupSize = spec.Param, spec.Size; spec.Size < 1 {
 		c.failf("lookup", "needs size, the most ids that one request takes")
 	}

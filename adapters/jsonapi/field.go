@@ -82,14 +82,15 @@ func (t *test) passes(found []*fastjson.Value) bool {
 type field struct {
 	adapters.FieldSpec
 	test
-	html bool
+	// length is set for the number of items in an array.
+	html, length bool
 	// count is set for a number that cannot be negative. Sites write -1 for a hidden one.
 	count    bool
 	fallback adapters.Value
 }
 
 var fieldTypes = map[string]adapters.Type{
-	"": adapters.Missing, "text": adapters.Text, "html": adapters.Text, "number": adapters.Number,
+	"": adapters.Missing, "text": adapters.Text, "html": adapters.Text, "number": adapters.Number, "length": adapters.Number,
 	"bool": adapters.Bool, "time": adapters.Time, "list": adapters.TextList,
 }
 
@@ -129,10 +130,10 @@ func compileField(name string, spec config.JSONField) (f field, err error) {
 		kind = "bool"
 	}
 	f.FieldSpec, f.html = adapters.FieldSpec{Name: name, Type: fieldTypes[kind], ProfileOnly: spec.ProfileOnly}, kind == "html"
-	f.count = commonTypes[name] == "number"
+	f.count, f.length = commonTypes[name] == "number", kind == "length"
 	switch {
 	case f.Type == adapters.Missing && kind != "":
-		return f, fmt.Errorf("type %q is none of text, html, number, bool, time and list", kind)
+		return f, fmt.Errorf("type %q is none of text, html, number, length, bool, time and list", kind)
 	case f.Type != adapters.Bool && slices.ContainsFunc(spec.Path, emailPath.MatchString):
 		return f, errors.New("e-mail addresses are never kept; ask about them with matches, or type: bool")
 	case spec.Default != nil && f.Type == adapters.TextList:
@@ -142,7 +143,7 @@ func compileField(name string, spec config.JSONField) (f field, err error) {
 		if f.fallback = f.convert(given); f.fallback.Type == adapters.Missing {
 			return f, fmt.Errorf("the default %q is no %s", *spec.Default, kind)
 		}
-	case name == "bio" || name == "name" || f.compares() || f.Type == adapters.TextList:
+	case name == "bio" || name == "name" || f.compares() || f.length || f.Type == adapters.TextList:
 		// Sites leave these out when they are empty. Were they missing, a share would
 		// be among those who have one.
 		f.fallback = adapters.Value{Type: f.Type}
@@ -178,7 +179,9 @@ func (f *field) convert(v *fastjson.Value) adapters.Value {
 			value.Text = htmlText(value.Text)
 		}
 	case adapters.Number:
-		value.Number, ok = toNumber(v)
+		if value.Number, ok = toNumber(v); f.length {
+			value.Number, ok = float64(len(v.GetArray())), v.Type() == fastjson.TypeArray
+		}
 	case adapters.Bool:
 		value.Bool, ok = truthy(v), true
 	case adapters.Time:

@@ -15,8 +15,8 @@ import (
 )
 
 func (c *compiler) index(s *Site, spec config.JSONIndex, pages *config.JSONPaging) {
-	s.index = c.endpoint("index", spec.URL, spec.Items)
-	p := c.paging("index", pages)
+	s.index = c.endpoint("index", config.JSONEndpoint{URL: spec.URL, Method: spec.Method, Body: spec.Body, Items: spec.Items})
+	p := c.paging(&s.index, pages)
 	index := adapters.Index{
 		Kind: adapters.CursorIndex, PageSize: p.Size, Full: spec.Full,
 		Members: c.fieldOf(s, "index: members", spec.Members, adapters.Bool),
@@ -36,9 +36,12 @@ func (c *compiler) index(s *Site, spec config.JSONIndex, pages *config.JSONPagin
 func (s *Site) readIndex(ctx context.Context, req adapters.Request) (adapters.Page, error) {
 	page := indexing.Page(adapters.Chunk{})
 	req.Page = min(req.Page, indexing.LastPage)
-	request := fetch.Request{URL: s.index.paging.address(s.index.url, req), Endpoint: s.index.name, Bucket: s.preset.Bucket}
-	err := indexing.Fetch(ctx, s.Client, request, Parser(func(reply Reply) (err error) {
-		page.Chunks[0], err = s.parseIndex(req, reply)
+	request, err := s.request(&s.index, s.index.url, req)
+	if err != nil {
+		return page, err
+	}
+	err = indexing.Fetch(ctx, s.Client, request, Parser(func(reply Reply) (err error) {
+		page, err = s.parseIndex(req, reply)
 		return err
 	}))
 	if s.preset.Name != "" {
@@ -47,26 +50,32 @@ func (s *Site) readIndex(ctx context.Context, req adapters.Request) (adapters.Pa
 	switch wall := fetch.WallOf(err); {
 	case wall == adapters.Gone && s.index.paging.counts() && s.index.paging.position(req).page > 0 && s.preset.Name == "":
 		// Many frameworks answer 404 for a page past the end.
-		return page, nil
+		return indexing.Page(adapters.Chunk{}), nil
 	case wall != adapters.NoWall && req.Cursor != "":
 		return page, fmt.Errorf("the index breaks off: %s; walk the site with --frame none", err.Error())
 	}
 	return fetch.OrWall(page, err)
 }
 
-func (s *Site) parseIndex(req adapters.Request, reply Reply) (adapters.Chunk, error) {
-	if s.preset.Inspect != nil {
-		if err := s.preset.Inspect(reply, s.token); err != nil {
-			return adapters.Chunk{}, err
-		}
+func (s *Site) parseIndex(req adapters.Request, reply Reply) (adapters.Page, error) {
+	if err := s.inspect(reply); err != nil {
+		return adapters.Page{}, err
 	}
 	// A preset's index takes the same token as the rest. Another site's may be for its admins.
 	if reply.Status == http.StatusUnauthorized && s.preset.Name != "" {
-		return adapters.Chunk{}, s.token.Refusal(reply)
+		return adapters.Page{}, s.token.Refusal(reply)
+	}
+	if err := s.index.queryErrors(reply); err != nil {
+		return adapters.Page{}, errors.Join(indexing.ErrNotIndex, errors.Unwrap(err))
 	}
 	items, ok := s.items(&s.index, reply)
 	if !ok || reply.Status != http.StatusOK && reply.Status != http.StatusNoContent {
-		return adapters.Chunk{}, indexing.NotIndex(reply.Response)
+		return adapters.Page{}, indexing.NotIndex(reply.Response)
+	}
+	if s.postIndex != nil {
+		authors, feed := s.indexedPosts(items)
+		next, total, err := s.index.paging.turn(req, reply, len(items))
+		return adapters.Page{Chunks: []adapters.Chunk{{Entries: authors, Next: next, Total: total}}, Feed: feed}, err
 	}
 	detail := Detail{}
 	if s.traits.Index.Full {
@@ -74,14 +83,15 @@ func (s *Site) parseIndex(req adapters.Request, reply Reply) (adapters.Chunk, er
 	}
 	entries, err := s.accounts.Entries(items, detail)
 	if err != nil {
-		return adapters.Chunk{}, errors.Join(indexing.ErrNotIndex, errors.Unwrap(err))
+		return adapters.Page{}, errors.Join(indexing.ErrNotIndex, errors.Unwrap(err))
 	}
 	if s.traits.Index.Kind == adapters.KeyedIndex {
-		return s.window(req.Keys, entries)
+		chunk, err := s.window(req.Keys, entries)
+		return indexing.Page(chunk), err
 	}
 	chunk := adapters.Chunk{Entries: entries}
 	chunk.Next, chunk.Total, err = s.index.paging.turn(req, reply, len(items))
-	return chunk, err
+	return indexing.Page(chunk), err
 }
 
 // window takes each id for its key. Only an empty page ends the index, since a

@@ -33,8 +33,8 @@ type paging struct {
 	next, more, total *path
 }
 
-func (c *compiler) paging(key string, spec *config.JSONPaging) paging {
-	key += ": paging"
+func (c *compiler) paging(e *endpoint, spec *config.JSONPaging) paging {
+	key := e.name + ": paging"
 	if spec == nil {
 		// To guess would be to take the first page of each list for all of it.
 		c.failf(key, "say how the list goes on: none, cursor, link, url, page or offset")
@@ -53,10 +53,15 @@ func (c *compiler) paging(key string, spec *config.JSONPaging) paging {
 		c.failf(key, "style %q is not none, cursor, link, url, page or offset", p.Style)
 	case (p.Style == byCursor || p.Style == byURL) != (p.Next != ""):
 		c.failf(key, "next, the path of the next cursor or URL, goes with the styles cursor and url, and they need it")
-	case p.Size < 0 || p.Size == 0 && (p.Random || p.SizeParam != ""):
+	case p.Size < 0 || p.Size == 0 && (p.Random || p.Full || p.SizeParam != ""):
 		c.failf(key, "size must be the number of entries on a full page")
-	case p.Random && !p.counts():
-		c.failf(key, "random needs the style page or offset")
+	case (p.Random || p.Most != 0) && !p.counts():
+		c.failf(key, "random and most need the style page or offset")
+	}
+	for _, name := range pagingPlaceholders {
+		if e.url.body.has(name) && name != "{"+p.Style+"}" {
+			c.failf(key, "the body has %s, which is not for the style %s", name, p.Style)
+		}
 	}
 	return p
 }
@@ -81,23 +86,37 @@ func (p *paging) position(req adapters.Request) position {
 	return at
 }
 
-// address gives the URL of the page that a request names.
-func (p *paging) address(first template, req adapters.Request) string {
-	if req.Cursor != "" && (p.Style == byLink || p.Style == byURL) {
-		return req.Cursor
+// request asks for the page that req names.
+func (s *Site) request(e *endpoint, first template, req adapters.Request) (request fetch.Request, err error) {
+	page := e.paging.page(first, req)
+	request = fetch.Request{URL: page.String(), Endpoint: e.name, Bucket: s.preset.Bucket}
+	if req.Cursor != "" && (e.paging.Style == byLink || e.paging.Style == byURL) {
+		request.URL = req.Cursor
 	}
+	if page.body != nil {
+		request.Body, err = page.body.encode(page.values)
+	}
+	return request, err
+}
+
+// page puts the cursor or position into the body, if that has a place for it, and else into the query.
+func (p *paging) page(first template, req adapters.Request) template {
 	if p.SizeParam != "" {
 		first = first.with(p.SizeParam, strconv.Itoa(p.Size))
 	}
+	value := req.Cursor
 	switch {
 	case p.Style == byPage:
-		first = first.with(p.Param, strconv.Itoa(p.first+p.position(req).page))
+		value = strconv.Itoa(p.first + p.position(req).page)
 	case p.Style == byOffset:
-		first = first.with(p.Param, strconv.Itoa(p.position(req).offset))
-	case req.Cursor != "":
-		first = first.with(p.Param, req.Cursor)
+		value = strconv.Itoa(p.position(req).offset)
+	case value == "":
+		return first
 	}
-	return first.String()
+	if name := "{" + p.Style + "}"; first.body.has(name) {
+		return first.expand(name, value)
+	}
+	return first.with(p.Param, value)
 }
 
 // turn reads the next page's cursor, and the list's length if the reply states it.
@@ -109,7 +128,7 @@ func (p *paging) turn(req adapters.Request, reply Reply, entries int) (next stri
 		}
 	}
 	switch more := p.more.first(reply.JSON); {
-	case more != nil && !truthy(more):
+	case more != nil && !truthy(more), p.Full && entries < p.Size, p.Most > 0 && p.position(req).page+1 >= p.Most:
 	case p.Style == byCursor:
 		next = cursorText(p.next.first(reply.JSON))
 	case p.Style == byURL:

@@ -20,18 +20,18 @@ type Posts struct {
 // NewPosts compiles the paths and tests of a description.
 func NewPosts(spec config.JSONPosts) (*Posts, error) {
 	var c compiler
-	p := c.posts(spec)
+	p := c.posts("posts", spec)
 	return p, c.err
 }
 
-func (c *compiler) posts(spec config.JSONPosts) *Posts {
+func (c *compiler) posts(key string, spec config.JSONPosts) *Posts {
 	read := func(name string, spec config.JSONField, kind adapters.Type) field {
 		if spec.Path == nil && name != "text" {
 			return field{}
 		}
-		f := c.field("posts: "+name, name, spec)
+		f := c.field(key+": "+name, name, spec)
 		if f.Type != kind {
-			c.failf("posts: "+name, "cannot be of this type")
+			c.failf(key+": "+name, "cannot be of this type")
 		}
 		return f
 	}
@@ -42,10 +42,10 @@ func (c *compiler) posts(spec config.JSONPosts) *Posts {
 	spec.Received.Type = cmp.Or(spec.Received.Type, "time")
 	p.received = read("received", spec.Received, adapters.Time)
 	for _, keep := range spec.Keep {
-		p.keep = append(p.keep, c.test("posts: keep", keep))
+		p.keep = append(p.keep, c.test(key+": keep", keep))
 	}
 	for _, skip := range spec.Skip {
-		p.skip = append(p.skip, c.test("posts: skip", skip))
+		p.skip = append(p.skip, c.test(key+": skip", skip))
 	}
 	return p
 }
@@ -67,6 +67,15 @@ func (p *Posts) Feed(items []*fastjson.Value) adapters.Feed {
 		if text := p.text.read(item); text.Type != adapters.Missing {
 			feed.Posts = append(feed.Posts, adapters.Post{Text: text.Text, Date: date, Lang: p.lang.read(item).Text, Reply: p.reply.read(item).Bool})
 		}
+	}
+	return feed
+}
+
+// feedOf is [Posts.Feed] with the preset's own reading of each text.
+func (s *Site) feedOf(p *Posts, items []*fastjson.Value) adapters.Feed {
+	feed := p.Feed(items)
+	for k := 0; s.preset.PostText != nil && k < len(feed.Posts); k++ {
+		feed.Posts[k].Text = s.preset.PostText(feed.Posts[k].Text)
 	}
 	return feed
 }

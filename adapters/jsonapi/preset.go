@@ -2,10 +2,12 @@ package jsonapi
 
 import (
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Preset is what a preset knows of its site beyond the description.
@@ -45,4 +47,35 @@ func WebAddress(name string) *url.URL {
 		return nil
 	}
 	return address
+}
+
+// ProfileURLs describes the web addresses of a software's profiles.
+type ProfileURLs struct {
+	Software string
+	// Before is what stands between the server's address and the name, such as /u/.
+	Before string
+	// Name matches the whole of any name that an account can have.
+	Name *regexp.Regexp
+}
+
+// Server gives the site's base URL, or else that of a start that is a profile's URL.
+func (p ProfileURLs) Server(site config.Site) (string, error) {
+	if site.BaseURL != "" {
+		return strings.TrimRight(site.BaseURL, "/"), nil
+	}
+	if len(site.Start) > 0 && WebAddress(site.Start[0]) != nil {
+		if server, _, found := strings.Cut(site.Start[0], p.Before); found {
+			return server, nil
+		}
+	}
+	return "", badinput.Errorf("name the %s server: give its address as --base-url, or a profile's URL as --start", p.Software)
+}
+
+// Handle is a [Preset.Handle] that takes a name, with or without @, or a profile's URL.
+func (p ProfileURLs) Handle(name string) string {
+	if profile := WebAddress(name); profile != nil {
+		_, rest, _ := strings.Cut(profile.Path, p.Before)
+		name, _, _ = strings.Cut(rest, "/")
+	}
+	return p.Name.FindString(strings.TrimPrefix(name, "@"))
 }

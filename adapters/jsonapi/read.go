@@ -17,6 +17,8 @@ import (
 // Read implements [adapters.Site].
 func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, error) {
 	switch t := &s.traits; {
+	case t.IsThread(req.ID) && (req.Kind == adapters.KindProfile || req.Kind == adapters.KindList):
+		return s.readThread(ctx, req)
 	case req.Kind == adapters.KindProfile:
 		return s.readProfile(ctx, req)
 	case req.Kind == adapters.KindList && req.List >= 0 && req.List < len(s.lists):
@@ -26,6 +28,8 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 	case req.Kind == adapters.KindLookup && t.LookupSize > 0:
 		page, err := s.readPage(ctx, &s.lookup, s.lookupURL(req.IDs), req)
 		return OrOneByOne(ctx, s, req, page, err)
+	case req.Kind == adapters.KindIndex && t.Index.Kind == adapters.SerialIndex:
+		return s.readSerial(ctx, req.Page)
 	case req.Kind == adapters.KindIndex && t.Index.Kind != adapters.NoIndex:
 		return s.readIndex(ctx, req)
 	}
@@ -91,11 +95,13 @@ func (s *Site) lookupURL(ids []string) template {
 
 func (s *Site) readPage(ctx context.Context, e *endpoint, first template, req adapters.Request) (adapters.Page, error) {
 	var page adapters.Page
-	request := fetch.Request{URL: e.paging.address(first, req), Endpoint: e.name, Bucket: s.preset.Bucket}
-	err := Fetch(ctx, s.Client, request, func(reply Reply) (err error) {
-		page, err = s.parse(e, req, reply)
-		return err
-	})
+	request, err := s.request(e, first, req)
+	if err == nil {
+		err = Fetch(ctx, s.Client, request, func(reply Reply) (err error) {
+			page, err = s.parse(e, req, reply)
+			return err
+		})
+	}
 	if s.preset.Name != "" {
 		err = StopAtRobots(err)
 	}
@@ -110,19 +116,28 @@ func aboutOne(req adapters.Request) bool {
 	return req.Kind != adapters.KindLookup
 }
 
+func (s *Site) inspect(reply Reply) error {
+	if s.preset.Inspect == nil {
+		return nil
+	}
+	return s.preset.Inspect(reply, s.token)
+}
+
 func (s *Site) parse(e *endpoint, req adapters.Request, reply Reply) (adapters.Page, error) {
-	if s.preset.Inspect != nil {
-		if err := s.preset.Inspect(reply, s.token); err != nil {
-			return adapters.Page{}, err
-		}
+	if err := s.inspect(reply); err != nil {
+		return adapters.Page{}, err
 	}
 	switch wall := s.accounts.wall(reply.Status, reply.JSON); {
 	case wall != adapters.NoWall && aboutOne(req):
 		return Walled(wall), nil
+	case wall != adapters.NoWall && e.queryErrors(reply) != nil:
+		return s.parseItems(e, req, reply) // the error is about one of the lookup's accounts
 	case wall != adapters.NoWall:
 		return adapters.Page{}, badinput.Errorf("%s has no %s at %s (%s)", reply.URL.Host, e.name, reply.URL.Path, reply.Message())
 	case reply.Status == http.StatusUnauthorized:
 		return adapters.Page{}, s.token.Refusal(reply)
+	case e.queryErrors(reply) != nil:
+		return adapters.Page{}, e.queryErrors(reply)
 	case req.Kind == adapters.KindProfile && reply.Status == http.StatusOK:
 		return s.parseProfile(e, reply)
 	case reply.Status == http.StatusOK, reply.Status == http.StatusNoContent && req.Kind != adapters.KindProfile:
@@ -158,14 +173,15 @@ func (s *Site) parseItems(e *endpoint, req adapters.Request, reply Reply) (page 
 	if err != nil {
 		return page, err
 	}
+	if e.links != nil {
+		// The total counts items, of which many may name the same.
+		return adapters.Page{Chunks: []adapters.Chunk{{Entries: e.links.entries(items), Next: next}}}, nil
+	}
 	detail := Detail{Fields: s.traits.EntryFields, Counts: s.traits.EntryCounts}
 	switch req.Kind {
 	case adapters.KindPosts:
-		page.Feed = s.posts.Feed(items)
+		page.Feed = s.feedOf(s.posts, items)
 		page.Feed.Next = next
-		for k := 0; s.preset.PostText != nil && k < len(page.Feed.Posts); k++ {
-			page.Feed.Posts[k].Text = s.preset.PostText(page.Feed.Posts[k].Text)
-		}
 		return page, nil
 	case adapters.KindLookup:
 		detail = Whole
@@ -176,9 +192,27 @@ func (s *Site) parseItems(e *endpoint, req adapters.Request, reply Reply) (page 
 }
 
 func (s *Site) items(e *endpoint, reply Reply) (items []*fastjson.Value, ok bool) {
-	items, ok = e.list(reply)
+	if e.links != nil && e.links.single {
+		item := e.items.first(reply.JSON)
+		return []*fastjson.Value{item}, item != nil && len(e.links.id.paths[0].appendAll(nil, item)) > 0
+	}
+	if items, ok = e.list(reply); e.links != nil {
+		items = joined(items)
+	}
 	// The presets' services always write a list out, so nothing in its place is a fault.
 	return items, ok && (s.preset.Name == "" || e.hasArray(reply))
+}
+
+// joined puts the items of arrays in their place, for a path that selects several lists.
+func joined(values []*fastjson.Value) (items []*fastjson.Value) {
+	for _, v := range values {
+		if v.Type() == fastjson.TypeArray {
+			items = append(items, v.GetArray()...)
+		} else {
+			items = append(items, v)
+		}
+	}
+	return items
 }
 
 // list finds a reply's items. It tells an empty list from a reply that has none,
@@ -206,6 +240,9 @@ func (e *endpoint) hasArray(reply Reply) bool {
 		return false
 	}
 	found := e.items.first(reply.JSON)
+	if found == nil || found.Type() != fastjson.TypeArray {
+		found = e.items.holder().first(reply.JSON)
+	}
 	return found != nil && found.Type() == fastjson.TypeArray
 }
 

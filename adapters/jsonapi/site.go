@@ -2,7 +2,7 @@
 // are built from its parts.
 //
 // Invariants:
-//   - An id is escaped for its place in a URL, so it never changes the path or query.
+//   - An id is escaped for its place in a URL or a body, so it never changes what is asked.
 //   - A reply that lacks what the description names is a failure, never an empty list.
 package jsonapi
 
@@ -32,8 +32,10 @@ type Site struct {
 	token  Token
 	traits adapters.Traits
 
-	accounts *Accounts
-	posts    *Posts
+	accounts  *Accounts
+	posts     *Posts
+	threads   threads
+	postIndex *postIndex
 
 	profile, profileByID, lookup, feed, index endpoint
 	lists                                     []endpoint
@@ -56,6 +58,7 @@ func NewPreset(site config.Site, preset Preset, o fetch.Options) (*Site, error) 
 	s.preset, s.traits.Name, s.traits.Unit, s.traits.Scope = preset, cmp.Or(preset.Name, "json"), "accounts", preset.Scope
 	policy := preset.Policy
 	policy.RateHeaders, policy.Header = fetch.RateHeaders(spec.RateHeaders), c.headers(spec.Headers)
+	policy.Wait = c.waits(spec)
 	if c.err != nil {
 		return nil, c.err
 	}
@@ -63,8 +66,8 @@ func NewPreset(site config.Site, preset Preset, o fetch.Options) (*Site, error) 
 		return nil, err
 	}
 	policy.Credentials = s.token.Header
-	if preset.Name == "" && len(site.Start) > 0 && !strings.HasPrefix(site.Start[0], IDPrefix) {
-		policy.Probe = s.profile.paging.address(s.profile.url.expand("{id}", site.Start[0]).expand("{ref}", site.Start[0]), adapters.Request{})
+	if preset.Name == "" && s.profile.url.body == nil && len(site.Start) > 0 && !strings.HasPrefix(site.Start[0], IDPrefix) {
+		policy.Probe = s.profile.url.expand("{id}", site.Start[0]).expand("{ref}", site.Start[0]).String()
 	}
 	if s.Client, err = fetch.New(site, policy, o); err != nil {
 		return nil, err

@@ -3,14 +3,20 @@ package jsonapi
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 )
 
-// template is a URL with placeholders, which stand only in its path and query.
-type template struct{ path, query string }
+// template is a request with placeholders, which stand only in its path, query and body.
+type template struct {
+	path, query string
+	// body is nil for a GET, and values holds what its placeholders stand for.
+	body   *body
+	values map[string][]string
+}
 
 var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
@@ -38,7 +44,9 @@ func compileTemplate(base *url.URL, text string, allowed ...string) (template, e
 	return t, nil
 }
 
-func (t template) has(name string) bool { return strings.Contains(t.path+"?"+t.query, name) }
+func (t template) has(name string) bool {
+	return strings.Contains(t.path+"?"+t.query, name) || t.body.has(name)
+}
 
 // expand puts values, joined by commas, in the place of name. Escaping leaves
 // no brace, so one value is never taken for another placeholder.
@@ -53,7 +61,13 @@ func (t template) expand(name string, values ...string) template {
 		}
 		return strings.ReplaceAll(text, name, strings.Join(escaped, ","))
 	}
-	return template{put(t.path, url.PathEscape), put(t.query, url.QueryEscape)}
+	if t.body.has(name) {
+		earlier := t.values
+		t.values = map[string][]string{name: values}
+		maps.Copy(t.values, earlier)
+	}
+	t.path, t.query = put(t.path, url.PathEscape), put(t.query, url.QueryEscape)
+	return t
 }
 
 // with adds a query parameter.

@@ -35,7 +35,7 @@ fields:
   created: $.created_at
   post_count: $.posts_count
   age: $.age                                  # keeps the type that it has in the JSON
-  seen: {path: $.seen_at, type: time}         # text, html, number, bool, time or list
+  seen: {path: $.seen_at, type: time}         # text, html, number, length, bool, time or list
   admin: {path: "$.roles[*]", is: [admin]}
 
 # What the entries of a list show as truly as a profile does. Each saves requests.
@@ -51,8 +51,10 @@ fields:
 # auth: "Authorization: Bearer {token}"
 # headers: {X-Api-Version: "2"}
 # rate_headers: {limit: X-Quota, remaining: X-Quota-Left, reset: X-Quota-Reset}
+# wait: $.backoff                             # seconds that a reply's body asks for
+# too_fast: [{status: 400, path: $.error, is: rate_limited}]
 
-# lookup: {url: "/users?ids={ids}", items: $.users, size: 50}
+# lookup: {url: /users/lookup, body: {ids: "{ids}"}, items: $.users, size: 50}   # a body makes any request a POST
 # index: {url: /users, items: $.users}        # all accounts; sampled if its paging is random
 # posts:
 #   url: /users/{id}/posts

@@ -52,6 +52,7 @@ type Site struct {
 	// accounts reads a server's own accounts, and copies those of other servers.
 	accounts, copies *jsonapi.Accounts
 	posts            *jsonapi.Posts
+	misskey          misskeyReaders
 }
 
 // New opens the server at site.BaseURL, or else that of the first start. It
@@ -82,6 +83,9 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	if s.posts, err = jsonapi.NewPosts(*spec.Posts); err != nil {
 		return nil, err
 	}
+	if s.misskey, err = newMisskeyReaders(spec.Fields); err != nil {
+		return nil, err
+	}
 	const advice = " (on that server: Preferences > Development, with the scopes read:accounts and read:statuses)"
 	if s.token, err = jsonapi.ReadToken(o, site.TokenEnv, jsonapi.Bearer, advice); err != nil {
 		return nil, err
@@ -106,7 +110,7 @@ func (s *Site) Variant() string {
 // Traits implements [adapters.Site].
 func (s *Site) Traits() adapters.Traits {
 	t := adapters.Traits{
-		Name: "mastodon", Unit: "accounts", Scope: "on every server that answers Mastodon's API",
+		Name: "mastodon", Unit: "accounts", Scope: "on every server that answers the API of Mastodon or Misskey",
 		Fields:   append([]adapters.FieldSpec{{Name: "handle", Type: adapters.Text}, {Name: "host", Type: adapters.Text}, {Name: memberField, Type: adapters.Bool}}, s.accounts.Fields()...),
 		Lists:    []adapters.List{{Name: listNames[0], Inverse: 1}, {Name: listNames[1], Inverse: 0}},
 		PageSize: listPageSize, EntryFields: true, Posts: true, Totals: true, ManyHosts: s.fediverse,

@@ -183,7 +183,11 @@ func TestHostThatTurnsEveryoneAwayIsAskedTwice(t *testing.T) {
 			}
 			http.NotFound(w, r)
 		})
-		host := strings.TrimPrefix(standin.Serve(t, standin.After(server, server, tooOften)), "http://")
+		turns := []http.Handler{server, server, tooOften}
+		if want == adapters.Unreachable { // twice for Mastodon's API, and twice for Misskey's
+			turns = append([]http.Handler{server, server}, turns...)
+		}
+		host := strings.TrimPrefix(standin.Serve(t, standin.After(turns...)), "http://")
 		site := open(t, base, "fediverse")
 		for i := range 20 {
 			if got := standin.Read(t, site, adapters.Request{ID: adaptertest.Handle(i) + "@" + host}).Profile; got.Wall != want || got.Host != host {

@@ -35,7 +35,11 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 	case !ok:
 		return jsonapi.Walled(adapters.Gone), nil
 	case req.Kind == adapters.KindProfile:
-		return s.profile(ctx, server, account)
+		page, err := s.profile(ctx, server, account)
+		if err == nil && s.fediverse && page.Profile.Wall == adapters.Unreachable {
+			return s.misskeyProfile(ctx, server, account.name)
+		}
+		return page, err
 	case req.Kind == adapters.KindList:
 		query := url.Values{"limit": {strconv.Itoa(listPageSize)}}
 		askWithin(query, req.Keys)
@@ -104,7 +108,7 @@ func (s *Site) refusal(server string, reply jsonapi.Reply) (adapters.Wall, error
 		if own && (reply.Status == http.StatusNotFound || reply.Status == http.StatusGone) {
 			return adapters.Gone, nil
 		}
-		if server == s.host {
+		if mayBeMisskey := s.fediverse && reply.JSON.Exists("error", "code"); server == s.host && !mayBeMisskey {
 			return 0, badinput.Errorf("%s has no Mastodon API at %s; start from the account's profile URL, or give the server's own address as --base-url", server, reply.URL.Path)
 		}
 		if !strings.HasSuffix(reply.URL.Path, "/lookup") {
@@ -150,6 +154,9 @@ func (s *Site) paged(ctx context.Context, server string, req adapters.Request, n
 		request.Bucket = pagingBucket
 	}
 	return jsonapi.WithRef(ctx, s, req, func(ref string) (adapters.Page, error) {
+		if id, isMisskey := strings.CutPrefix(ref, misskeyRef); isMisskey && s.fediverse {
+			return s.misskeyPage(ctx, server, id, req)
+		}
 		request.URL = "/api/v1/accounts/" + url.PathEscape(ref) + "/" + name + "?" + query.Encode()
 		return s.get(ctx, server, request, func(reply jsonapi.Reply) (adapters.Page, error) {
 			items, err := reply.JSON.Array()

@@ -20,8 +20,8 @@ import (
 
 // This file holds what estimate and sample share.
 
-const aboutSite = `SITE is a preset (bluesky, mastodon, github, gitea, mediawiki), a site file
-(.yaml) or an edge list.`
+const aboutSite = `SITE is a preset (bluesky, mastodon, github, gitea, mediawiki, discourse,
+hackernews, lemmy, misskey), a site file (.yaml) or an edge list.`
 
 // poller is [poll.Estimate] or [poll.Sample].
 type poller func(context.Context, adapters.Site, poll.Options) (*poll.Result, error)

@@ -24,6 +24,9 @@ func (g *Graph) Enter(a Ask, page *adapters.Page) error {
 			return errors.New("it holds a list that the site does not have")
 		}
 	}
+	if a.kind == adapters.KindIndex && g.Traits.Index.PostCount != "" && len(page.Chunks) > 0 && len(page.Chunks[0].Entries) != len(page.Feed.Posts) {
+		return errors.New("an index of posts needs one post for each entry")
+	}
 	switch {
 	case a.window:
 		g.enterWindow(a, page)
@@ -163,8 +166,9 @@ func (g *Graph) takeFields(v Node, p *adapters.Profile) {
 	if field := g.Traits.Index.Members; field != "" && !g.HasFields(v) {
 		g.nodes[v].inIndex = p.Fields.Get(field).Bool
 	}
+	g.keepPostCount(v, p.Fields)
 	g.nodes[v].source = int32(g.Pages() - 1)
-	if g.observe != nil {
+	if g.observe != nil && !g.IsThread(v) {
 		g.observe(v, p)
 	}
 }

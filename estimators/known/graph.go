@@ -60,7 +60,9 @@ type Graph struct {
 	hosts   map[string]*Host
 	windows map[Ask]*Rows
 	lookups []adapters.Request
-	census  census
+	// postCounts is by node, on a site with an index of posts.
+	postCounts []float64
+	census     census
 	// looks is by node, and facetOf gives a short field its place in them.
 	looks   []Look
 	facetOf map[string]int

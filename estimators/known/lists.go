@@ -69,7 +69,7 @@ func (g *Graph) enterChunk(v Node, page int, chunk *adapters.Chunk) {
 		// The server has ignored the paging, and sent the whole list.
 		next = ""
 	}
-	state.Turn(next, size, len(fresh))
+	state.Turn(next, g.repeatable(size), len(fresh))
 	if state.entries == nil {
 		state.entries = fresh
 	} else {

@@ -20,6 +20,8 @@ type Window struct {
 // Rows is what a window holds.
 type Rows struct {
 	Nodes []Node
+	// Posts are parallel to Nodes, in an index of posts.
+	Posts []adapters.Post
 	// Rest, Next and Total are as in [adapters.Chunk].
 	Rest  adapters.Span
 	Next  string
@@ -50,6 +52,7 @@ func (g *Graph) enterWindow(a Ask, page *adapters.Page) {
 		rows.Nodes = g.entries(&chunk)
 		return
 	}
+	rows.Posts = page.Feed.Posts
 	for i := range chunk.Entries {
 		entry, index := &chunk.Entries[i], &g.Traits.Index
 		v := g.node(entry.ID)

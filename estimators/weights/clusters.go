@@ -21,6 +21,25 @@ func (s *Sample) Expand(owners []int, factors []float64) *Sample {
 	return rows
 }
 
+// Sum returns a sample of owners, each with the sum of its rows' weights. Row j
+// belongs to nodes[owners[j]].
+func (s *Sample) Sum(owners []int, nodes []known.Node) *Sample {
+	summed := *s
+	summed.Nodes, summed.Replicates = nodes, nil
+	for r, weights := range s.all() {
+		sums := make([]float64, len(nodes))
+		for j, owner := range owners {
+			sums[owner] += weights[j]
+		}
+		if r == 0 {
+			summed.Full = sums
+		} else {
+			summed.Replicates = append(summed.Replicates, sums)
+		}
+	}
+	return &summed
+}
+
 // Merge joins the rows that have the same owner and value, and drops those without
 // a value. No estimate or variance changes, but the guards against thin samples then
 // see that a thousand posts of one account are one case.
@@ -42,19 +61,7 @@ func (s *Sample) Merge(owners []int, values []float64) (*Sample, []float64) {
 		}
 		rows, into = append(rows, i), append(into, place)
 	}
-	sum := func(weights []float64) []float64 {
-		sums := make([]float64, len(merged))
-		for j, i := range rows {
-			sums[into[j]] += weights[i]
-		}
-		return sums
-	}
-	m := *s
-	m.Nodes, m.Full, m.Replicates = Rows(len(merged)), sum(s.Full), nil
-	for _, weights := range s.Replicates {
-		m.Replicates = append(m.Replicates, sum(weights))
-	}
-	return &m, merged
+	return s.Take(rows).Sum(into, Rows(len(merged))), merged
 }
 
 // Owners is how many equal owners the rows that pass are worth: Kish's size of the
@@ -81,7 +88,7 @@ func Align(samples ...*Sample) (aligned []*Sample) {
 		replicates = max(replicates, len(s.Replicates))
 	}
 	for _, s := range samples {
-		a := s.Take(positions(len(s.Nodes)))
+		a := s.Take(Positions(len(s.Nodes)))
 		if a.Scale != scale {
 			a.Shrink(math.Sqrt(a.Scale / scale))
 		}

@@ -40,7 +40,7 @@ func (s *Sample) Rake(margins []Margin) (raked *Sample, fitted bool) {
 		}
 		cellOf[i] = numbers[string(key)]
 	}
-	raked = s.Take(positions(len(s.Nodes)))
+	raked = s.Take(Positions(len(s.Nodes)))
 	for r, weights := range raked.all() {
 		before := make([]float64, len(cells))
 		for i, weight := range weights {
@@ -90,7 +90,8 @@ func fit(start []float64, cells [][]int, margins []Margin) (totals []float64, co
 	return totals, false
 }
 
-func positions(count int) []int {
+// Positions numbers all the nodes of a sample, for [Sample.Take].
+func Positions(count int) []int {
 	all := make([]int, count)
 	for i := range all {
 		all[i] = i

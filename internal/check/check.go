@@ -169,10 +169,25 @@ func (f *Findings) readIndex(ctx context.Context, site adapters.Site) {
 			first.Keys.To = math.MaxInt64
 		}
 		page, err := site.Read(ctx, first)
+		if f.Traits.Index.Kind == adapters.SerialIndex && err == nil && len(page.Chunks) > 0 {
+			page, err = latestRow(ctx, site, page.Chunks[0].Total)
+		}
 		if err == nil && len(page.Chunks) > 0 && len(page.Chunks[0].Entries) > 0 {
 			f.Index = &page.Chunks[0]
 		} else {
 			f.IndexClosed = cmp.Or(err, errors.New("it is empty or closed"))
 		}
 	}
+}
+
+// latestRow looks near the end of a serial index, whose numbers may have gaps.
+func latestRow(ctx context.Context, site adapters.Site, last int) (page adapters.Page, err error) {
+	const mostTried = 10
+	for number := last; number > max(0, last-mostTried); number-- {
+		page, err = site.Read(ctx, adapters.Request{Kind: adapters.KindIndex, Page: number})
+		if err != nil || len(page.Chunks) > 0 && len(page.Chunks[0].Entries) > 0 {
+			break
+		}
+	}
+	return page, err
 }

@@ -11,7 +11,7 @@ import (
 // It is broken if the description looks wrong, and not merely without use to a walk.
 func (f *Findings) WalkFault() (why string, broken bool) {
 	if len(f.Lists) == 0 {
-		return "the site file has no lists", false
+		return "the site has no lists", false
 	}
 	if f.Unstarted {
 		return "it needs an account to --start from", false

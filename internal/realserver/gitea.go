@@ -40,6 +40,11 @@ ENABLED = false
 // Hidden accounts are private, and those that opted out are limited.
 func Gitea(t *testing.T, n *adaptertest.Network, scopes string) (baseURL, token string) {
 	t.Helper()
+	return startGitea(t, giteaRows(n), scopes)
+}
+
+func startGitea(t *testing.T, rows, scopes string) (baseURL, token string) {
+	t.Helper()
 	sqlite := installed(t, "install-gitea", "gitea/bin/sqlite3")
 	w := newWorkspace(t)
 	owner := "nobody"
@@ -52,7 +57,7 @@ func Gitea(t *testing.T, n *adaptertest.Network, scopes string) (baseURL, token 
 	settings := w.write("app.ini", fmt.Sprintf(giteaSettings, owner, port, database))
 	gitea := filepath.Join(filepath.Dir(sqlite), "gitea")
 	w.run("", gitea, "-c", settings, "migrate")
-	w.run(giteaRows(n), sqlite, "-bail", database)
+	w.run(rows, sqlite, "-bail", database)
 	token = w.run("", gitea, "-c", settings, "admin", "user", "generate-access-token", "-u", adaptertest.Handle(adaptertest.Hub), "--scopes", scopes, "--raw")
 	w.start(address, gitea, "-c", settings, "web")
 	return "http://" + address, token

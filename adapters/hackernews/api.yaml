@@ -1,0 +1,20 @@
+# From the README of HackerNews/API.
+adapter: json
+profile: /v0/user/{id}.json
+fields:
+  handle: $.id
+  bio: {path: $.about, type: html}
+  created: $.created
+  karma: {path: $.karma, type: number}
+  post_count: {path: $.submitted, type: length}
+
+post_index:
+  url: /v0/item/{id}.json
+  last: /v0/maxitem.json
+  author: $.by
+  count: post_count
+  text: {path: [$.title, $.text], type: html, default: ""}
+  date: $.time
+  reply: $.parent
+  skip: [{path: $.deleted}, {path: $.type, is: pollopt}]
+  covers: everybody with a story or a comment; one who has deleted some counts a little less

@@ -1,0 +1,41 @@
+package jsonapi
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/config"
+)
+
+// waits compiles the keys wait and too_fast into a [fetch.Policy.Wait].
+func (c *compiler) waits(spec config.JSON) func(*fetch.Response) (time.Duration, bool) {
+	if spec.Wait == "" && spec.TooFast == nil {
+		return nil
+	}
+	type rule struct {
+		test
+		status int
+	}
+	seconds, rules := c.path("wait", spec.Wait), make([]rule, len(spec.TooFast))
+	for k, given := range spec.TooFast {
+		if rules[k].status = given.Status; given.Status < 300 || given.Path != nil {
+			rules[k].test = c.test(fmt.Sprintf("too_fast: rule %d", k+1), given.JSONTest)
+		}
+	}
+	return func(response *fetch.Response) (wait time.Duration, tooFast bool) {
+		// A body that is no JSON asks for nothing, and is the parser's to judge.
+		_ = Parser(func(reply Reply) error {
+			if number, ok := toNumber(seconds.first(reply.JSON)); ok && number > 0 {
+				wait = time.Duration(min(number, math.MaxInt32) * float64(time.Second))
+			}
+			tooFast = slices.ContainsFunc(rules, func(r rule) bool {
+				return (r.status == 0 || r.status == reply.Status) && (r.paths == nil || r.holds(reply.JSON))
+			})
+			return nil
+		})(response)
+		return wait, tooFast
+	}
+}
