@@ -118,10 +118,16 @@ func (t *estimator) newBatch() *batch {
 		add(&b.exactNodes, &b.exact, s.nodes[e.row], e.share*since[e.from]/since[0])
 	}
 	runs, runWeights := t.runsOfSteps(), make([]float64, len(t.terms))
+	credited := make([]float64, len(s.nodes))
 	for _, c := range s.credits {
 		weight := t.stepWeights[0][c.step] * c.share / since[0]
-		add(&b.seenNodes, &b.seen, s.nodes[c.row], weight)
+		credited[c.row] += weight
 		runWeights[runs[c.step]] += weight
+	}
+	// An account's credits lie together, so that even gaps seldom draw it twice.
+	for _, c := range s.credits {
+		add(&b.seenNodes, &b.seen, s.nodes[c.row], credited[c.row])
+		credited[c.row] = 0
 	}
 	if t.members != nil {
 		for i, v := range t.members.Nodes {
@@ -140,9 +146,24 @@ func lastOf(sums []float64) float64 {
 	return sums[len(sums)-1]
 }
 
-// capacity is the most draws for which a run of steps expects about one at most.
+// capacity is the most draws for which a run of steps expects about one at most, and
+// few fall on an account that is heavier than the gap between them.
 func (b *batch) capacity() float64 {
-	return min(drawsPerRun*square(lastOf(b.exact)+lastOf(b.seen))/b.squares, math.MaxInt32)
+	total := lastOf(b.exact) + lastOf(b.seen)
+	n := min(drawsPerRun*square(total)/b.squares, math.MaxInt32)
+	for n >= 1 && b.beyondGap(total/n) > mostRepeated*total {
+		n *= 0.9
+	}
+	return n
+}
+
+// beyondGap sums the weight by which accounts exceed a gap. It gives repeated draws.
+func (b *batch) beyondGap(gap float64) (excess float64) {
+	before := 0.0
+	for _, sum := range b.seen {
+		excess, before = excess+max(0, sum-before-gap), sum
+	}
+	return excess
 }
 
 func (b *batch) draw(n int, random *rand.Rand) (drawn []known.Node) {

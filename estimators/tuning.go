@@ -62,6 +62,8 @@ const (
 	fewestEntered = 10
 	// drawsPerRun is the most samples that a run of steps is expected to give.
 	drawsPerRun = 0.5
+	// mostRepeated of the samples may repeat an account for its heavy weight.
+	mostRepeated = 0.02
 )
 
 // The intervals. With doubt = unknown share · √trapping, every standard error is

@@ -148,7 +148,7 @@ func TestTheDepositReproducesEstimatesAndMargins(t *testing.T) {
 			variance += table.Scale * math.Pow(under(func(row weights.Pooled) float64 { return row.Replicates[i] })-value, 2)
 		}
 		// The lower half is symmetric in the logarithm; the upper one is lengthened.
-		quantile := value * math.Log(value/float64(row.Low)) / math.Sqrt(variance)
+		quantile := value * (math.Log(value/float64(row.Low)) - table.Unseen/2) / math.Sqrt(variance)
 		if math.Abs(value-float64(row.Value)) > 1e-9*value || row.Kind == poll.KindMean && !row.Thin && (quantile < 1.96 || quantile > 2.3) {
 			t.Errorf("got %v with the variance %v for %+v", value, variance, row)
 		}

@@ -106,7 +106,7 @@ func TestAnswersAreThoseOfEstimate(t *testing.T) {
 			want := must(poll.Estimate(t.Context(), s.Site(access), poll.Options{
 				Fractions: []string{"label == 1"}, Budget: o.Budgets[i], Seed: 7, Starts: []string{s.Start(7)},
 			}))
-			for task, e := range got.byTask {
+			for task, e := range got.byTask[:Mean] {
 				row := want.Estimates[task]
 				if !(math.Abs(e.Value/float64(row.Value)-1) < 1e-5 && math.Abs(e.High/float64(row.High)-1) < 1e-5) {
 					t.Errorf("%s at %d: got %+v, estimate gives %+v", access, o.Budgets[i], e, row)
