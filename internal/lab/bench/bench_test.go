@@ -50,6 +50,7 @@ func Example() {
 	// social-5k fraction against 6 published methods
 	// social-5k size against 7 published methods
 	// social-5k avg_degree against 5 published methods
+	// social-5k mean against 0 published methods
 }
 
 // The published methods are consistent, so on a graph that mixes at once their
@@ -146,7 +147,7 @@ func TestSavedBaselinesStandInForThePublishedMethods(t *testing.T) {
 	}
 	o.Baselines = must(ReadBaselines(path))
 	for i, c := range must(Run(t.Context(), subjects, o)).Cells {
-		if c.RunHere || !(math.Abs(c.Gain()/first.Cells[i].Gain()-1) < 1e-4) {
+		if c.RunHere || !(math.Abs(c.Gain()/first.Cells.compared()[i].Gain()-1) < 1e-4) {
 			t.Errorf("%v: gain %v from the file (run here: %v), and %v before", c.Key, c.Gain(), c.RunHere, first.Cells[i].Gain())
 		}
 	}
