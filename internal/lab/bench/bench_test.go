@@ -146,9 +146,9 @@ func TestSavedBaselinesStandInForThePublishedMethods(t *testing.T) {
 		t.Fatal(err)
 	}
 	o.Baselines = must(ReadBaselines(path))
-	for i, c := range must(Run(t.Context(), subjects, o)).Cells {
+	for i, c := range must(Run(t.Context(), subjects, o)).Cells.compared() {
 		if c.RunHere || !(math.Abs(c.Gain()/first.Cells.compared()[i].Gain()-1) < 1e-4) {
-			t.Errorf("%v: gain %v from the file (run here: %v), and %v before", c.Key, c.Gain(), c.RunHere, first.Cells[i].Gain())
+			t.Errorf("%v: gain %v from the file (run here: %v), and %v before", c.Key, c.Gain(), c.RunHere, first.Cells.compared()[i].Gain())
 		}
 	}
 }
