@@ -107,13 +107,7 @@ func (t *estimator) met() (steps int) {
 
 func (t *estimator) review(r *walks, a *Analysis, seen float64) {
 	unknown := max(0.01, 1-float64(len(t.frontier.members))/a.Sample.Sizes()[0])
-	a.widen(unknown, t.trapping())
-	if a.Sample.Sized {
-		a.giveSize(seen)
-	}
-	if a.Steps < fewestTrusted {
-		a.Findings = append(a.Findings, r.tooFewSteps("for the intervals to be trusted"))
-	}
+	a.conclude(seen, unknown, t.trapping())
 	if t.find.pending {
 		a.Findings = append(a.Findings, r.foundLate(fmt.Sprintf("One list alone leads to %.0f%% of the accounts, and there may be more like it.", 100*t.find.share)))
 	}

@@ -9,6 +9,16 @@ import (
 	"github.com/crawlsample/crawlsample/estimators/known"
 )
 
+// conclude is how every walk's analysis ends. seen is the number of certain members.
+func (a *Analysis) conclude(seen, unknown, trapping float64) {
+	if a.widen(unknown, trapping); a.Sample.Sized {
+		a.giveSize(seen)
+	}
+	if a.Steps < fewestTrusted {
+		a.Findings = append(a.Findings, a.walks.tooFewSteps("for the intervals to be trusted"))
+	}
+}
+
 // widen allows for communities that the walks have not entered, which a jackknife
 // cannot see. unknown is the share of the population that no list has shown.
 func (a *Analysis) widen(unknown, trapping float64) {
@@ -125,12 +135,7 @@ func (r *walks) finish(a *Analysis, seen, unknown float64) {
 	if a.Sample.Sized {
 		volume = floats.Dot(a.Sample.Full, a.Slots(a.Sample))
 	}
-	if a.widen(unknown, r.trapping(volume)); a.Sample.Sized {
-		a.giveSize(seen)
-	}
-	if a.Steps < fewestTrusted {
-		a.Findings = append(a.Findings, r.tooFewSteps("for the intervals to be trusted"))
-	}
+	a.conclude(seen, unknown, r.trapping(volume))
 	a.Findings = append(a.Findings, r.checkChains("their degrees", func(v known.Node) float64 {
 		return math.Log(float64(r.graph.Degree(v)))
 	})...)

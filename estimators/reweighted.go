@@ -56,7 +56,7 @@ func (a *Analysis) ByWalker() (all []*weights.Sample) {
 		return a.byWalker()
 	} else if r != nil {
 		for _, p := range r.firstPaths() {
-			if len(p.nodes) > 2*blockCount {
+			if len(p.nodes) > fewestSteps {
 				all = append(all, r.countVisits(r.blocks([]*path{p}, a.MixingTime)).jackknife())
 			}
 		}

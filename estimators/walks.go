@@ -226,7 +226,7 @@ func (r *walks) Analyze() *Analysis {
 	switch {
 	case population != nil && !r.alone:
 		a.census(population)
-	case a.Steps < 2*blockCount && !r.alone || len(r.paths) == 0:
+	case a.Steps < fewestSteps && !r.alone || len(r.paths) == 0:
 		a.Findings = append(a.Findings, r.tooFewSteps("to estimate anything"))
 	default:
 		r.weigh(r, a)
