@@ -21,9 +21,8 @@ func (e *exploration) weigh(r *walks, a *Analysis) {
 	t := e.newEstimator(blockCount)
 	g := t.graph
 	unprofiled := func(v known.Node) bool { return !g.Profiled(v) }
-	if !t.profiles || t.misleading {
-		a.use(t.sample(t.byVisits()))
-	} else if a.use(t.sample(t.byEntries())); !g.EntriesSuffice() && slices.ContainsFunc(a.Sample.Nodes, unprofiled) {
+	l := t.byEntriesIfTrusted()
+	if a.use(t.sample(l)); t.trustsEntries() && !g.EntriesSuffice() && slices.ContainsFunc(a.Sample.Nodes, unprofiled) {
 		a.Visited = t.sample(t.byVisits())
 		a.Visited.ScaleTo(a.Sample.Sizes())
 	}
@@ -31,7 +30,7 @@ func (e *exploration) weigh(r *walks, a *Analysis) {
 		a.links = t.links
 	}
 	a.byWalker = func() []*weights.Sample { return t.byWalker(e.first) }
-	a.byTime = sync.OnceValue(t.byTime)
+	a.byTime = sync.OnceValue(func() *weights.Sample { return t.byTime(l) })
 	a.entered = func(v known.Node) bool {
 		return slices.ContainsFunc(slices.Collect(t.places(v)), func(p place) bool { return t.frontier.isRead(p, t.frontier.now()) })
 	}
@@ -66,11 +65,7 @@ func (t *estimator) byWalker(families int) (all []*weights.Sample) {
 }
 
 // byTime weighs the steps of each period alone, after the burn-in.
-func (t *estimator) byTime() *weights.Sample {
-	l := t.byVisits()
-	if t.profiles && !t.misleading {
-		l = t.byEntries()
-	}
+func (t *estimator) byTime(l *ledger) *weights.Sample {
 	first := slices.MinFunc(t.terms, func(a, b term) int { return a.number - b.number }).number
 	last := slices.MaxFunc(t.terms, func(a, b term) int { return a.number - b.number }).number
 	first = max(first, int(burnInShare*float64(last)))

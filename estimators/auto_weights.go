@@ -296,6 +296,16 @@ func (t *estimator) countingK() *ledger {
 	return l
 }
 
+// trustsEntries reports whether accounts may be weighed from the lists that show them.
+func (t *estimator) trustsEntries() bool { return t.profiles && !t.misleading }
+
+func (t *estimator) byEntriesIfTrusted() *ledger {
+	if t.trustsEntries() {
+		return t.byEntries()
+	}
+	return t.byVisits()
+}
+
 // byEntries is the formula at the top, for lists that show profiles.
 func (t *estimator) byEntries() *ledger {
 	l := t.countingK()

@@ -24,12 +24,11 @@ func (a *Analysis) Check(s *weights.Sample, values []float64) []Finding {
 	if a.Sample.Exact || a.walks == nil || len(values) == 0 {
 		return nil
 	}
-	means := s.Of(func(w []float64) float64 { return weights.Average(w, values) })
 	if a.byTime != nil {
 		// The walkers of Auto share what they know, so they are no separate chains.
-		return append(a.checkDrift(s, values, means), a.checkEntered(s, values)...)
+		return append(a.checkDrift(s, values), a.checkEntered(s, values)...)
 	}
-	byNode, mean := make([]float64, a.walks.graph.Len()), means[0]
+	byNode, mean := make([]float64, a.walks.graph.Len()), weights.Average(s.Full, values)
 	for i, v := range s.Nodes {
 		if !math.IsNaN(values[i]) {
 			byNode[v] = values[i] - mean
@@ -40,7 +39,7 @@ func (a *Analysis) Check(s *weights.Sample, values []float64) []Finding {
 
 // checkDrift looks for an answer that differs from walker to walker, which shows in
 // the order of the replicates, or that moves as the crawl goes on.
-func (a *Analysis) checkDrift(s *weights.Sample, values []float64, means weights.Statistic) []Finding {
+func (a *Analysis) checkDrift(s *weights.Sample, values []float64) []Finding {
 	byNode := slices.Repeat([]float64{math.NaN()}, a.graph.Len())
 	for i, v := range s.Nodes {
 		byNode[v] = values[i]
@@ -50,7 +49,7 @@ func (a *Analysis) checkDrift(s *weights.Sample, values []float64, means weights
 	for i, v := range periods.Nodes {
 		own[i] = byNode[v]
 	}
-	if !weights.Drifts(means[1:]) && !weights.Drifts(periods.Of(func(w []float64) float64 { return weights.Average(w, own) })[1:]) {
+	if !meanDrifts(s, values) && !meanDrifts(periods, own) {
 		return nil
 	}
 	return []Finding{{
@@ -61,9 +60,17 @@ func (a *Analysis) checkDrift(s *weights.Sample, values []float64, means weights
 	}}
 }
 
+func meanDrifts(s *weights.Sample, values []float64) bool {
+	return weights.Drifts(s.Of(func(w []float64) float64 { return weights.Average(w, values) })[1:])
+}
+
 // checkEntered looks for a group that lists have shown, but that the walkers have
 // hardly entered. If its members keep to themselves, it may be of any size.
 func (a *Analysis) checkEntered(s *weights.Sample, values []float64) []Finding {
+	// Values that were read for a subsample say nothing of where the walkers went.
+	if s != a.Sample || 2*a.Seen > a.Size.Value {
+		return nil
+	}
 	var shown, entered [2]int
 	for i, x := range values {
 		if x != 0 && x != 1 && !math.IsNaN(x) {
@@ -78,8 +85,7 @@ func (a *Analysis) checkEntered(s *weights.Sample, values []float64) []Finding {
 	if shown[1] < shown[0] {
 		rarer = 1
 	}
-	// Values that were read for a subsample say nothing of where the walkers went.
-	if s != a.Sample || shown[rarer] == entered[rarer] || entered[rarer] >= fewestEntered || 2*a.Seen > a.Size.Value {
+	if shown[rarer] == entered[rarer] || entered[rarer] >= fewestEntered {
 		return nil
 	}
 	return []Finding{{

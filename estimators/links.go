@@ -74,7 +74,7 @@ func (r *linkRows) jackknife() *Links {
 }
 
 func (t *estimator) links(rows *linkRows) *Links {
-	byEntries := t.profiles && !t.misleading
+	byEntries := t.trustsEntries()
 	for _, s := range t.terms {
 		for _, u := range s.entries {
 			if _, open := t.across(s.at, u); open && byEntries && t.graph.WallOf(u) == known.NoWall {

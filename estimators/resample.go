@@ -104,10 +104,11 @@ type batch struct {
 }
 
 func (t *estimator) newBatch() *batch {
-	s, b := t.byEntries(), new(batch)
+	newLedger := t.byEntries
 	if !t.profiles {
-		s = t.byListings()
+		newLedger = t.byListings
 	}
+	s, b := newLedger(), new(batch)
 	since := t.stepsSince(weights.NoGroup)
 	add := func(nodes *[]known.Node, sums *[]float64, v known.Node, weight float64) {
 		if weight > 0 && t.graph.WallOf(v) == known.NoWall {

@@ -55,12 +55,12 @@ func NewSubsample(first *Sample, importance []float64, uniform func(known.Node) 
 // and none for a node that was counted exactly. Moving each replicate weight up
 // or down at random supplies the rest.
 func (s *Subsample) Weights(k int, random *rand.Rand) *Sample {
-	w := s.first.Take(slices.Concat(s.Free, s.Order[:k]))
+	kept := slices.Concat(s.Free, s.Order[:k])
 	if k == len(s.Order) {
-		return w
+		return s.first.Take(kept)
 	}
 	first := s.first.WithReplicates()
-	w = first.Take(slices.Concat(s.Free, s.Order[:k]))
+	w := first.Take(kept)
 	for j, i := range s.Order[:k] {
 		at, chance := len(s.Free)+j, min(1, math.Abs(first.Full[i])*s.importance[i]/s.priority[s.Order[k]])
 		shown := 0.0
