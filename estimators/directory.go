@@ -44,14 +44,14 @@ func (d *directory) jumpWeight() float64 {
 			}
 		}
 	}
-	return d.urn.total(len(d.urn.places)) * d.represents()
+	return d.urn.total() * d.represents()
 }
 
 // draw proposes a member's place. One that is turned down stands mostly for
 // members that would not have been, so another takes its turn.
 func (d *directory) draw(random *rand.Rand, keep func(place) bool) (p place, kept bool) {
 	for {
-		p = d.urn.draw(random, len(d.urn.places))
+		p = d.urn.draw(random)
 		if kept = keep(p); kept || random.Float64()*d.represents() < 1 {
 			return p, kept
 		}

@@ -49,6 +49,11 @@ type pageReader struct {
 	over  bool
 }
 
+// pagesAtHand reads only what has been fetched. It is over at the first page that has not.
+func pagesAtHand(g *known.Graph) *pageReader {
+	return &pageReader{graph: g, yield: func(known.Need) bool { return false }}
+}
+
 func (r *pageReader) need(need known.Need) bool {
 	r.over = r.over || !r.yield(need)
 	return !r.over

@@ -133,23 +133,18 @@ func (f *frontier) change(v known.Node, slots int) {
 	}
 }
 
-// urn draws places in proportion to a weight. Its first places are an earlier state of it.
+// urn draws places in proportion to a weight.
 type urn struct {
 	places []place
 	sums   []float64
 }
 
 func (u *urn) add(p place, weight float64) {
-	u.places, u.sums = append(u.places, p), append(u.sums, u.total(len(u.sums))+weight)
+	u.places, u.sums = append(u.places, p), append(u.sums, u.total()+weight)
 }
 
-func (u *urn) total(first int) float64 {
-	if first == 0 {
-		return 0
-	}
-	return u.sums[first-1]
-}
+func (u *urn) total() float64 { return lastOf(u.sums) }
 
-func (u *urn) draw(random *rand.Rand, first int) place {
-	return u.places[sort.SearchFloat64s(u.sums[:first], random.Float64()*u.total(first))]
+func (u *urn) draw(random *rand.Rand) place {
+	return u.places[sort.SearchFloat64s(u.sums, random.Float64()*u.total())]
 }

@@ -50,7 +50,7 @@ func (r *windowRun) keepsDraw(v known.Node) bool {
 // postsRead returns the posts of the complete clusters whose authors are open, in
 // the order of [windowRun.weighRows].
 func (r *windowRun) postsRead() (posts []adapters.Post) {
-	g, atHand := r.graph, &pageReader{graph: r.graph, yield: func(known.Need) bool { return false }}
+	g, atHand := r.graph, pagesAtHand(r.graph)
 	for _, c := range r.clusters[:r.settled] {
 		rows := r.page(atHand, r.firstPage+c.number/r.slices)
 		for i, v := range rows.Nodes {

@@ -313,14 +313,14 @@ func (t *tourist) drawFromK() (p place, kept bool) {
 	terrain, random := t.terrain, t.walker.steps
 	keep := func(p place) bool { return random.Float64()*terrain.highestJump(p) < terrain.jump(p, t.mark) }
 	urn := &terrain.frontier.urn
-	listed, sampled := urn.total(len(urn.places)), terrain.directory.jumpWeight()
+	listed, sampled := urn.total(), terrain.directory.jumpWeight()
 	switch {
 	case listed+sampled == 0:
 		return p, false
 	case random.Float64()*(listed+sampled) < sampled:
 		return terrain.directory.draw(random, keep)
 	}
-	p = urn.draw(random, len(urn.places))
+	p = urn.draw(random)
 	return p, keep(p)
 }
 

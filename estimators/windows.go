@@ -327,7 +327,7 @@ func (r *windowRun) standsFor(v known.Node) bool {
 
 // allRows returns every row of the frame, if all its windows have been read.
 func (r *windowRun) allRows() (rows []known.Node, read bool) {
-	atHand := &pageReader{graph: r.graph, yield: func(known.Need) bool { return false }}
+	atHand := pagesAtHand(r.graph)
 	for number := range r.count {
 		rows = append(rows, r.window(atHand, number)...)
 	}
