@@ -1,7 +1,6 @@
 package poll
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -177,7 +176,7 @@ func (qs *queries) siteColumns() (names []string) {
 func (q *query) value(account question.Account) adapters.Value {
 	switch q.want {
 	case question.Category:
-		return textValue(cmp.Or(q.expr.Group(account), GroupMissing))
+		return textValue(q.group(account))
 	case question.List:
 		if values, answered := q.expr.Values(account); answered {
 			return adapters.Value{Type: adapters.TextList, List: values}

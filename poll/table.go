@@ -60,7 +60,7 @@ func (t *table) numbers(q *query) []float64 {
 			values[i] = early.of(v)
 		}
 	} else if q != nil {
-		withID := q.expr.Uses(question.FieldID)
+		withID := q.namesID()
 		for i := range values {
 			values[i] = q.expr.Number(t.account(i, withID))
 		}
@@ -72,7 +72,7 @@ func (t *table) numbers(q *query) []float64 {
 func (t *table) groups(by []*query) []string {
 	names := make([]string, t.size)
 	for position, q := range by {
-		early, withID := t.earlyAnswers(q), q.expr.Uses(question.FieldID)
+		early, withID := t.earlyAnswers(q), q.namesID()
 		for i := range names {
 			if position > 0 {
 				names[i] += GroupJoint
