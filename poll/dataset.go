@@ -63,7 +63,7 @@ func (d *dataset) tableFor(queries ...*query) *table {
 
 func (d *dataset) accountsFor(n needs) *table {
 	var subsample *table
-	if n.any(needClassifier) || n&(needPosts|needLabels) == needPosts {
+	if n.usesSubsample() {
 		subsample = d.keep(tableKey{per: PerAccount, stage: d.stage}, d.subsampleTable)
 	}
 	switch {

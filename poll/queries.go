@@ -27,6 +27,12 @@ const (
 
 func (n needs) any(of needs) bool { return n&of != 0 }
 
+// usesSubsample reports whether a row with these needs rests on the subsample. Labels
+// without a classifier do not, as their accounts' posts are read with the sheet.
+func (n needs) usesSubsample() bool {
+	return n.any(needClassifier) || n&(needPosts|needLabels) == needPosts
+}
+
 // query is one expression from the options.
 type query struct {
 	flag, source string

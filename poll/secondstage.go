@@ -116,7 +116,7 @@ func (e *enricher) complete(ctx context.Context, data *dataset, may allowance) (
 		if n.any(needLabels) {
 			ofSheet |= n
 		}
-		if n.any(needClassifier) || n&(needPosts|needLabels) == needPosts {
+		if n.usesSubsample() {
 			ofSubsample |= n
 		}
 	}
