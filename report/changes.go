@@ -56,7 +56,7 @@ func ChangesBetween(firstDir, secondDir string) (*Changes, error) {
 		return nil, err
 	}
 	describe := func(run Run) Study {
-		return Study{cmp.Or(run.Name, run.Result.Site), run.Result.Crawled, run.Result.Population}
+		return Study{run.site(), run.Result.Crawled, run.Result.Population}
 	}
 	differences, err := poll.Compare(first.Result, second.Result)
 	return &Changes{describe(first), describe(second), differences}, err
@@ -121,7 +121,7 @@ func changeLabel(d poll.Change) string {
 // changeFormats gives a change, and the figures behind it, the digits that its margin deserves.
 func changeFormats(d poll.Change) (level, change func(poll.Number) string) {
 	factor, sign := 1.0, ""
-	if d.Kind == poll.KindFraction || d.Kind == poll.KindTop {
+	if isShare(d.Kind) {
 		factor, sign = 100, "%"
 	}
 	decimals := 1
@@ -133,7 +133,7 @@ func changeFormats(d poll.Change) (level, change func(poll.Number) string) {
 	format := func(layout, suffix string) func(poll.Number) string {
 		return func(n poll.Number) string {
 			if !n.Known() {
-				return "unknown"
+				return unknown
 			}
 			return sprintf(fmt.Sprintf(layout, decimals), factor*float64(n)) + suffix
 		}
