@@ -44,9 +44,7 @@ func (s *Site) readIndex(ctx context.Context, req adapters.Request) (adapters.Pa
 		page, err = s.parseIndex(req, reply)
 		return err
 	}))
-	if s.preset.Name != "" {
-		err = StopAtRobots(err)
-	}
+	err = s.stopPresetAtRobots(err)
 	switch wall := fetch.WallOf(err); {
 	case wall == adapters.Gone && s.index.paging.counts() && s.index.paging.position(req).page > 0 && s.preset.Name == "":
 		// Many frameworks answer 404 for a page past the end.

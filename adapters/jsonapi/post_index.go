@@ -94,9 +94,7 @@ func (s *Site) readSerial(ctx context.Context, id int) (adapters.Page, error) {
 			return err
 		})
 	}
-	if s.preset.Name != "" {
-		err = StopAtRobots(err)
-	}
+	err = s.stopPresetAtRobots(err)
 	return fetch.OrWall(page, err)
 }
 

@@ -102,13 +102,19 @@ func (s *Site) readPage(ctx context.Context, e *endpoint, first template, req ad
 			return err
 		})
 	}
-	if s.preset.Name != "" {
-		err = StopAtRobots(err)
-	}
+	err = s.stopPresetAtRobots(err)
 	if !aboutOne(req) {
 		return page, err
 	}
 	return fetch.OrWall(page, err)
+}
+
+// stopPresetAtRobots is [StopAtRobots] for a preset. A site file's page stays a wall.
+func (s *Site) stopPresetAtRobots(err error) error {
+	if s.preset.Name == "" {
+		return err
+	}
+	return StopAtRobots(err)
 }
 
 // aboutOne reports whether a request is about one account, which may be a wall.
