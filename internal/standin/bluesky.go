@@ -66,7 +66,8 @@ func (b bluesky) state(i int) adaptertest.State {
 
 func (b bluesky) hosted(list ...int) []int {
 	return slices.DeleteFunc(slices.Clone(list), func(i int) bool {
-		return b.state(i) != adaptertest.Open && b.state(i) != adaptertest.OptedOut
+		state := b.state(i)
+		return state != adaptertest.Open && state != adaptertest.OptedOut
 	})
 }
 
@@ -93,14 +94,18 @@ func (b bluesky) detailed(i int) object {
 
 func (b bluesky) profile(w http.ResponseWriter, r *http.Request) {
 	i, ok := b.find(r.FormValue("actor"))
+	state := adaptertest.Deleted
+	if ok {
+		state = b.state(i)
+	}
 	switch {
 	case !actorSyntax.MatchString(r.FormValue("actor")):
 		xrpcError(w, "InvalidRequest", "Invalid app.bsky.actor.getProfile params: Invalid AT identifier")
-	case !ok || b.state(i) == adaptertest.Deleted:
+	case state == adaptertest.Deleted:
 		xrpcError(w, "InvalidRequest", "Profile not found")
-	case b.state(i) == adaptertest.Suspended:
+	case state == adaptertest.Suspended:
 		xrpcError(w, "AccountTakedown", "Account has been suspended")
-	case b.state(i) == adaptertest.Hidden:
+	case state == adaptertest.Hidden:
 		xrpcError(w, "AccountDeactivated", "Account is deactivated")
 	default:
 		reply(w, http.StatusOK, b.detailed(i))
