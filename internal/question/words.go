@@ -20,12 +20,16 @@ import (
 // searching makes a helper that is true when any of its terms is found in any text.
 func searching(found func(text, term string) bool) func(...any) (any, error) {
 	return func(args ...any) (any, error) {
+		terms, foldedTerms := make([]string, len(args)-1), make([]string, len(args)-1)
+		for i, arg := range args[1:] {
+			terms[i] = fmt.Sprint(arg)
+			foldedTerms[i] = fold(terms[i])
+		}
 		texts, err := textsOf(args[0])
 		for _, text := range texts {
 			folded := fold(text)
-			for _, arg := range args[1:] {
-				term := fmt.Sprint(arg)
-				if found(folded, fold(term)) || (isTurkic(term) || isTurkic(text)) && found(foldTurkic(text), foldTurkic(term)) {
+			for i, term := range terms {
+				if found(folded, foldedTerms[i]) || (isTurkic(term) || isTurkic(text)) && found(foldTurkic(text), foldTurkic(term)) {
 					return true, nil
 				}
 			}
