@@ -114,11 +114,16 @@ func (t *estimator) sharedEntries() (found, read, unread []float64) {
 	return found, read, unread
 }
 
-// openEntries returns the entries that may be members.
-func (t *estimator) openEntries(v known.Node) []known.Node {
-	return slices.DeleteFunc(slices.Clone(t.graph.Slots(v).To), func(u known.Node) bool {
-		return u == known.NoNode || t.graph.WallOf(u) != known.NoWall
-	})
+// openEntries returns the entries behind slots that are not known to be walls. A member
+// whose list is too long to come back through is in many lists, and no step's degree shows that.
+func (t *estimator) openEntries(v known.Node) (open []known.Node) {
+	slots := t.graph.Slots(v)
+	for i, u := range slots.To {
+		if u != known.NoNode && t.graph.WallOf(u) == known.NoWall && !known.IsWall(t.graph.StateNow(slots, i)) {
+			open = append(open, u)
+		}
+	}
+	return open
 }
 
 // termsByMark lists the terms' positions, from the earliest K to the latest.
