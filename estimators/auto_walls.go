@@ -43,8 +43,8 @@ func (t *estimator) walls() map[known.Wall]float64 {
 	var slots, tries float64
 	t.overLists(func(v *visit, weight float64) {
 		slots += weight * v.slots
-		for _, u := range v.entries {
-			if wall := t.wallShown(v.at, u); wall != known.NoWall {
+		for slot := range v.entries {
+			if wall := t.wallShown(v, slot); wall != known.NoWall {
 				walls[wall] += weight
 			}
 		}
@@ -69,8 +69,12 @@ func (t *estimator) walls() map[known.Wall]float64 {
 	return walls
 }
 
-func (t *estimator) wallShown(at place, u known.Node) known.Wall {
-	switch _, open := t.across(at, u); {
+func (t *estimator) wallShown(v *visit, slot int) known.Wall {
+	at, u := v.at, v.entries[slot]
+	switch q, open := t.across(at, u); {
+	case open && !t.profiles && t.frontier.isRead(q, v.mark) && known.IsWall(t.graph.Slots(at.node).State(slot)):
+		// The walk never tries a link to a list that it has read.
+		return t.graph.Slots(at.node).State(slot)
 	case open:
 		return known.NoWall
 	case u == known.NoNode:

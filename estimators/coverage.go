@@ -80,12 +80,61 @@ func (a *Analysis) findGaps() {
 			a.addGap(of, missing, true)
 		}
 	}
+	if missing, size := a.beyondCutLists(), a.Size.Value; missing.Value >= 1 {
+		share := weights.Between(size/(size+missing.Value), size/(size+missing.High), size/(size+missing.Low))
+		a.Gaps = append(a.Gaps, Coverage{
+			Of: "or so, going by a list that ends before all who are in it", Inferred: true,
+			Accounts: size + missing.Value, Share: share, Missing: missing, Partial: share.Value < enoughCovered,
+		})
+	}
 	if g.Tally().EndlessLists > 0 && a.Sample.Exact {
 		a.addGap("in lists whose pages went round in a circle", 0, false)
 	}
 	if missing := openAccountsSeen(g) - a.Size.Value; missing >= 1 {
 		a.addGap("or more, going by those that links have shown", missing, true)
 	}
+}
+
+// beyondCutLists estimates the accounts that only the unserved ends of lists hold.
+//
+// A server may end a list without saying so. That shows in members who list its
+// owner and are not listed back. Those with no other link cannot be reached, but
+// the served part of the list tells how common they are beside those with one:
+//
+//	missing = (not listed, one other link) · (listed, no other) / (listed, one other)
+func (a *Analysis) beyondCutLists() weights.Estimate {
+	g, s := a.graph, a.Visited
+	if g.Traits.OneWay || g.Traits.Tidy {
+		return weights.Unknown()
+	}
+	// listed weighs each owner's entries by their number of other links.
+	listed, unreturned := make([][2]float64, g.Len()), make([][]known.Node, len(s.Nodes))
+	for i, v := range s.Nodes {
+		slots := g.Slots(v)
+		if slots == nil {
+			continue
+		}
+		open := openEntries(g, v)
+		for _, owner := range open {
+			if len(open) <= 2 {
+				listed[owner][len(open)-1] += s.Full[i]
+			}
+		}
+		for slot, state := range slots.States {
+			if state == adapters.OneWay && len(open) == 1 {
+				unreturned[i] = append(unreturned[i], slots.To[slot])
+			}
+		}
+	}
+	standsFor := make([]float64, len(s.Nodes))
+	for i, owners := range unreturned {
+		for _, owner := range owners {
+			if listed[owner][1] > 0 {
+				standsFor[i] += listed[owner][0] / listed[owner][1]
+			}
+		}
+	}
+	return s.Total(standsFor)
 }
 
 // openAccountsSeen is how many of the nodes seen are open, going by those whose

@@ -22,7 +22,7 @@ func (t *estimator) blendWithSharedEntries(slots weights.Statistic) weights.Stat
 	open := make([]float64, len(t.terms))
 	for i, s := range t.terms {
 		if s.slots > 0 {
-			open[i] = float64(len(t.openEntries(s.at.node)))
+			open[i] = float64(len(openEntries(t.graph, s.at.node)))
 		}
 	}
 	found, read, unread := t.sharedEntries()
@@ -93,7 +93,7 @@ func (t *estimator) sharedEntries() (found, read, unread []float64) {
 	for _, i := range t.termsByMark() {
 		s := &t.terms[i]
 		for ; len(places) > 0 && t.frontier.isRead(places[0], s.mark); places = places[1:] {
-			x, shown := &nodes[places[0].node], t.openEntries(places[0].node)
+			x, shown := &nodes[places[0].node], openEntries(t.graph, places[0].node)
 			count(x, -1)
 			x.read, x.open = true, x.open+int32(len(shown))
 			count(x, 1)
@@ -106,7 +106,7 @@ func (t *estimator) sharedEntries() (found, read, unread []float64) {
 			}
 		}
 		if read[i], unread[i] = onRead, onUnread; s.mass > 0 {
-			for _, u := range t.openEntries(s.at.node) {
+			for _, u := range openEntries(t.graph, s.at.node) {
 				found[i] += nodes[u].given * s.inverse
 			}
 		}
@@ -116,10 +116,10 @@ func (t *estimator) sharedEntries() (found, read, unread []float64) {
 
 // openEntries returns the entries behind slots that are not known to be walls. A member
 // whose list is too long to come back through is in many lists, and no step's degree shows that.
-func (t *estimator) openEntries(v known.Node) (open []known.Node) {
-	slots := t.graph.Slots(v)
+func openEntries(g *known.Graph, v known.Node) (open []known.Node) {
+	slots := g.Slots(v)
 	for i, u := range slots.To {
-		if u != known.NoNode && t.graph.WallOf(u) == known.NoWall && !known.IsWall(t.graph.StateNow(slots, i)) {
+		if u != known.NoNode && g.WallOf(u) == known.NoWall && !known.IsWall(g.StateNow(slots, i)) {
 			open = append(open, u)
 		}
 	}

@@ -64,13 +64,10 @@ func SmallForum(closed ...State) *Network {
 
 // GenerateForum returns a forum of which 30% hold the [Opinion], and write five times
 // as many posts as the others. Those posts have that word too. A post begins a thread,
-// or more often joins that of an earlier one, so a few threads are very long. They are
-// closed at 3,000 posts, which every stand-in and the default --max-list let a walk read.
+// or more often joins that of an earlier one, so a few threads are very long.
 func GenerateForum(accounts int, seed uint64) *Network {
 	rng, w := rand.New(rand.NewPCG(seed, 0)), writer{Network: &Network{}, begun: map[int]bool{}}
-	const longestThread = 3000
 	var authors, threads []int
-	lengths := map[int]int{}
 	for i := range accounts {
 		w.Accounts = append(w.Accounts, NewAccount(i, rng.Float64() < 0.3))
 		posts := 1 + int(2*rng.ExpFloat64())
@@ -86,9 +83,6 @@ func GenerateForum(accounts int, seed uint64) *Network {
 			// Half of the replies go to recent threads, so that no single one holds everybody.
 			recent := []int{len(threads), min(len(threads), 100)}[rng.IntN(2)]
 			thread = threads[len(threads)-1-rng.IntN(recent)]
-		}
-		if lengths[thread]++; lengths[thread] > longestThread {
-			thread = len(w.begun) + 1
 		}
 		threads = append(threads, thread)
 		w.write(author, thread)

@@ -149,7 +149,7 @@ func (g *Graph) fillPage(v Node, list, page int, fresh []Node, chunk *adapters.C
 	}
 	fresh = fresh[:min(len(fresh), to-from)]
 	state.filled += len(fresh)
-	state.Turn(chunk.Next, len(chunk.Entries)+len(chunk.Numbers), len(fresh))
+	state.Turn(chunk.Next, g.repeatable(len(chunk.Entries)+len(chunk.Numbers)), len(fresh))
 	g.noteEnd(v, list, state.filled)
 	g.fill(v, from, fresh)
 	if state.ended || g.Traits.RandomPages {

@@ -92,7 +92,7 @@ func TestKeenPostersBiasNeitherShare(t *testing.T) {
 	}
 	n := adaptertest.GenerateForum(accounts, 1)
 	site, start := openLemmy(t, n), n.Messages()[0].Author
-	for frame, people := range map[string][]int{poll.FrameNone: n.Met(start), poll.FrameAuto: n.All()} {
+	for frame, people := range map[string][]int{poll.FrameNone: metOnLemmy(n, start), poll.FrameAuto: n.All()} {
 		o := poll.Options{Frame: frame, Starts: []string{adaptertest.Handle(start)}, Budget: budget}
 		want := truthOf(n, people)
 		s := overSeeds(t, site, o, seeds, want)
@@ -111,7 +111,7 @@ func TestSamplesOfAForumAreUniform(t *testing.T) {
 	const draws = 600
 	n := adaptertest.GenerateForum(300, 2)
 	site, start := openLemmy(t, n), n.Messages()[0].Author
-	for frame, people := range map[string][]int{poll.FrameNone: n.Met(start), poll.FrameAuto: n.All()} {
+	for frame, people := range map[string][]int{poll.FrameNone: metOnLemmy(n, start), poll.FrameAuto: n.All()} {
 		drawn, err := poll.Sample(t.Context(), site, poll.Options{Frame: frame, Starts: []string{adaptertest.Handle(start)}, N: draws, Seed: 1})
 		if err != nil {
 			t.Fatal(err)
