@@ -280,6 +280,7 @@ func TestSecretsStayWhereTheyAre(t *testing.T) {
 	}
 	r.must(read(bound, "coordinators-secret"))
 	r.must(read(other, ""))
+	r.must(read(other, " \n"))
 	if err := read(other, "coordinators-secret"); !adapters.IsBadInput(err) || !strings.Contains(err.Error(), "--token-for "+other) {
 		t.Errorf("a worker without the token: %v", err)
 	}

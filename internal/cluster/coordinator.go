@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -83,7 +84,7 @@ func newCoordinator(ctx context.Context, conn *nats.Conn, site config.Site, o fe
 		getenv = os.Getenv
 	}
 	o.Getenv = func(name string) string {
-		c.description.SignedIn = c.description.SignedIn || getenv(name) != ""
+		c.description.SignedIn = c.description.SignedIn || strings.TrimSpace(getenv(name)) != ""
 		return getenv(name)
 	}
 	if c.local, err = catalog.Connect(site, o); err != nil {
