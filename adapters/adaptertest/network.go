@@ -65,8 +65,13 @@ func (n *Network) Find(handle string) (int, bool) {
 
 // Numbered returns the account whose number stands between a prefix and a suffix.
 func (n *Network) Numbered(text, prefix, suffix string) (int, bool) {
+	return NumberIn(text, prefix, suffix, len(n.Accounts))
+}
+
+// NumberIn is [Network.Numbered] for any network of so many accounts.
+func NumberIn(text, prefix, suffix string, accounts int) (int, bool) {
 	i, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(text, prefix), suffix))
-	return i, err == nil && i >= 0 && i < len(n.Accounts) && text == prefix+strconv.Itoa(i)+suffix
+	return i, err == nil && i >= 0 && i < accounts && text == prefix+strconv.Itoa(i)+suffix
 }
 
 // Follow makes a follow b, unless it does already or they are one account.

@@ -47,16 +47,10 @@ func xrpcError(w http.ResponseWriter, name, message string) {
 }
 
 func (b bluesky) find(actor string) (int, bool) {
-	if i, ok := b.numbered(actor, "did:plc:account", ""); ok {
+	if i, ok := adaptertest.NumberIn(actor, "did:plc:account", "", b.size()); ok {
 		return i, true
 	}
-	return b.numbered(strings.ToLower(actor), "user", ".test")
-}
-
-// numbered returns the account whose number stands between a prefix and a suffix.
-func (b bluesky) numbered(text, prefix, suffix string) (int, bool) {
-	i, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(text, prefix), suffix))
-	return i, err == nil && i >= 0 && i < b.size() && text == prefix+strconv.Itoa(i)+suffix
+	return adaptertest.NumberIn(strings.ToLower(actor), "user", ".test", b.size())
 }
 
 func (b bluesky) state(i int) adaptertest.State {
