@@ -33,6 +33,8 @@ type JSON struct {
 	Index  *JSONIndex  `yaml:"index"`
 	// PostIndex stands in for an Index of accounts.
 	PostIndex *JSONPostIndex `yaml:"post_index"`
+	// Total is where the site says how many accounts it has.
+	Total *JSONEndpoint `yaml:"total"`
 
 	// Auth is the header that carries the token. The default is
 	// "Authorization: Bearer {token}".

@@ -18,8 +18,9 @@ type JSONLinks struct {
 	Paging *JSONPaging `yaml:"paging"`
 	// ID is where an item names it. With Matches, it is the part in parentheses.
 	ID JSONField `yaml:"id"`
-	// An item counts if it passes all tests of Keep.
+	// An item counts if it passes all tests of Keep and none of Skip.
 	Keep []JSONTest `yaml:"keep"`
+	Skip []JSONTest `yaml:"skip"`
 }
 
 // Endpoint gives the keys that say what to ask, and where the items are.

@@ -141,3 +141,13 @@ func TestAWaitInTheBodyIsObeyed(t *testing.T) {
 		}
 	}
 }
+
+func TestATotalThatIsWithheldIsNoFailure(t *testing.T) {
+	const keys = "profile: /u/{id}\ntotal: {url: /stats, items: $.users}"
+	for status, want := range map[int]int{http.StatusOK: 120, http.StatusForbidden: 0, http.StatusNotFound: 0} {
+		site := open(t, standin.Serve(t, standin.Fixed(status, `{"users": 120}`)), keys)
+		if got := standin.Read(t, site, adapters.Request{Kind: adapters.KindTotals}).Totals; !site.Traits().Totals || got.Accounts != want {
+			t.Errorf("status %d: got %+v, want %d", status, got, want)
+		}
+	}
+}

@@ -120,6 +120,9 @@ func (c *compiler) site(spec config.JSON) *Site {
 	if spec.PostIndex != nil {
 		c.postIndex(s, spec)
 	}
+	if spec.Total != nil {
+		s.total, s.traits.Totals = c.endpoint("total", *spec.Total), true
+	}
 	return s
 }
 

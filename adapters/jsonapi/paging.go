@@ -90,6 +90,9 @@ func (p *paging) position(req adapters.Request) position {
 func (s *Site) request(e *endpoint, first template, req adapters.Request) (request fetch.Request, err error) {
 	page := e.paging.page(first, req)
 	request = fetch.Request{URL: page.String(), Endpoint: e.name, Bucket: s.preset.Bucket}
+	if req.Kind == adapters.KindPosts {
+		request.Bucket = cmp.Or(s.preset.PostsBucket, request.Bucket)
+	}
 	if req.Cursor != "" && (e.paging.Style == byLink || e.paging.Style == byURL) {
 		request.URL = req.Cursor
 	}

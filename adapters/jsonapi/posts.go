@@ -2,7 +2,6 @@ package jsonapi
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/valyala/fastjson"
@@ -14,7 +13,7 @@ import (
 // Posts turns the items of a site's feed into posts.
 type Posts struct {
 	text, date, received, lang, reply field
-	keep, skip                        []test
+	counts                            filter
 }
 
 // NewPosts compiles the paths and tests of a description.
@@ -41,12 +40,7 @@ func (c *compiler) posts(key string, spec config.JSONPosts) *Posts {
 	}
 	spec.Received.Type = cmp.Or(spec.Received.Type, "time")
 	p.received = read("received", spec.Received, adapters.Time)
-	for _, keep := range spec.Keep {
-		p.keep = append(p.keep, c.test(key+": keep", keep))
-	}
-	for _, skip := range spec.Skip {
-		p.skip = append(p.skip, c.test(key+": skip", skip))
-	}
+	p.counts = c.filter(key, spec.Keep, spec.Skip)
 	return p
 }
 
@@ -59,9 +53,7 @@ func (p *Posts) Feed(items []*fastjson.Value) adapters.Feed {
 			// The last item's date, since a pinned or backdated post may stand before it.
 			feed.Oldest = date
 		}
-		holds := func(t test) bool { return t.holds(item) }
-		fails := func(t test) bool { return !t.holds(item) }
-		if slices.ContainsFunc(p.keep, fails) || slices.ContainsFunc(p.skip, holds) {
+		if !p.counts.passes(item) {
 			continue
 		}
 		if text := p.text.read(item); text.Type != adapters.Missing {

@@ -15,8 +15,8 @@ type Preset struct {
 	// Name and Scope are those of [adapters.Traits].
 	Name, Scope string
 	Policy      fetch.Policy
-	// Bucket is that of each [fetch.Request].
-	Bucket string
+	// Bucket is that of each [fetch.Request], unless it is for posts and PostsBucket is set.
+	Bucket, PostsBucket string
 	// TokenAdvice ends the message about a missing or refused token.
 	TokenAdvice string
 	// Handle turns what a user may type for an account into what the API takes,

@@ -32,6 +32,8 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 		return s.readSerial(ctx, req.Page)
 	case req.Kind == adapters.KindIndex && t.Index.Kind != adapters.NoIndex:
 		return s.readIndex(ctx, req)
+	case req.Kind == adapters.KindTotals && t.Totals:
+		return s.readTotal(ctx, req)
 	}
 	return adapters.Page{}, fmt.Errorf("%s has no such page: %+v", s.traits.Name, req)
 }

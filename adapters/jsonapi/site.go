@@ -37,9 +37,9 @@ type Site struct {
 	threads   threads
 	postIndex *postIndex
 
-	profile, profileByID, lookup, feed, index endpoint
-	lists                                     []endpoint
-	lookupParam                               string
+	profile, profileByID, lookup, feed, index, total endpoint
+	lists                                            []endpoint
+	lookupParam                                      string
 }
 
 // New opens the API that site.JSON describes. It sends no request.

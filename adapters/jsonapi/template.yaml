@@ -38,6 +38,20 @@ fields:
   seen: {path: $.seen_at, type: time}         # text, html, number, length, bool, time or list
   admin: {path: "$.roles[*]", is: [admin]}
 
+# A forum, where nobody follows anybody: in place of lists, link accounts through their threads.
+# threads:
+#   of_account: {url: "/users/{id}/posts", items: $.posts, id: $.topic_id}
+#   people: {url: "/topics/{id}/posts", items: $.posts, id: $.author, skip: [{path: $.deleted}]}
+# Or sample all its posts, in place of index. count is the field with an account's number of them.
+# post_index:
+#   url: /posts
+#   items: $.posts
+#   paging: {style: page, size: 50, size_param: per_page, random: true}
+#   author: $.author
+#   count: post_count
+#   text: {path: $.body, type: html}
+#   date: $.created_at
+
 # What the entries of a list show as truly as a profile does. Each saves requests.
 # entries_show: [fields, counts, walls]
 
@@ -56,6 +70,7 @@ fields:
 
 # lookup: {url: /users/lookup, body: {ids: "{ids}"}, items: $.users, size: 50}   # a body makes any request a POST
 # index: {url: /users, items: $.users}        # all accounts; sampled if its paging is random
+# total: {url: /stats, items: $.users}        # the site's own count of accounts, set beside the size
 # posts:
 #   url: /users/{id}/posts
 #   items: $.posts

@@ -3,7 +3,6 @@ package jsonapi
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/valyala/fastjson"
@@ -21,7 +20,7 @@ type threads struct {
 // links turns the items of a page, such as comments, into the ids that they name.
 type links struct {
 	id     test
-	keep   []test
+	counts filter
 	prefix string
 	// single is set where the page is one item and no list.
 	single bool
@@ -42,12 +41,9 @@ func (c *compiler) threads(s *Site, spec config.JSON, placeholders []string) {
 		key = "threads: " + key
 		e := c.endpoint(key, given.Endpoint(), placeholders...)
 		e.paging = c.paging(&e, cmp.Or(given.Paging, spec.Paging))
-		e.links = &links{id: c.test(key+": id", given.ID.JSONTest), prefix: prefix}
+		e.links = &links{id: c.test(key+": id", given.ID.JSONTest), counts: c.filter(key, given.Keep, given.Skip), prefix: prefix}
 		if given.ID.Is != nil || e.links.id.matches != nil && e.links.id.matches.NumSubexp() != 1 {
 			c.failf(key+": id", "give a path and, to take a part of its value, matches with one group in parentheses")
-		}
-		for _, keep := range given.Keep {
-			e.links.keep = append(e.links.keep, c.test(key+": keep", keep))
 		}
 		return e
 	}
@@ -66,7 +62,7 @@ func (c *compiler) threads(s *Site, spec config.JSON, placeholders []string) {
 func (l *links) entries(items []*fastjson.Value) (entries []adapters.Profile) {
 	seen := map[string]bool{"": true}
 	for _, item := range items {
-		if slices.ContainsFunc(l.keep, func(t test) bool { return !t.holds(item) }) {
+		if !l.counts.passes(item) {
 			continue
 		}
 		for _, id := range texts(l.id.find(nil, item)) {
