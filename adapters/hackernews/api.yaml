@@ -1,4 +1,4 @@
-# From the README of HackerNews/API.
+# From the README of HackerNews/API, and for posts the source of algolia/hn-search.
 adapter: json
 profile: /v0/user/{id}.json
 fields:
@@ -18,3 +18,13 @@ post_index:
   reply: $.parent
   skip: [{path: $.deleted}, {path: $.type, is: pollopt}]
   covers: everybody with a story or a comment; one who has deleted some counts a little less
+
+posts:
+  url: /api/v1/search_by_date?tags=author_{id}
+  items: $.hits
+  paging: {style: page, first: 0, size: 100, size_param: hitsPerPage, full: true}
+  text: {path: [$.comment_text, $.title], type: html}
+  date: $.created_at_i
+  reply: $.parent_id
+  skip: [{path: $._tags, is: pollopt}]
+  count: post_count

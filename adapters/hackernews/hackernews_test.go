@@ -1,6 +1,7 @@
 package hackernews_test
 
 import (
+	"net/http"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -23,4 +24,9 @@ func TestConformance(t *testing.T) {
 			return []string{adaptertest.Handle(i), baseURL + "/user?id=" + adaptertest.Handle(i)}
 		},
 	})
+}
+
+func TestAServerWithoutTheSearchIsNamed(t *testing.T) {
+	site := open(t, nil, standin.Serve(t, standin.Fixed(http.StatusNotFound, "")))
+	standin.Refuses(t, site, adapters.Request{Kind: adapters.KindPosts, ID: "ann"}, "HN Search", "--per post")
 }

@@ -17,6 +17,7 @@ fields:
 walls:
   - {path: $.person.banned, wall: gone}
   - {path: $.person.deleted, wall: gone}
+  - {path: $.person.bio, matches: '(?i)#no(bots?|index)\b', wall: opted_out}
   - {status: 400, path: $.error, is: [couldnt_find_person, couldnt_find_post, couldnt_find_comment], wall: gone}
 too_fast: [{status: 400, path: $.error, is: rate_limit_error}]
 
@@ -25,13 +26,14 @@ threads:
     url: /api/v3/user?person_id={id}&sort=New
     items: $['posts','comments']
     id: $.post.id
-    keep: [{path: [$.comment.deleted, $.post.deleted], is: "false"}]
+    # An account's comments are listed even where a visitor cannot read their post or its comments.
+    skip: &withdrawn [{path: "$['comment','post','community']['deleted','removed','hidden']"}]
   opener: {url: "/api/v3/post?id={id}", items: $.post_view, id: $.post.creator_id}
   people:
     url: /api/v3/comment/list?post_id={id}&type_=All&sort=Old
     items: $.comments
     id: $.comment.creator_id
-    keep: [{path: $.comment.deleted, is: "false"}]
+    skip: *withdrawn
 paging: {style: page, size: 50, size_param: limit, full: true, most: 100}
 
 posts:

@@ -42,7 +42,7 @@ func inspect(reply jsonapi.Reply, _ jsonapi.Token) error {
 	case jsonapi.Text(reply.JSON.Get("error")) == "instance_is_private":
 		return badinput.Errorf("%s is a private server, so it cannot be polled", reply.URL.Host)
 	case reply.Status == http.StatusNotFound && reply.JSON == nil:
-		return badinput.Errorf("%s has no API of Lemmy 0.19 at %s; check the base URL and the server's version", reply.URL.Host, reply.URL.Path)
+		return badinput.Errorf("%s has no API of Lemmy 0.19 at %s; check the base URL. Lemmy 1.0 has dropped that route, and cannot be polled", reply.URL.Host, reply.URL.Path)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package lemmy_test
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -29,7 +30,31 @@ func TestConformance(t *testing.T) {
 func TestServersThatCannotBePolledAreNamed(t *testing.T) {
 	ann := adapters.Request{ID: "ann"}
 	standin.Refuses(t, open(t, nil, standin.Serve(t, standin.Fixed(http.StatusBadRequest, `{"error": "instance_is_private"}`))), ann, "private")
-	standin.Refuses(t, open(t, nil, standin.Serve(t, standin.Fixed(http.StatusNotFound, ""))), ann, "0.19")
+	newer, closed := standin.Lemmy1(adaptertest.SmallForum()), http.NewServeMux()
+	closed.Handle("/", newer)
+	closed.HandleFunc("/robots.txt", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "User-Agent: *\nDisallow: /api\nCrawl-delay: 60")
+	})
+	for _, first := range []adapters.Request{ann, {Kind: adapters.KindIndex}} {
+		standin.Refuses(t, open(t, nil, standin.Serve(t, newer)), first, "Lemmy 1.0")
+		standin.Refuses(t, open(t, nil, standin.Serve(t, closed)), first, "robots.txt", "operator")
+	}
+}
+
+func TestAPostThatVisitorsCannotReadIsNoThread(t *testing.T) {
+	server := standin.Fixed(http.StatusOK, `{"posts": [{"post": {"id": 1, "removed": false}}], "comments": [{"post": {"id": 2, "removed": true}},
+		{"post": {"id": 3}, "community": {"hidden": true}}, {"post": {"id": 4}, "comment": {"deleted": true}}, {"post": {"id": 5}, "comment": {"deleted": false}}]}`)
+	got := standin.Read(t, open(t, nil, standin.Serve(t, server)), adapters.Request{Kind: adapters.KindList, ID: "id:1"}).Chunks[0].Entries
+	if len(got) != 2 || got[0].ID != "thread:1" || got[1].ID != "thread:5" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestNobotInTheBioIsAnOptOut(t *testing.T) {
+	server := standin.Fixed(http.StatusOK, `{"person_view": {"person": {"id": 1, "name": "ann", "bio": "Birds. #NoBot"}}}`)
+	if got := standin.Read(t, open(t, nil, standin.Serve(t, server)), adapters.Request{ID: "ann"}).Profile; got.Wall != adapters.OptedOut {
+		t.Errorf("got %+v", got)
+	}
 }
 
 func TestTheRateLimitIsNoWall(t *testing.T) {

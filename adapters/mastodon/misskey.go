@@ -52,6 +52,7 @@ type misskeyQuery struct {
 	UntilID     string `json:"untilId,omitempty"`
 	Limit       int    `json:"limit,omitempty"`
 	WithReplies bool   `json:"withReplies,omitempty"`
+	WithRenotes *bool  `json:"withRenotes,omitempty"`
 }
 
 func (s *Site) askMisskey(ctx context.Context, server, route string, query misskeyQuery, parse parser) (page adapters.Page, err error) {
@@ -127,9 +128,11 @@ func (s *Site) misskeyAccount(user *fastjson.Value, server string, own bool) (ad
 
 // misskeyPage reads a page of an account's list or posts.
 func (s *Site) misskeyPage(ctx context.Context, server, id string, req adapters.Request) (adapters.Page, error) {
-	route, query := "notes", misskeyQuery{UserID: id, UntilID: req.Cursor, Limit: listPageSize, WithReplies: req.Kind == adapters.KindPosts}
+	route, query := "notes", misskeyQuery{UserID: id, UntilID: req.Cursor, Limit: listPageSize}
 	if req.Kind == adapters.KindList {
 		route = listNames[req.List]
+	} else {
+		query.WithReplies, query.WithRenotes = true, new(false)
 	}
 	return s.askMisskey(ctx, server, route, query, func(reply jsonapi.Reply) (page adapters.Page, err error) {
 		items, err := reply.JSON.Array()
@@ -137,7 +140,8 @@ func (s *Site) misskeyPage(ctx context.Context, server, id string, req adapters.
 			return page, fetch.Transient(errors.New("the reply is no list"))
 		}
 		chunk := adapters.Chunk{List: req.List, Entries: make([]adapters.Profile, len(items))}
-		if len(items) > 0 {
+		// Notes are filtered, so only among follows is a short page the last.
+		if len(items) >= query.Limit || len(items) > 0 && req.Kind == adapters.KindPosts {
 			chunk.Next = jsonapi.Text(items[len(items)-1].Get("id"))
 		}
 		if req.Kind == adapters.KindPosts {

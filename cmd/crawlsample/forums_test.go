@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -19,6 +20,14 @@ func TestHackerNewsNeedsOnlyAQuestion(t *testing.T) {
 	}
 	if again := u.estimate(append(args, "--per", "post", "--fraction", "reply", "--by", "author.post_count > 2", "--rows", "posts.csv")...); again.Cost.Requests != 0 || again.Estimates[0].Per != poll.PerPost {
 		t.Errorf("a question about the same posts took %d requests, for %+v", again.Cost.Requests, again.Estimates[0])
+	}
+}
+
+func TestHackerNewsAnswersAboutAnAccountsPosts(t *testing.T) {
+	n := adaptertest.SmallForum()
+	got := newUser(t).estimate("hackernews", "--base-url", standin.Serve(t, standin.HackerNews(n)), "--fraction", `mentions(posts, "PhD")`)
+	if want := n.Share(n.Met(adaptertest.Hub)); math.Abs(float64(got.Estimates[0].Value)-want) > 1e-9 {
+		t.Errorf("got %+v, want %v", got.Estimates[0], want)
 	}
 }
 
@@ -47,8 +56,14 @@ func TestEachForumGoesFromCheckToReport(t *testing.T) {
 }
 
 func TestCheckNamesThePresetForAnAddress(t *testing.T) {
-	baseURL := standin.Serve(t, standin.Misskey{Network: adaptertest.Small()}.Handler())
-	if got := newUser(t).run("check", baseURL+"/@user1"); !strings.Contains(got, "check misskey --base-url "+baseURL+"\n") {
-		t.Errorf("got %q", got)
+	n := adaptertest.SmallForum()
+	for _, site := range []struct {
+		preset, page string
+		server       http.Handler
+	}{{"misskey", "/@user1", standin.Misskey{Network: n}.Handler()}, {"discourse", "/", standin.Discourse(n)}, {"lemmy", "/", standin.Lemmy(n)}} {
+		baseURL := standin.Serve(t, site.server)
+		if got := newUser(t).run("check", baseURL+site.page); !strings.Contains(got, "check "+site.preset+" --base-url "+baseURL+"\n") {
+			t.Errorf("got %q", got)
+		}
 	}
 }

@@ -15,10 +15,15 @@ type lemmy struct{ forum }
 func Lemmy(n *adaptertest.Network) http.Handler {
 	l, mux := lemmy{newForum(n)}, http.NewServeMux()
 	mux.Handle("GET /api/v3/site", Fixed(http.StatusOK, `{"version": "0.19.20"}`))
+	mux.Handle("GET /{$}", webPage(`<html><head><title>Lemmy</title><script src="/static/js/client.js"></script>`))
+	mux.HandleFunc("GET /.well-known/nodeinfo", func(w http.ResponseWriter, r *http.Request) {
+		reply(w, http.StatusOK, object{"links": []object{{"href": "http://" + r.Host + "/nodeinfo/2.1"}}})
+	})
+	mux.Handle("GET /nodeinfo/2.1", Fixed(http.StatusOK, `{"software": {"name": "lemmy", "version": "0.19.20"}}`))
 	handle := func(route, missing string, answer func(*http.Request) object) {
 		mux.HandleFunc("GET /api/v3/"+route, func(w http.ResponseWriter, r *http.Request) {
 			if number(r, "limit", 10) > 50 || number(r, "page", 1) > 100 {
-				reply(w, http.StatusBadRequest, object{"error": "unknown"})
+				reply(w, http.StatusBadRequest, object{"error": map[bool]string{false: "unknown", true: missing}[route == "comment/list"]})
 			} else if found := answer(r); found != nil {
 				reply(w, http.StatusOK, found)
 			} else {
@@ -44,8 +49,21 @@ func Lemmy(n *adaptertest.Network) http.Handler {
 		for id := len(l.messages); r.FormValue("post_id") == "" && id > 0; id-- {
 			ids = append(ids, id)
 		}
+		if r.FormValue("post_id") != "" && r.FormValue("sort") != "Old" {
+			ids = slices.Clone(ids)
+			slices.Reverse(ids)
+		}
 		return object{"comments": each(l.page(r, ids), l.comment)}
 	})
+	return mux
+}
+
+// Lemmy1 serves what Lemmy 1.0 keeps of that API: it has no route to a person or to one comment.
+func Lemmy1(n *adaptertest.Network) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", Lemmy(n))
+	mux.Handle("/api/v3/user", Fixed(http.StatusNotFound, ""))
+	mux.Handle("/api/v3/comment", Fixed(http.StatusNotFound, ""))
 	return mux
 }
 
@@ -75,13 +93,19 @@ func (l lemmy) person(r *http.Request) object {
 }
 
 func (l lemmy) post(thread int) object {
-	return object{"post": object{"id": thread, "creator_id": l.message(l.inThread[thread][0]).Author + 1, "deleted": false}}
+	return object{
+		"post":      object{"id": thread, "creator_id": l.message(l.inThread[thread][0]).Author + 1, "deleted": false, "removed": false},
+		"community": object{"deleted": false, "removed": false, "hidden": false},
+	}
 }
 
 func (l lemmy) comment(id int) object {
 	m, path := l.message(id), fmt.Sprint("0.", id)
 	if m.Reply {
 		path = fmt.Sprintf("0.%d.%d", l.inThread[m.Thread][0], id)
+	}
+	if l.isDeleted(id) {
+		m.Text = ""
 	}
 	view := l.post(m.Thread)
 	view["comment"] = object{"id": id, "creator_id": m.Author + 1, "content": m.Text, "published": m.Date, "path": path, "deleted": l.isDeleted(id), "removed": false}
