@@ -14,6 +14,8 @@ type HTML struct {
 	Profile string `yaml:"profile"`
 	// Lists are the URL templates of an account's lists, such as /u/{id}/friends.
 	Lists List `yaml:"lists"`
+	// Threads link the accounts of a forum. Lists, Links and Next are then about an account's threads.
+	Threads *HTMLThreads `yaml:"threads"`
 	// Directory is the first page of the member index, or any page with {page} for its number.
 	Directory string `yaml:"directory"`
 	// DirectoryLinks and DirectoryNext are Links and Next for the member index.
@@ -27,6 +29,15 @@ type HTML struct {
 	CookieEnv string `yaml:"cookie_env"`
 	// LoggedIn selects something that only a logged-in reader sees.
 	LoggedIn string `yaml:"logged_in"`
+}
+
+// HTMLThreads says which pages are threads, and who has written in one.
+type HTMLThreads struct {
+	// URL is the pattern of a thread's first page, such as /topic/{id}.
+	URL string `yaml:"url"`
+	// People selects the links to its authors, and Next the link to its next page.
+	People string `yaml:"people"`
+	Next   string `yaml:"next"`
 }
 
 // HTMLPosts says where an account's posts stand, newest first.

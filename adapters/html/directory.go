@@ -48,7 +48,7 @@ func (s *Site) readDirectory(ctx context.Context, req adapters.Request) (adapter
 		if d.noFollow {
 			return wall(adapters.OptedOut, "it asks that its links not be followed")
 		}
-		if page.Chunks, err = s.chunk(d, s.directoryLinks, s.directoryNext, 0); err != nil {
+		if page.Chunks, err = d.chunk(s.directoryLinks, s.directoryNext, 0, s.account); err != nil {
 			return err
 		}
 		if len(page.Chunks[0].Entries) == 0 && req.Page == 0 && req.Cursor == "" {

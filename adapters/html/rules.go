@@ -31,6 +31,7 @@ type rules struct {
 	directoryLinks, directoryNext selector
 	index                         adapters.Index
 	feed                          *feed
+	threads                       *threads
 }
 
 func compileRules(c config.HTML, within scope) (r rules, err error) {
@@ -38,7 +39,7 @@ func compileRules(c config.HTML, within scope) (r rules, err error) {
 		return r, err
 	}
 	listNext := c.Next
-	if len(c.Lists) > 0 {
+	if len(c.Lists) > 0 || c.Threads != nil {
 		listNext = cmp.Or(c.Next, relNext)
 	}
 	directoryLinks := everyLink
@@ -67,6 +68,9 @@ func compileRules(c config.HTML, within scope) (r rules, err error) {
 	}
 	if err = r.compilePatterns(c, within); err != nil {
 		return r, err
+	}
+	if err = r.compileThreads(c.Threads, within); err != nil {
+		return r, fmt.Errorf("threads: %w", err)
 	}
 	if err = r.compileFeed(c.Posts, within); err != nil {
 		return r, fmt.Errorf("posts: %w", err)

@@ -100,6 +100,10 @@ func (s *Site) Traits() adapters.Traits {
 	for i, list := range s.lists {
 		traits.Lists = append(traits.Lists, adapters.List{Name: list.lastWord(), Inverse: len(s.lists) - 1 - i})
 	}
+	if s.threads != nil {
+		// An account and a thread each list the other.
+		traits.Threads, traits.OneWay, traits.ListsInProfile, traits.Lists = true, false, true, []adapters.List{{Name: "threads"}}
+	}
 	traits.Index, traits.Posts = s.index, s.feed != nil
 	return traits
 }
@@ -115,6 +119,8 @@ func (s *Site) DefaultStarts() []string {
 // Read implements [adapters.Site].
 func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, error) {
 	switch {
+	case s.threads != nil && strings.HasPrefix(req.ID, adapters.ThreadPrefix) && (req.Kind == adapters.KindProfile || req.Kind == adapters.KindList):
+		return fetch.OrWall(s.readThread(ctx, req))
 	case req.Kind == adapters.KindProfile:
 		return fetch.OrWall(s.readProfile(ctx, req.ID))
 	case req.Kind == adapters.KindList && req.List >= 0 && req.List < max(1, len(s.lists)):
@@ -172,7 +178,7 @@ func (s *Site) readProfile(ctx context.Context, name string) (page adapters.Page
 		}
 		// A page that names another as canonical may hold only some of its links.
 		if len(s.lists) == 0 && (page.Profile.ID == here || page.Profile.ID == id || claimsHome != nil) {
-			page.Chunks, err = s.chunk(d, s.links, s.next, 0)
+			page.Chunks, err = d.chunk(s.links, s.next, 0, s.neighbor)
 		}
 		return err
 	})
@@ -205,7 +211,7 @@ func (s *Site) readList(ctx context.Context, req adapters.Request) (page adapter
 		if len(s.lists) > 0 && req.Cursor == "" && !s.lists[req.List].begins(d.id) {
 			return wall(adapters.Hidden, "redirected to a page that is not the list")
 		}
-		page.Chunks, err = s.chunk(d, s.links, s.next, req.List)
+		page.Chunks, err = d.chunk(s.links, s.next, req.List, s.neighbor)
 		return err
 	})
 	if err == nil {
@@ -214,14 +220,14 @@ func (s *Site) readList(ctx context.Context, req adapters.Request) (page adapter
 	return page, err
 }
 
-// chunk lists the accounts that a page links to, once each.
-func (s *Site) chunk(d *document, links, next selector, list int) ([]adapters.Chunk, error) {
+// chunk lists the nodes that a page links to, once each.
+func (d *document) chunk(links, next selector, list int, nodeAt func(address string) string) ([]adapters.Chunk, error) {
 	chunk := adapters.Chunk{List: list, Next: d.nextPage(next)}
 	seen := map[string]bool{"": true, d.id: true}
 	for id := range d.targets(links, false) {
-		if account := s.account(id); !seen[account] && id != chunk.Next {
-			seen[account] = true
-			chunk.Entries = append(chunk.Entries, adapters.Profile{ID: account})
+		if node := nodeAt(id); !seen[node] && id != chunk.Next {
+			seen[node] = true
+			chunk.Entries = append(chunk.Entries, adapters.Profile{ID: node})
 		}
 	}
 	return []adapters.Chunk{chunk}, d.err

@@ -356,7 +356,7 @@ func TestBadKeys(t *testing.T) {
 
 func TestTemplateWithEveryKey(t *testing.T) {
 	everything := html.Template
-	for _, key := range []string{"joined", "profile", "lists", "directory", "cookie_env", "logged_in", "max_", "timeout"} {
+	for _, key := range []string{"joined", "profile", "lists", "directory", "threads", "cookie_env", "logged_in", "max_", "timeout"} {
 		everything = strings.ReplaceAll(everything, "# "+key, key)
 	}
 	for _, text := range []string{html.Template, everything} {

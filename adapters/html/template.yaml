@@ -27,6 +27,10 @@ fields:
 # directory_links: table.members a
 # directory_next: a.next
 
+# Where members have no friends, link them through threads. lists and links then
+# say where an account's posts name their threads.
+# threads: {url: "/topic/{id}", people: article a.author, next: a.next}
+
 # An account's posts, newest first. Without url, they are on its own page.
 # posts: {url: "/u/{id}/posts", items: article, text: .body, date: time, next: a.older}
 
