@@ -13,6 +13,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/adaptertest"
 	"github.com/crawlsample/crawlsample/adapters/discourse"
 	"github.com/crawlsample/crawlsample/adapters/hackernews"
+	"github.com/crawlsample/crawlsample/adapters/html"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/adapters/lemmy"
 	"github.com/crawlsample/crawlsample/adapters/mastodon"
@@ -45,6 +46,19 @@ func openLemmy(t *testing.T, n *adaptertest.Network) adapters.Site {
 	return &remembered{Site: standin.Open(t, lemmy.New, config.Site{BaseURL: standin.Serve(t, standin.Lemmy(n))}, "")}
 }
 
+func openWebForum(t *testing.T, n *adaptertest.Network) adapters.Site {
+	site, err := config.ParseSite("forum.yaml", []byte("adapter: html\nbase_url: "+standin.Serve(t, standin.WebForum(n))+`
+profile: /member/{id}
+lists: ["/member/{id}/posts"]
+threads: {url: "/topic/{id}", people: article a.author}
+fields: {bio: .about}
+posts: {url: "/member/{id}/posts", items: article, text: p}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &remembered{Site: standin.Open(t, html.New, site, "")}
+}
+
 func TestASmallForumIsCountedWithoutItsThreads(t *testing.T) {
 	n := adaptertest.SmallForum(adaptertest.Deleted)
 	people, walk := n.Met(adaptertest.Author), poll.Options{Frame: poll.FrameNone, Starts: []string{"user1"}, Budget: 5000}
@@ -53,6 +67,7 @@ func TestASmallForumIsCountedWithoutItsThreads(t *testing.T) {
 		o    poll.Options
 	}{
 		"discourse":   {standin.Open(t, discourse.New, config.Site{BaseURL: standin.Serve(t, standin.Discourse(n))}, ""), walk},
+		"web pages":   {openWebForum(t, n), walk},
 		"lemmy walk":  {openLemmy(t, n), walk},
 		"lemmy index": {openLemmy(t, n), poll.Options{}},
 		"hackernews":  {standin.Open(t, hackernews.New, config.Site{BaseURL: standin.Serve(t, standin.HackerNews(n))}, ""), poll.Options{}},
@@ -222,17 +237,24 @@ threads:
 `
 
 func TestIssuesOnTheRealGitea(t *testing.T) {
-	const seeds = 20
+	const seeds = 40
 	realserver.InCI(t)
-	n := adaptertest.GenerateForum(60, 4)
+	n := adaptertest.GenerateForum(900, 4)
 	baseURL, token := realserver.GiteaForum(t, n)
 	site, start := describedSite(t, baseURL+"/api/v1", giteaIssues, token), n.Messages()[0].Author
 	want, o := truthOf(n, n.Met(start)), poll.Options{Starts: []string{adaptertest.Handle(start)}, Budget: 5000}
-	out := estimate(t, site, o)
-	if t.Logf("%d posts: fraction %.4f and size %v from %d pages", len(n.Messages()), out.fraction.Value, out.size.Value, out.Cost.Pages); !out.isExactly(want) {
-		t.Errorf("%s with %v and %v, want exactly %v", out.Stopped, out.fraction, out.size, want)
+	whole := estimate(t, site, o)
+	if t.Logf("%d posts: fraction %.4f and size %v from %d pages", len(n.Messages()), whole.fraction.Value, whole.size.Value, whole.Cost.Pages); !whole.isExactly(want) {
+		t.Errorf("%s with %v and %v, want exactly %v", whole.Stopped, whole.fraction, whole.size, want)
 	}
-	if o.Budget = 150; !isUnbiased(overSeeds(t, site, o, seeds, want), seeds, want) {
-		t.Error("a part of the forum gives a biased share")
+	o.Budget = whole.Cost.Pages / 3
+	s := overSeeds(t, site, o, seeds, want)
+	if t.Logf("%d pages: %+v", o.Budget, s); !isUnbiased(s, seeds, want) || math.Abs(s.mean.size/want.size-1) > 0.1 {
+		t.Errorf("a third of the forum's pages gives %v, want %v", s.mean, want)
+	}
+	// True 95% intervals hold the truth less often in 3 runs of 1,000.
+	const leastHeld = 34
+	if s.fractionHeld < leastHeld || s.sizeHeld < leastHeld || s.margin > 0.15 {
+		t.Errorf("the intervals miss too often, or are too wide to say anything: %+v", s)
 	}
 }

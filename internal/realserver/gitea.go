@@ -40,10 +40,12 @@ ENABLED = false
 // Hidden accounts are private, and those that opted out are limited.
 func Gitea(t *testing.T, n *adaptertest.Network, scopes string) (baseURL, token string) {
 	t.Helper()
-	return startGitea(t, giteaRows(n), scopes)
+	baseURL, token, _ = startGitea(t, giteaRows(n), scopes)
+	return baseURL, token
 }
 
-func startGitea(t *testing.T, rows, scopes string) (baseURL, token string) {
+// startGitea also returns a function that runs SQL on the server's database.
+func startGitea(t *testing.T, rows, scopes string) (baseURL, token string, execute func(sql string)) {
 	t.Helper()
 	sqlite := installed(t, "install-gitea", "gitea/bin/sqlite3")
 	w := newWorkspace(t)
@@ -57,10 +59,11 @@ func startGitea(t *testing.T, rows, scopes string) (baseURL, token string) {
 	settings := w.write("app.ini", fmt.Sprintf(giteaSettings, owner, port, database))
 	gitea := filepath.Join(filepath.Dir(sqlite), "gitea")
 	w.run("", gitea, "-c", settings, "migrate")
-	w.run(rows, sqlite, "-bail", database)
+	execute = func(sql string) { w.run(sql, sqlite, "-bail", "-cmd", ".timeout 10000", database) }
+	execute(rows)
 	token = w.run("", gitea, "-c", settings, "admin", "user", "generate-access-token", "-u", adaptertest.Handle(adaptertest.Hub), "--scopes", scopes, "--raw")
 	w.start(address, gitea, "-c", settings, "web")
-	return "http://" + address, token
+	return "http://" + address, token, execute
 }
 
 func giteaRows(n *adaptertest.Network) string {
