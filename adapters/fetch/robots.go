@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"time"
@@ -53,7 +54,9 @@ func (c *Client) robotsOf(ctx context.Context, h *host, target *url.URL) (robots
 		}
 		h.mu.Unlock()
 		if mine {
-			file.rules, file.err = c.fetchRobots(ctx, h, target)
+			if file.rules, file.err = c.fetchRobots(ctx, h, target); h.own {
+				c.noticeDelay(h, file.rules.delay)
+			}
 			if file.abandoned = ctx.Err() != nil; file.err != nil && WallOf(file.err) == adapters.NoWall {
 				h.mu.Lock()
 				delete(h.robots, target.Scheme)
@@ -69,6 +72,15 @@ func (c *Client) robotsOf(ctx context.Context, h *host, target *url.URL) (robots
 		case <-ctx.Done():
 			return robotsRules{}, ctx.Err()
 		}
+	}
+}
+
+// noticeDelay says at once what a long Crawl-delay costs, which the single waits do not show.
+func (c *Client) noticeDelay(h *host, delay time.Duration) {
+	const long, pages = 10 * time.Second, 1000
+	if delay >= long {
+		c.notice("delay", fmt.Sprintf("the robots.txt of %s asks for %.0f s between requests, so %d pages take %.0f hours; its operator can set a shorter Crawl-delay for the user agent crawlsample",
+			h.name, delay.Seconds(), pages, pages*delay.Hours()))
 	}
 }
 

@@ -1,8 +1,10 @@
 package lemmy_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -62,5 +64,23 @@ func TestTheRateLimitIsNoWall(t *testing.T) {
 	site := open(t, nil, standin.Serve(t, standin.After(limited, limited, limited, standin.Lemmy(adaptertest.SmallForum()))))
 	if got := standin.Read(t, site, adapters.Request{ID: "user1"}).Profile; got.ID != "id:2" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheDefaultCrawlDelayIsAnnounced(t *testing.T) {
+	server := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "User-Agent: *\n  Disallow: /login\n  Crawl-delay: 60")
+	})
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	options, notices := standin.Options(""), make(chan string, 10)
+	options.Notice = func(text string) { notices <- text; stop() }
+	site, err := lemmy.New(config.Site{BaseURL: standin.Serve(t, server)}, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, _ = site.Read(ctx, adapters.Request{ID: "ann"}) // the first notice ends it
+	if got := <-notices; !strings.Contains(got, "60 s between requests, so 1000 pages take 17 hours") {
+		t.Errorf("got %q", got)
 	}
 }
