@@ -79,6 +79,9 @@ func (t *terminal) paging(f *check.Findings) {
 	for _, list := range f.Lists {
 		t.paragraph("  ", list.Name+": "+listWords(list)+".")
 	}
+	if f.Thread != nil {
+		t.paragraph("  ", sprintf("people of one of those: %d on its first pages.", *f.Thread))
+	}
 	words := "Pages come in order."
 	if f.Traits.RandomPages {
 		words = "Any page can be asked for."

@@ -21,6 +21,8 @@ type Findings struct {
 	// Unstarted is set if none was given, so that it comes from the index.
 	Unstarted bool
 	Lists     []List
+	// Thread is how many accounts the first pages of one of the start's threads name; nil if it has none.
+	Thread *int
 	// Feed is the start's first page of posts; nil if there is none to read.
 	Feed   *adapters.Feed
 	Totals adapters.Totals
@@ -40,9 +42,11 @@ type List struct {
 	// those of the second that the first did not have.
 	First, New int
 	More       bool
+
+	entries []adapters.Profile
 }
 
-// Site reads one profile, up to two pages of each of its lists, a page of its
+// Site reads one profile, up to two pages of each of its lists and of a thread, a page of its
 // posts, the site's totals and a page of its index. With no start it takes the
 // site's default, or else an account of the index.
 func Site(ctx context.Context, site adapters.Site, starts []string) (*Findings, error) {
@@ -56,11 +60,14 @@ func Site(ctx context.Context, site adapters.Site, starts []string) (*Findings, 
 		return nil, err
 	}
 	for i := range f.Traits.Lists {
-		list, err := f.readList(ctx, site, i, profile.Chunks)
+		list, err := f.readList(ctx, site, f.Start, i, profile.Chunks)
 		if err != nil {
 			return nil, err
 		}
 		f.Lists = append(f.Lists, list)
+	}
+	if err := f.readThread(ctx, site); err != nil {
+		return nil, err
 	}
 	if err := f.readExtras(ctx, site); err != nil {
 		return nil, err
@@ -68,8 +75,10 @@ func Site(ctx context.Context, site adapters.Site, starts []string) (*Findings, 
 	return f, nil
 }
 
+// mostTried is how many accounts or threads are read in search of an open one.
+const mostTried = 5
+
 func (f *Findings) readStart(ctx context.Context, site adapters.Site, starts []string) (page adapters.Page, err error) {
-	const mostTried = 5
 	var tried []adapters.Profile
 	if len(starts) > 0 {
 		tried = []adapters.Profile{{ID: starts[0]}}
@@ -82,23 +91,22 @@ func (f *Findings) readStart(ctx context.Context, site adapters.Site, starts []s
 			return page, err
 		}
 	}
+	// Such a fault, as a closed API or another version, would stop a walk too.
+	if len(starts) == 0 && (adapters.IsBadInput(f.IndexClosed) || ctx.Err() != nil) {
+		return page, cmp.Or(ctx.Err(), f.IndexClosed)
+	}
 	if len(starts) == 0 {
 		return page, badinput.Errorf("name an account to look at with --start, or with start: in the site file")
 	}
 	return page, badinput.Errorf("the start %q cannot be read (%s); check its spelling, or give another with --start", starts[0], f.Start.Wall)
 }
 
-func (f *Findings) request(kind adapters.Kind) adapters.Request {
-	return adapters.Request{Kind: kind, ID: f.Start.ID, Ref: f.Start.Ref}
-}
-
-func (f *Findings) readList(ctx context.Context, site adapters.Site, number int, brought []adapters.Chunk) (List, error) {
+func (f *Findings) readList(ctx context.Context, site adapters.Site, owner adapters.Profile, number int, brought []adapters.Chunk) (List, error) {
 	list := List{Name: f.Traits.Lists[number].Name, Declared: -1}
-	if number < len(f.Start.Counts) {
-		list.Declared = f.Start.Counts[number]
+	if number < len(owner.Counts) {
+		list.Declared = owner.Counts[number]
 	}
-	req := f.request(adapters.KindList)
-	req.List = number
+	req := adapters.Request{Kind: adapters.KindList, ID: owner.ID, Ref: owner.Ref, List: number}
 	first, found := chunkOf(brought, number)
 	if !found {
 		page, err := site.Read(ctx, req)
@@ -107,7 +115,7 @@ func (f *Findings) readList(ctx context.Context, site adapters.Site, number int,
 		}
 		first, _ = chunkOf(page.Chunks, number)
 	}
-	list.First = len(first.Entries) + len(first.Numbers)
+	list.entries, list.First = first.Entries, len(first.Entries)+len(first.Numbers)
 	if list.More = first.Next != ""; f.Traits.RandomPages {
 		list.More, req.Page = list.Declared > f.Traits.PageSize, 1
 	} else {
@@ -120,6 +128,21 @@ func (f *Findings) readList(ctx context.Context, site adapters.Site, number int,
 	second, _ := chunkOf(page.Chunks, number)
 	list.New = len(second.Numbers) + countNew(first.Entries, second.Entries)
 	return list, err
+}
+
+// readThread tries the way back from a thread to its accounts, which the start's own pages do not show.
+func (f *Findings) readThread(ctx context.Context, site adapters.Site) error {
+	if !f.Traits.Threads {
+		return nil
+	}
+	threads := f.Lists[0].entries
+	for _, thread := range threads[:min(mostTried, len(threads))] {
+		people, err := f.readList(ctx, site, thread, 0, nil)
+		if f.Thread = new(people.First + people.New); err != nil || *f.Thread > 0 {
+			return err
+		}
+	}
+	return nil
 }
 
 func chunkOf(chunks []adapters.Chunk, list int) (adapters.Chunk, bool) {
@@ -143,7 +166,7 @@ func countNew(before, after []adapters.Profile) int {
 
 func (f *Findings) readExtras(ctx context.Context, site adapters.Site) error {
 	if f.Traits.Posts {
-		page, err := site.Read(ctx, f.request(adapters.KindPosts))
+		page, err := site.Read(ctx, adapters.Request{Kind: adapters.KindPosts, ID: f.Start.ID, Ref: f.Start.Ref})
 		if err != nil {
 			return err
 		}

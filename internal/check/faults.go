@@ -24,6 +24,8 @@ func (f *Findings) WalkFault() (why string, broken bool) {
 		entries, expected = entries+list.First+list.New, expected || list.Declared != 0
 	}
 	switch {
+	case f.Thread != nil && *f.Thread == 0:
+		return "the start's threads show nobody: check their address, and the selector or path of their people", true
 	case entries > 0:
 		return "", false
 	case expected:

@@ -12,6 +12,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters/html"
 	"github.com/crawlsample/crawlsample/adapters/jsonapi"
 	"github.com/crawlsample/crawlsample/config"
+	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
 // Sight is what a site shows of itself to a visitor without a site file.
@@ -27,7 +28,9 @@ type Sight struct {
 }
 
 var (
-	presetOfHost = map[string]string{"news.ycombinator.com": "hackernews", "bsky.app": "bluesky", "github.com": "github"}
+	presetOfHost = map[string]string{
+		"news.ycombinator.com": "hackernews", "hacker-news.firebaseio.com": "hackernews", "bsky.app": "bluesky", "github.com": "github",
+	}
 	// presetOfSoftware is by the first word of the name.
 	presetOfSoftware = map[string]string{
 		"discourse": "discourse", "mediawiki": "mediawiki", "mastodon": "mastodon", "misskey": "misskey", "lemmy": "lemmy", "gitea": "gitea", "forgejo": "gitea",
@@ -52,7 +55,7 @@ func Look(ctx context.Context, site config.Site, o fetch.Options) (Sight, error)
 	var outline html.Outline
 	err = client.Do(ctx, fetch.Request{URL: page.String(), Header: http.Header{"Accept": {"text/html"}}}, func(r *fetch.Response) (err error) {
 		if page = r.URL; r.Status != http.StatusOK {
-			return fmt.Errorf("%s answers with status %d", r.URL, r.Status)
+			return badinput.Errorf("%s answers with status %d; give the address of a page that a visitor can read. An API without a preset needs a site file: crawlsample init json", r.URL, r.Status)
 		}
 		outline, err = html.OutlineOf(r)
 		return err

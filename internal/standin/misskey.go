@@ -35,8 +35,8 @@ func (m Misskey) Handler() http.Handler {
 	mux.HandleFunc("POST /api/users/following", m.about(http.StatusBadRequest, func(p misskeyParams, i int) any { return m.follows(p, "followee", m.Accounts[i].Following) }))
 	mux.HandleFunc("POST /api/users/notes", m.about(http.StatusBadRequest, func(p misskeyParams, i int) any { return m.notes(p, i) }))
 	mux.HandleFunc("GET /nodeinfo/2.0", Mastodon{Network: m.Network, Host: m.Host}.nodeInfo)
-	mux.HandleFunc("GET /api/", func(w http.ResponseWriter, _ *http.Request) { m.refuse(w, http.StatusNotFound, "UNKNOWN_API_ENDPOINT") })
-	mux.HandleFunc("GET /{page}", func(w http.ResponseWriter, r *http.Request) {
+	mux.HandleFunc("GET /api/{route...}", func(w http.ResponseWriter, _ *http.Request) { m.refuse(w, http.StatusNotFound, "UNKNOWN_API_ENDPOINT") })
+	mux.HandleFunc("GET /{page...}", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
 		fmt.Fprint(w, `<html><head><meta name="application-name" content="Misskey">`)
 		if i, ok := m.Find(strings.TrimPrefix(r.PathValue("page"), "@")); ok && m.exists(i) && !m.MembersOnly {
