@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/atomicfile"
 	"github.com/crawlsample/crawlsample/internal/badinput"
@@ -42,12 +44,10 @@ type Info struct {
 	Doubts []outage.Doubt `json:"doubts,omitempty"`
 }
 
-var errInUse = errors.New("in use")
-
 // folder is a crawl folder that this process has locked.
 type folder struct {
 	dir  string
-	lock *os.File
+	lock *flock.Flock
 }
 
 func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
@@ -90,18 +90,17 @@ func findFolder(dir string) (*folder, error) {
 	return f, f.acquire()
 }
 
-func (f *folder) acquire() (err error) {
-	if f.lock, err = os.OpenFile(f.path(lockName), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+// acquire takes a lock that ends with the process. Opening its file for writing
+// finds a folder that is read-only.
+func (f *folder) acquire() error {
+	f.lock = flock.New(f.path(lockName), flock.SetFlag(os.O_RDWR|os.O_CREATE))
+	switch locked, err := f.lock.TryLock(); {
+	case err != nil:
 		return unwritable(f.dir, err)
-	}
-	if err = tryLock(f.lock); err == nil {
-		return nil
-	}
-	f.release()
-	if errors.Is(err, errInUse) {
+	case !locked:
 		return badinput.Errorf("the crawl folder %s is in use by another crawlsample; wait for it to end, or choose another with --dir", f.dir)
 	}
-	return unwritable(f.dir, err)
+	return nil
 }
 
 func (f *folder) release() { _ = f.lock.Close() }
