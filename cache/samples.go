@@ -45,31 +45,44 @@ func (c *Cache) HasSample(key string) bool {
 	return c.folder.has(filepath.Join(studiesName, sampleName(key)))
 }
 
-// KeepSample stores a weighted sample with its accounts' fields.
-func (c *Cache) KeepSample(key string, table *weights.Table) error {
-	design, err := json.Marshal(sampleDesign{len(table.Replicates), table.Scale, table.Unseen, table.Sized, table.Exact})
+// rowGroup is the number of a sample's rows that are in memory while it is written.
+const rowGroup = 10_000
+
+// KeepSample stores a weighted sample. accounts returns those at a range of its positions.
+func (c *Cache) KeepSample(key string, s *weights.Sample, accounts func(from, to int) ([]weights.Account, error)) error {
+	design, err := json.Marshal(sampleDesign{len(s.Replicates), s.Scale, s.Unseen, s.Sized, s.Exact})
 	if err != nil {
 		return err
 	}
 	return writeStudyFile(c.folder.dir, sampleName(key), func(w io.Writer) error {
-		const rowsInMemory = 20_000
 		writer := parquet.NewGenericWriter[sampleRow](w, parquet.KeyValueMetadata(designKey, string(design)),
-			parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsInMemory))
-		row := []sampleRow{{Replicates: make([]float64, len(table.Replicates))}}
-		for i, a := range table.Accounts {
-			row[0] = sampleRow{a.ID, a.Ref, int64(a.Degree), 0, []byte(a.Fields), table.Full[i], row[0].Replicates}
-			if !a.Read.IsZero() {
-				row[0].Read = a.Read.UnixMilli()
+			parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowGroup))
+		rows := make([]sampleRow, min(rowGroup, len(s.Nodes)))
+		for from := 0; from < len(s.Nodes); from += rowGroup {
+			some, err := accounts(from, min(from+rowGroup, len(s.Nodes)))
+			if err != nil {
+				return err
 			}
-			for r, replicate := range table.Replicates {
-				row[0].Replicates[r] = replicate[i]
+			for i, a := range some {
+				rows[i].set(a, s, from+i)
 			}
-			if _, err := writer.Write(row); err != nil {
+			if _, err := writer.Write(rows[:len(some)]); err != nil {
 				return err
 			}
 		}
 		return writer.Close()
 	})
+}
+
+// set makes the row that of the account at a position in a sample. It reuses the row's memory.
+func (row *sampleRow) set(a weights.Account, s *weights.Sample, position int) {
+	*row = sampleRow{a.ID, a.Ref, int64(a.Degree), 0, append(row.Fields[:0], a.Fields...), s.Full[position], row.Replicates[:0]}
+	if !a.Read.IsZero() {
+		row.Read = a.Read.UnixMilli()
+	}
+	for _, replicate := range s.Replicates {
+		row.Replicates = append(row.Replicates, replicate[position])
+	}
 }
 
 // ReadSample reads what [Cache.KeepSample] stored in a crawl folder.

@@ -1,10 +1,12 @@
 package poll
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"math"
 	"slices"
 	"strings"
 
@@ -144,32 +146,40 @@ func (a *accounts) table(s *weights.Sample) *table {
 // sample, so one that is there already need not be written again.
 type Archive interface {
 	HasSample(key string) bool
-	KeepSample(key string, table *weights.Table) error
+	// KeepSample asks for the accounts at the sample's positions a few at a time, as
+	// all their fields may not fit in memory.
+	KeepSample(key string, s *weights.Sample, accounts func(from, to int) ([]weights.Account, error)) error
 }
 
 // archive keeps a sample with all its fields and any more, and returns its key.
 func (a *accounts) archive(ctx context.Context, archive Archive, s *weights.Sample, more []adapters.Fields) (key string, err error) {
-	digest := sha256.New()
-	for _, v := range s.Nodes {
-		digest.Write(append([]byte(a.crawl.Graph().ID(v)), 0))
-	}
-	for _, fields := range more {
-		digest.Write(append([]byte(fields), 0))
-	}
-	if err := binary.Write(digest, binary.LittleEndian, s.Full); err != nil {
-		return "", err
-	}
-	if key = hex.EncodeToString(digest.Sum(nil)[:12]); archive.HasSample(key) {
+	if key = a.digest(s, more); archive.HasSample(key) {
 		return key, nil
 	}
-	read, err := a.crawl.Accounts(context.WithoutCancel(ctx), s.Nodes)
-	if err != nil {
-		return "", err
+	return key, archive.KeepSample(key, s, func(from, to int) ([]weights.Account, error) {
+		read, err := a.crawl.Accounts(context.WithoutCancel(ctx), s.Nodes[from:to])
+		for i := 0; more != nil && i < len(read); i++ {
+			read[i].Fields += more[from+i]
+		}
+		return read, err
+	})
+}
+
+// digest names a sample by its ids, further fields and weights.
+func (a *accounts) digest(s *weights.Sample, more []adapters.Fields) string {
+	hash := sha256.New()
+	w := bufio.NewWriter(hash) // A hash takes every write.
+	for _, v := range s.Nodes {
+		_, _ = w.Write(append(append(w.AvailableBuffer(), a.crawl.Graph().ID(v)...), 0))
 	}
-	for i, fields := range more {
-		read[i].Fields += fields
+	for _, fields := range more {
+		_, _ = w.Write(append(append(w.AvailableBuffer(), fields...), 0))
 	}
-	return key, archive.KeepSample(key, &weights.Table{Accounts: read, Sample: s})
+	for _, weight := range s.Full {
+		_, _ = w.Write(binary.LittleEndian.AppendUint64(w.AvailableBuffer(), math.Float64bits(weight)))
+	}
+	_ = w.Flush()
+	return hex.EncodeToString(hash.Sum(nil)[:12])
 }
 
 // filterFields keeps some of an account's fields.

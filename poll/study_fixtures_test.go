@@ -20,9 +20,10 @@ type memoryArchive map[string]*weights.Table
 
 func (m memoryArchive) HasSample(key string) bool { return m[key] != nil }
 
-func (m memoryArchive) KeepSample(key string, table *weights.Table) error {
-	m[key] = table
-	return nil
+func (m memoryArchive) KeepSample(key string, s *weights.Sample, accounts func(from, to int) ([]weights.Account, error)) error {
+	all, err := accounts(0, len(s.Nodes))
+	m[key] = &weights.Table{Accounts: all, Sample: s}
+	return err
 }
 
 func (m memoryArchive) wave(r *poll.Result) *poll.Wave {
