@@ -81,7 +81,13 @@ func (n *Node) Level() {
 // stepLevelled takes a non-backtracking step or the levelling one, after which the walk
 // is a Metropolis walk. It returns nil if the walk stays.
 func (n *Node) stepLevelled(w *Walk, rng *rand.Rand) *link {
-	open := slices.DeleteFunc(slices.Clone(n.links), func(l *link) bool { return !l.open() })
+	open := n.env.open[:0]
+	for _, l := range n.links {
+		if l.open() {
+			open = append(open, l)
+		}
+	}
+	n.env.open = open
 	// Every step so far was a hop.
 	mixing := w.TTL-1 > wearingSteps(w.TTL+w.Hops)
 	w.TTL--

@@ -19,6 +19,8 @@ type Env struct {
 	// Epoch is raised by one for each link made. It must start above what any
 	// earlier run of the same nodes reached, as the time in nanoseconds does.
 	Epoch uint64
+	// open is room for the open links of the node that takes a step.
+	open []*link
 }
 
 // Node is one member of an overlay.

@@ -55,7 +55,7 @@ func (s *study) result(ctx context.Context, t *tabulator, stopped Stopped) (*Res
 	coverage = append(coverage, a.Gaps...)
 	r.Coverage = describeCoverage(coverage, r.Unit)
 	r.Cost, r.Forecast = s.cost(t), s.forecast(t, r.Posts)
-	(&review{warnings: &t.warnings, data: t.data, result: r, options: o, feeds: s.enricher.feeds}).setVerdicts(coverage)
+	(&review{warnings: &t.warnings, data: t.data, result: r, options: o, feeds: s.enricher.feeds, halved: map[*query][]Row{}}).setVerdicts(coverage)
 	if o.Detail {
 		r.Detail = s.curves.detail(t, s.enricher.feeds)
 	}
@@ -92,8 +92,10 @@ func (s *study) archive(ctx context.Context, d *dataset, keys *ArchivedSamples) 
 	if keys.Listed, err = s.accounts.archive(ctx, s.options.Archive, d.analysis.Sample, nil); err != nil {
 		return err
 	}
-	if keys.Visited, err = s.accounts.archive(ctx, s.options.Archive, d.analysis.Visited, nil); err != nil {
-		return err
+	if keys.Visited = keys.Listed; d.analysis.Visited != d.analysis.Sample {
+		if keys.Visited, err = s.accounts.archive(ctx, s.options.Archive, d.analysis.Visited, nil); err != nil {
+			return err
+		}
 	}
 	keys.Answered, err = s.archiveAnswers(ctx, d)
 	return err

@@ -31,7 +31,7 @@ func (cs *curves) pointIsDue(pages, budget int) bool {
 // add extends the curves of the rows that are known.
 func (cs *curves) add(pages int, rows []Row) {
 	for _, row := range rows {
-		if !row.Value.Known() || row.Group != "" || row.Kind == KindSize && (row.Where != "" || row.Per != "") {
+		if !row.Value.Known() || row.Group != "" || row.Kind == KindQuantile || row.Kind == KindSize && (row.Where != "" || row.Per != "") {
 			continue
 		}
 		at := slices.IndexFunc(cs.all, func(c Curve) bool { return c.Kind == row.Kind && c.Expr == row.Expr })
@@ -46,9 +46,12 @@ func (cs *curves) add(pages int, rows []Row) {
 // detail ends the curves at a study's rows, and adds the other plots.
 func (cs *curves) detail(t *tabulator, feeds *crawler.Feeds) *Detail {
 	pages := t.data.accounts.crawl.Pages()
-	firstStage := *t.data
-	firstStage.stage, firstStage.sheet = nil, nil
-	cs.add(pages, newTabulator(&firstStage, Options{Where: t.options.Where}).headlines())
+	rows := t.rows
+	if firstStage := *t.data; firstStage.stage != nil || firstStage.sheet != nil {
+		firstStage.stage, firstStage.sheet = nil, nil
+		rows = newTabulator(&firstStage, Options{Where: t.options.Where}).headlines()
+	}
+	cs.add(pages, rows)
 	cs.traceSecondStage(t, pages, feeds)
 	order := func(c Curve) int {
 		return slices.IndexFunc(t.rows, func(row Row) bool { return row.Kind == c.Kind && row.Expr == c.Expr })

@@ -52,6 +52,8 @@ type review struct {
 	feeds    *crawler.Feeds
 	// blankFeeds is set when some row rests on feeds that were all empty.
 	blankFeeds bool
+	// halved keeps what [review.withHalvedFeeds] has worked out.
+	halved map[*query][]Row
 }
 
 // setVerdicts sets the warnings, each row's verdict and the result's.
@@ -159,19 +161,7 @@ func (r *review) checkCutFeeds(row *Row) {
 	if !q.expr.Uses(question.FieldPosts) || row.Kind == KindTop || row.Kind == KindFraction && r.feeds.Since.IsZero() {
 		return
 	}
-	halved := *r.data
-	halved.stage = &secondStage{r.data.stage.subsample, slices.Clone(r.data.stage.accounts)}
-	for i, account := range halved.stage.accounts {
-		if r.feeds.All()[account.ID].CutShort {
-			halved.stage.accounts[i].Posts = account.Posts[:len(account.Posts)/2]
-		}
-	}
-	var moved Number
-	if again := newTabulator(&halved, Options{}); q.isAverage() {
-		moved = again.answer(q).Value - row.Value
-	} else {
-		moved = again.distribution(q)[slices.Index(Levels, row.Q)].Value - row.Value
-	}
+	moved := r.withHalvedFeeds(q)[max(0, slices.Index(Levels, row.Q))].Value - row.Value
 	if max(moved, -moved) <= row.margin()/2 {
 		return
 	}
@@ -184,6 +174,27 @@ func (r *review) checkCutFeeds(row *Row) {
 			}
 		}
 	}
+}
+
+// withHalvedFeeds answers a query from the first half of each feed that was cut.
+// It gives one row, or one for each of [Levels].
+func (r *review) withHalvedFeeds(q *query) []Row {
+	if rows, known := r.halved[q]; known {
+		return rows
+	}
+	data := *r.data
+	data.stage = &secondStage{r.data.stage.subsample, slices.Clone(r.data.stage.accounts)}
+	for i, account := range data.stage.accounts {
+		if r.feeds.All()[account.ID].CutShort {
+			data.stage.accounts[i].Posts = account.Posts[:len(account.Posts)/2]
+		}
+	}
+	if again := newTabulator(&data, Options{}); q.isAverage() {
+		r.halved[q] = []Row{again.answer(q)}
+	} else {
+		r.halved[q] = again.distribution(q)
+	}
+	return r.halved[q]
 }
 
 // checkBlankFeeds doubts what rests on posts if no feed showed any: a site that withholds

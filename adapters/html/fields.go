@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
@@ -161,10 +162,23 @@ func (f field) decimalMark(text string, root *html.Node) textvalue.Mark {
 		return textvalue.Point
 	case err != nil:
 		return textvalue.UnknownMark
-	case !strings.Contains(message.NewPrinter(tag).Sprint(0.5), ","):
+	case !hasDecimalComma(tag):
 		return textvalue.Point
 	case hasComma, f.attribute != "": // The template may ignore the language.
 		return textvalue.UnknownMark
 	}
 	return textvalue.Comma
+}
+
+// decimalCommas keeps the answers of [hasDecimalComma], as a printer is slow to make.
+var decimalCommas sync.Map
+
+func hasDecimalComma(tag language.Tag) bool {
+	tag, _ = language.Compose(tag.Raw()) // Without extensions, there are only so many tags.
+	has, known := decimalCommas.Load(tag)
+	if !known {
+		has = strings.Contains(message.NewPrinter(tag).Sprint(0.5), ",")
+		decimalCommas.Store(tag, has)
+	}
+	return has == true
 }

@@ -155,10 +155,11 @@ func (c *Classifier) Close() {
 // when ctx is done. progress is told how many subjects are done.
 func (c *Classifier) Classify(ctx context.Context, subjects []Subject, progress func(done int)) (fields []adapters.Fields, err error) {
 	var requests []*request
-	pending := map[string]bool{}
-	for _, s := range subjects {
-		if id := s.key(); !c.Knows(s) && !pending[id] {
-			pending[id], requests = true, append(requests, &request{Subject: s, id: id})
+	keys, pending := make([]string, len(subjects)), map[string]bool{}
+	for i, s := range subjects {
+		keys[i] = s.key()
+		if _, known := c.answers[keys[i]]; !known && !pending[keys[i]] {
+			pending[keys[i]], requests = true, append(requests, &request{Subject: s, id: keys[i]})
 		}
 	}
 	steps := 0
@@ -186,11 +187,12 @@ func (c *Classifier) Classify(ctx context.Context, subjects []Subject, progress 
 			c.tally.Shortened++
 		}
 	}
-	for _, s := range subjects {
-		if !c.Knows(s) {
+	for _, key := range keys {
+		answer, known := c.answers[key]
+		if !known {
 			break
 		}
-		fields = append(fields, c.answers[s.key()])
+		fields = append(fields, answer)
 	}
 	return fields, err
 }
