@@ -1,6 +1,7 @@
 package endurance
 
 import (
+	"bytes"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
@@ -11,7 +12,7 @@ import (
 
 // circle is a site of any size that takes no memory: each account has 20 friends,
 // by 10 affine maps modulo a prime and their inverses. It answers as a JSON API
-// under /api/ and as a web site under /u/.
+// under /api/, with an index under /index/, and as a web site under /u/.
 type circle struct {
 	size int64
 	maps [][2]int64
@@ -48,6 +49,10 @@ func (c *circle) appendAccount(b []byte, account int64) []byte {
 func (c *circle) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	door, rest, _ := strings.Cut(r.URL.Path[1:], "/")
 	id, list, _ := strings.Cut(rest, "/")
+	if door == "index" {
+		c.serveIndex(w, r)
+		return
+	}
 	account, err := strconv.ParseInt(id, 10, 64)
 	if account -= 1e9; err != nil || account < 0 || account >= c.size {
 		http.NotFound(w, r)
@@ -66,9 +71,23 @@ func (c *circle) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		b[len(b)-1] = ']'
 	}
+	send(w, kind, b)
+}
+
+// serveIndex lists the accounts in order, 20 to a page.
+func (c *circle) serveIndex(w http.ResponseWriter, r *http.Request) {
+	page, _ := strconv.ParseInt(r.FormValue("page"), 10, 64)
+	b := fmt.Appendf(make([]byte, 0, 8<<10), `{"total":%d,"accounts":[`, c.size)
+	for account := (page - 1) * 20; account < min(page*20, c.size); account++ {
+		b = append(c.appendAccount(b, account), ',')
+	}
+	send(w, "application/json", append(bytes.TrimSuffix(b, []byte(",")), "]}"...))
+}
+
+func send(w http.ResponseWriter, kind string, body []byte) {
 	w.Header().Set("Content-Type", kind)
-	w.Header().Set("Content-Length", strconv.Itoa(len(b)))
-	_, _ = w.Write(b)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	_, _ = w.Write(body)
 }
 
 var pageTop = `<!doctype html><html><head><meta charset="utf-8"><title>A member</title><link rel="stylesheet" href="/site.css"></head><body><nav>` +
@@ -102,6 +121,10 @@ mutual: true
 paging: {style: none}
 entries_show: [fields, counts, walls]
 `, url, firstAccount)
+}
+
+func indexedSite(url string) string {
+	return jsonSite(url) + "index: {url: /index/, items: '$.accounts[*]', full: true, paging: {total: $.total, style: page, param: page, size: 20, random: true}}\n"
 }
 
 func htmlSite(url string) string {
