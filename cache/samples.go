@@ -3,6 +3,7 @@ package cache
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -34,6 +35,15 @@ type sampleDesign struct {
 	Unseen     float64 `json:"unseen"`
 	Sized      bool    `json:"sized"`
 	Exact      bool    `json:"exact"`
+}
+
+// table returns an empty table of this design, with room for so many rows.
+func (d sampleDesign) table(rows int) *weights.Table {
+	s := &weights.Sample{Full: make([]float64, 0, rows), Scale: d.Scale, Unseen: d.Unseen, Sized: d.Sized, Exact: d.Exact}
+	for range d.Replicates {
+		s.Replicates = append(s.Replicates, make([]float64, 0, rows))
+	}
+	return &weights.Table{Accounts: make([]weights.Account, 0, rows), Sample: s}
 }
 
 const designKey = "crawlsample.design"
@@ -85,46 +95,59 @@ func (row *sampleRow) set(a weights.Account, s *weights.Sample, position int) {
 	}
 }
 
+// appendTo reverses [sampleRow.set].
+func (row *sampleRow) appendTo(table *weights.Table) {
+	account := weights.Account{ID: row.ID, Ref: row.Ref, Degree: int(row.Degree), Fields: adapters.Fields(row.Fields)}
+	if row.Read != 0 {
+		account.Read = time.UnixMilli(row.Read)
+	}
+	table.Accounts, table.Full = append(table.Accounts, account), append(table.Full, row.Weight)
+	for r, weight := range row.Replicates {
+		table.Replicates[r] = append(table.Replicates[r], weight)
+	}
+}
+
 // ReadSample reads what [Cache.KeepSample] stored in a crawl folder.
 func ReadSample(dir, key string) (*weights.Table, error) {
 	path := filepath.Join(dir, studiesName, sampleName(key))
-	rows, design, err := readSampleFile(path)
+	table, err := readSampleFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the sample %s: %w; run its command again, which replays it from the cache", path, err)
-	}
-	table := &weights.Table{Sample: &weights.Sample{
-		Nodes: weights.Rows(len(rows)), Replicates: make([][]float64, design.Replicates),
-		Scale: design.Scale, Unseen: design.Unseen, Sized: design.Sized, Exact: design.Exact,
-	}}
-	for _, row := range rows {
-		account := weights.Account{ID: row.ID, Ref: row.Ref, Degree: int(row.Degree), Fields: adapters.Fields(row.Fields)}
-		if row.Read != 0 {
-			account.Read = time.UnixMilli(row.Read)
-		}
-		if len(row.Replicates) != design.Replicates {
-			return nil, fmt.Errorf("the sample %s is damaged", path)
-		}
-		table.Accounts, table.Full = append(table.Accounts, account), append(table.Full, row.Weight)
-		for r, weight := range row.Replicates {
-			table.Replicates[r] = append(table.Replicates[r], weight)
-		}
 	}
 	return table, nil
 }
 
-func readSampleFile(path string) (rows []sampleRow, design sampleDesign, err error) {
+func readSampleFile(path string) (*weights.Table, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, design, err
+		return nil, err
 	}
 	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return nil, design, err
+		return nil, err
 	}
+	var design sampleDesign
 	text, _ := file.Lookup(designKey)
 	if err := json.Unmarshal([]byte(text), &design); err != nil {
-		return nil, design, err
+		return nil, err
 	}
-	rows, err = parquet.Read[sampleRow](file, file.Size())
-	return rows, design, err
+	// The file's size bounds what a damaged count can ask for.
+	table := design.table(max(0, min(int(file.NumRows()), len(data))))
+	reader, rows := parquet.NewGenericReader[sampleRow](file), make([]sampleRow, 256)
+	defer reader.Close()
+	for err == nil {
+		var count int
+		count, err = reader.Read(rows)
+		for i := range rows[:count] {
+			if len(rows[i].Replicates) != design.Replicates {
+				return nil, ErrDamaged
+			}
+			rows[i].appendTo(table)
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	table.Nodes = weights.Rows(len(table.Full))
+	return table, nil
 }
