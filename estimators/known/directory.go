@@ -51,6 +51,11 @@ func (d *directory) node(id string) Node {
 	return d.real(d.byText[at])
 }
 
+// expect speeds up the search for some entries' ids.
+func (d *directory) expect(entries []adapters.Profile) {
+	d.texts.Warm(len(entries), func(i int) string { return entries[i].ID })
+}
+
 func (d *directory) numberedNode(number int32) Node {
 	if d.byNumber[number] == 0 {
 		d.byNumber[number] = d.add(number) + 1

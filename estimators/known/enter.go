@@ -126,7 +126,7 @@ func (g *Graph) entries(chunk *adapters.Chunk) []Node {
 			g.see(nodes[i], &entry, false)
 		}
 	}
-	g.ids.texts.Warm(len(chunk.Entries), func(i int) string { return chunk.Entries[i].ID })
+	g.ids.expect(chunk.Entries)
 	for i := range chunk.Entries {
 		u := g.node(chunk.Entries[i].ID)
 		g.see(u, &chunk.Entries[i], false)
@@ -160,7 +160,7 @@ func (g *Graph) see(v Node, p *adapters.Profile, own bool) {
 }
 
 func (g *Graph) takeFields(v Node, p *adapters.Profile) {
-	if !g.HasFields(v) && g.facetOf != nil {
+	if !g.HasFields(v) && g.keepsLooks() {
 		g.keepLook(v, p.Fields)
 	}
 	if field := g.Traits.Index.Members; field != "" && !g.HasFields(v) {

@@ -68,6 +68,12 @@ func (g *Graph) Look(v Node) Look {
 	return g.looks[v]
 }
 
+// keepsLooks reports whether the page being entered gives its accounts a look. One
+// of a complete index does not, as such an index leaves nothing to walk.
+func (g *Graph) keepsLooks() bool {
+	return g.facetOf != nil && (g.pages[len(g.pages)-1].ask.kind != adapters.KindIndex || g.Traits.Index.Members != "")
+}
+
 func (g *Graph) keepLook(v Node, fields adapters.Fields) {
 	var look Look
 	for name, value := range fields.All() {

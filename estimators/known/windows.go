@@ -52,7 +52,8 @@ func (g *Graph) enterWindow(a Ask, page *adapters.Page) {
 		rows.Nodes = g.entries(&chunk)
 		return
 	}
-	rows.Posts = page.Feed.Posts
+	rows.Posts, rows.Nodes = page.Feed.Posts, make([]Node, 0, len(chunk.Entries))
+	g.ids.expect(chunk.Entries)
 	for i := range chunk.Entries {
 		entry, index := &chunk.Entries[i], &g.Traits.Index
 		v := g.node(entry.ID)
