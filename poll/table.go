@@ -204,6 +204,23 @@ func indicator(size int, is func(i int) bool) []float64 {
 	return values
 }
 
+// answered leaves out the rows without a value, if they are most. No estimate
+// changes, and those of many groups then take about one pass over the sample.
+func (s series) answered() series {
+	count := floats.Count(isAnswer, s.values)
+	if count == 0 || 2*count > len(s.values) {
+		return s
+	}
+	positions, values := make([]int, 0, count), make([]float64, 0, count)
+	for i, x := range s.values {
+		if isAnswer(x) {
+			positions, values = append(positions, i), append(values, x)
+		}
+	}
+	s.sample, s.values = s.sample.Take(positions), values
+	return s
+}
+
 func (s series) estimate(kind Kind) weights.Estimate {
 	switch {
 	case len(s.values) == 0:

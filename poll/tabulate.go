@@ -100,7 +100,8 @@ type measured struct {
 // count. asked marks those that would count if they had an answer.
 func (t *tabulator) measure(q *query, from *table, values []float64, asked func(i int) bool, group string) measured {
 	s, row := from.weigh(values), t.asking(q, from, values, asked, group)
-	if row.among = s.sample.Answered(s.values); len(s.values) > 0 {
+	row.among = s.sample.Answered(s.values)
+	if s = s.answered(); len(s.values) > 0 {
 		row.SE = Number(s.sample.StandardError(s.values))
 	}
 	return measured{t.row(row, s), s}
