@@ -53,20 +53,22 @@ func preset(name, url, start string) string {
 	return "adapter: " + name + "\nbase_url: " + url + "\nstart: " + start + "\nrate: unlimited\n"
 }
 
+func demoSite(t testing.TB, w *weather, accounts int) string {
+	n := demo.Generate(demo.Options{Accounts: accounts, Seed: 1})
+	server, err := n.Serve(0)
+	must(t, err)
+	must(t, server.Close())
+	server.URL = w.serve(t, n.Handler())
+	return server.SiteFile()
+}
+
 const withToken = "token_env: TOKEN\n"
 
 // sites start a server for each adapter, and give its site file.
 var sites = map[string]func(testing.TB, *weather) string{
 	"json": func(t testing.TB, w *weather) string { return jsonSite(w.serve(t, newCircle(100_000))) },
 	"html": func(t testing.TB, w *weather) string { return htmlSite(w.serve(t, newCircle(100_000))) },
-	"demo": func(t testing.TB, w *weather) string {
-		n := demo.Generate(demo.Options{Accounts: 20_000, Seed: 1})
-		server, err := n.Serve(0)
-		must(t, err)
-		must(t, server.Close())
-		server.URL = w.serve(t, n.Handler())
-		return server.SiteFile()
-	},
+	"demo": func(t testing.TB, w *weather) string { return demoSite(t, w, 20_000) },
 	"bluesky": func(t testing.TB, w *weather) string {
 		return preset("bluesky", w.serve(t, standin.Bluesky(network(5000))), "user0.test")
 	},

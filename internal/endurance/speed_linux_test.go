@@ -89,21 +89,50 @@ func BenchmarkHelp(b *testing.B) {
 	b.ReportMetric(help.cpu.Seconds()*1000/float64(b.N), "cpu-ms")
 }
 
-// BenchmarkGrowth crawls with a question and replays, at ten times the pages each time.
+// BenchmarkGrowth crawls a site of 40 million accounts with a question, and replays.
 func BenchmarkGrowth(b *testing.B) {
-	for _, accounts := range []int64{2_000_000, 40_000_000} {
-		for _, pages := range []int{10_000, 100_000, 1_000_000} {
-			b.Run(fmt.Sprintf("accounts=%d/pages=%d", accounts, pages), func(b *testing.B) {
+	url := standin.Serve(b, newCircle(40_000_000))
+	for _, frame := range []string{"auto", "none"} {
+		for _, pages := range []int{10_000, 100_000} {
+			b.Run(fmt.Sprintf("frame=%s/pages=%d", frame, pages), func(b *testing.B) {
 				u := newUser(b)
-				u.write("site.yaml", jsonSite(standin.Serve(b, newCircle(accounts))))
+				u.write("site.yaml", indexedSite(url))
 				for b.Loop() {
 					must(b, os.RemoveAll(u.path("crawl")))
 					for _, run := range []string{"crawl", "replay"} {
-						p, megabytes := u.weigh(estimate("crawl", pages)...)
+						p, megabytes := u.weigh(estimate("crawl", pages, "--frame", frame)...)
 						b.ReportMetric(p.ends(0).cpu().Seconds(), run+"-cpu-s")
 						b.ReportMetric(megabytes, run+"-MB")
+						b.ReportMetric(float64(p.result().Estimates[0].Answered), "accounts")
 					}
 				}
+			})
+		}
+	}
+}
+
+// BenchmarkQuestions asks new questions of crawls of the demo site, whose samples have
+// about 90,000 accounts. The smaller site has to be read much further for those.
+func BenchmarkQuestions(b *testing.B) {
+	for _, size := range []struct{ accounts, pages int }{{100_000, 40_000}, {1_000_000, 6_000}} {
+		u := newUser(b)
+		u.write("site.yaml", demoSite(b, new(weather), size.accounts))
+		u.write("shares.csv", "field,value,share\nbot,true,0.1\nfollowers > 5,true,0.3\n")
+		accounts := u.run(estimate("crawl", size.pages)...).result().Estimates[0].Answered
+		for _, q := range [][]string{
+			{"share", "--fraction", "bot"},
+			{"quantiles", "--quantiles", "followers", "--by", "month(created)"},
+			{"cross-table", "--by", "year(created)", "--by", "followers % 10"},
+			{"top", "--top", "words(bio)"},
+			{"rake", "--rake", "shares.csv"},
+			{"rows", "--rows", "rows.csv"},
+		} {
+			b.Run(fmt.Sprintf("pages=%d/%s", size.pages, q[0]), func(b *testing.B) {
+				u.TB = b
+				for b.Loop() {
+					u.run(append(estimate("crawl", size.pages, "--offline"), q[1:]...)...).ends(0)
+				}
+				b.ReportMetric(float64(accounts), "accounts")
 			})
 		}
 	}
