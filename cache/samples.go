@@ -2,6 +2,7 @@ package cache
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators/weights"
@@ -68,17 +70,24 @@ func (c *Cache) KeepSample(key string, s *weights.Sample, accounts func(from, to
 		writer := parquet.NewGenericWriter[sampleRow](w, parquet.KeyValueMetadata(designKey, string(design)),
 			parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowGroup))
 		rows := make([]sampleRow, min(rowGroup, len(s.Nodes)))
+		// One group is written while the accounts of the next are read.
+		var writing errgroup.Group
+		writing.SetLimit(1)
 		for from := 0; from < len(s.Nodes); from += rowGroup {
 			some, err := accounts(from, min(from+rowGroup, len(s.Nodes)))
 			if err != nil {
+				return cmp.Or(writing.Wait(), err)
+			}
+			writing.Go(func() error {
+				for i, a := range some {
+					rows[i].set(a, s, from+i)
+				}
+				_, err := writer.Write(rows[:len(some)])
 				return err
-			}
-			for i, a := range some {
-				rows[i].set(a, s, from+i)
-			}
-			if _, err := writer.Write(rows[:len(some)]); err != nil {
-				return err
-			}
+			})
+		}
+		if err := writing.Wait(); err != nil {
+			return err
 		}
 		return writer.Close()
 	})
