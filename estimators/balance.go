@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/crawlsample/crawlsample/estimators/known"
 	"github.com/crawlsample/crawlsample/estimators/weights"
@@ -23,8 +22,8 @@ type balance struct {
 	// runOf is by term.
 	runOf []int
 	runs  []stepRun
-	// components has a column of loadings for each component.
-	components *mat.Dense
+	// components holds the loadings of each component, by mark.
+	components [][]float64
 }
 
 // stepRun is some steps in a row of one walker.
@@ -43,7 +42,7 @@ func (b *byMark) add(marks uint64, slots float64) {
 	}
 }
 
-// newBalance returns nil where the steps have found too little of K.
+// newBalance has no components where the steps have found too little of K.
 func (t *estimator) newBalance(scales []float64) *balance {
 	b := &balance{runOf: make([]int, len(t.terms))}
 	length := max(stepsPerRun, len(t.terms)/mostRuns)
@@ -74,34 +73,29 @@ func (t *estimator) newBalance(scales []float64) *balance {
 		}
 	}
 	x := b.differences(weights.NoGroup)
-	x.Apply(func(_, mark int, value float64) float64 { return value * spread[mark] }, x)
-	var svd mat.SVD
-	if mat.Norm(x, 2) == 0 || !svd.Factorize(x, mat.SVDThinV) {
-		return nil
+	for _, row := range x {
+		floats.Mul(row, spread)
 	}
-	count, loadings := min(mostComponents, svd.Rank(1e-6), len(b.runs)/runsPerComponent), new(mat.Dense)
-	if count == 0 {
-		return nil
+	b.components = weights.Components(x, min(mostComponents, len(b.runs)/runsPerComponent))
+	for _, loadings := range b.components {
+		floats.Mul(loadings, spread)
 	}
-	svd.VTo(loadings)
-	b.components = mat.NewDense(known.Marks, count, nil)
-	sizes := svd.Values(nil)
-	b.components.Apply(func(mark, c int, _ float64) float64 { return loadings.At(mark, c) * spread[mark] / sizes[c] }, b.components)
 	return b
 }
 
 // differences has a row of x for each run, and zeros for those of a block left out.
-func (b *balance) differences(leftOut int) *mat.Dense {
+func (b *balance) differences(leftOut int) [][]float64 {
 	var found, expected float64
 	for _, run := range b.runs {
 		if run.block != leftOut {
 			found, expected = found+run.found[known.Marks], expected+run.expected[known.Marks]
 		}
 	}
-	x := mat.NewDense(len(b.runs), known.Marks, nil)
+	x := make([][]float64, len(b.runs))
 	for i := range b.runs {
+		x[i] = make([]float64, known.Marks)
 		if run := &b.runs[i]; run.block != leftOut && expected > 0 {
-			floats.AddScaledTo(x.RawRowView(i), run.found[:known.Marks], -found/expected, run.expected[:known.Marks])
+			floats.AddScaledTo(x[i], run.found[:known.Marks], -found/expected, run.expected[:known.Marks])
 		}
 	}
 	return x
@@ -109,9 +103,13 @@ func (b *balance) differences(leftOut int) *mat.Dense {
 
 // factors returns what each run's weight is multiplied by.
 func (b *balance) factors(leftOut int) []float64 {
-	var x mat.Dense
-	x.Mul(b.differences(leftOut), b.components)
-	return weights.Tilt(&x, balanceRidge)
+	x, scores := b.differences(leftOut), make([][]float64, len(b.components))
+	for c, loadings := range b.components {
+		for _, row := range x {
+			scores[c] = append(scores[c], floats.Dot(row, loadings))
+		}
+	}
+	return weights.Tilt(len(x), scores, balanceRidge)
 }
 
 // overOpenSlots calls each for every term, with K's open slots at its mark.
