@@ -27,7 +27,7 @@ type fakeSite struct {
 	gone    map[int]bool
 	hidden  map[int]bool
 	inflate map[int]int
-	// edit changes a list's page before it is sent, and delay holds any page back.
+	// edit changes a page of a list or of the index before it is sent, and delay holds any page back.
 	edit  func(req adapters.Request, chunk *adapters.Chunk)
 	delay func(req adapters.Request) time.Duration
 
@@ -153,7 +153,11 @@ func (s *fakeSite) index(req adapters.Request) adapters.Page {
 		all[v] = v
 	}
 	if kind := s.traits.Index.Kind; kind == adapters.CursorIndex || kind == adapters.PagedIndex {
-		return adapters.Page{Chunks: []adapters.Chunk{s.page(all, req, s.traits.Index.PageSize)}}
+		chunk := s.page(all, req, s.traits.Index.PageSize)
+		if s.edit != nil {
+			s.edit(req, &chunk)
+		}
+		return adapters.Page{Chunks: []adapters.Chunk{chunk}}
 	}
 	slices.SortFunc(all, func(u, v int) int { return cmp.Compare(s.key(u), s.key(v)) })
 	var chunk adapters.Chunk

@@ -2,6 +2,8 @@ package crawler_test
 
 import (
 	"math"
+	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -61,5 +63,39 @@ func TestListedAccountsAreLookedUpTogether(t *testing.T) {
 	c, stop := crawl(t, s, crawler.Options{Method: estimators.Frame(nil)}, crawler.Limit{})
 	if size := c.Analyze().Size; stop != crawler.StopExhausted || size.Low != 1500 || c.Pages() != 2+1500/25 {
 		t.Errorf("%s with size %v after %d pages", stop, size, c.Pages())
+	}
+}
+
+// The pages read may all be full, while the last is not.
+func TestASampleOfFullPagesDoesNotClaimAnExactSize(t *testing.T) {
+	const accounts = 4007
+	s := randomFake(accounts)
+	s.traits.Index = adapters.Index{Kind: adapters.PagedIndex, PageSize: 20}
+	s.edit = func(_ adapters.Request, chunk *adapters.Chunk) { chunk.Total = 0 }
+	for seed := range uint64(20) {
+		c, _ := crawl(t, s, crawler.Options{Method: estimators.Frame(nil), Budget: 150, Plan: estimators.Plan{Seed: seed}}, crawler.Limit{})
+		if size := c.Analyze().Sample.Size(); size.Low > accounts || size.High < accounts {
+			t.Errorf("seed %d: the weights sum to %v", seed, size)
+		}
+	}
+}
+
+// Accounts that joined together are alike, so no stretch of the index may be passed over.
+func TestWindowsAreSpreadEvenly(t *testing.T) {
+	for pages := 20_000; pages < 20_040; pages++ {
+		s := newFake(pages, nil)
+		s.traits.Index = adapters.Index{Kind: adapters.PagedIndex, PageSize: 1, Full: true}
+		c, _ := crawl(t, s, crawler.Options{Method: estimators.Frame(nil), Budget: 300}, crawler.Limit{})
+		var read []int
+		for _, v := range c.Analyze().Sample.Nodes {
+			number, _ := strconv.Atoi(c.Graph().ID(v))
+			read = append(read, number)
+		}
+		slices.Sort(read)
+		for i := 1; i < len(read); i++ {
+			if gap := read[i] - read[i-1]; gap > 2*pages/len(read)+2*16 {
+				t.Fatalf("%d of %d pages leave a gap of %d", len(read), pages, gap)
+			}
+		}
 	}
 }

@@ -151,7 +151,9 @@ func (r *audienceRun) Analyze() *Analysis {
 	// Deleted, hidden and opted-out accounts are not public, and so not missing.
 	beyond := entries * (a.Walls[adapters.OutOfScope] + a.Walls[adapters.Unreachable])
 	if missing := beyond + max(0, float64(r.declared)-entries); missing >= 1 || r.unread {
-		a.addGap("in the list", missing, !a.Sample.Exact && !r.unread)
+		if a.Sample.Exact || r.unread || a.Size.High < a.Size.Value+missing {
+			a.addShortfall("in the list", missing)
+		}
 	}
 	return a
 }

@@ -46,19 +46,34 @@ func cover(size weights.Estimate, accounts float64) Coverage {
 	}
 }
 
-// addGap records that so many accounts lie outside the population. If that number
-// is the difference of a count and an estimate, it may be no more than the size's
-// error. If it is not positive, some are missing and nothing tells how many.
-func (a *Analysis) addGap(of string, missing float64, estimated bool) {
+// addShortfall records that so many accounts lie outside the population. If that number
+// is not positive, some are missing and nothing tells how many.
+func (a *Analysis) addShortfall(of string, missing float64) {
 	if !(missing > 0) {
 		a.Gaps = append(a.Gaps, Coverage{Of: of, Accounts: math.NaN(), Share: weights.Unknown(), Missing: weights.Unknown(), Partial: true, Inferred: true})
 		return
 	}
 	c := cover(a.Size, a.Size.Value+missing)
 	c.Of, c.Inferred, c.Partial = of, true, c.Share.Value < enoughCovered
-	if !estimated || c.Share.High < 1 {
-		a.Gaps = append(a.Gaps, c)
+	a.Gaps = append(a.Gaps, c)
+}
+
+// addGap records an estimate of the accounts outside the population, unless there may be none.
+func (a *Analysis) addGap(of string, missing weights.Estimate) {
+	if size := a.Size.Value; missing.Low > 0 {
+		share := weights.Between(size/(size+missing.Value), size/(size+missing.High), size/(size+missing.Low))
+		a.Gaps = append(a.Gaps, Coverage{
+			Of: of, Accounts: size + missing.Value, Share: share, Missing: missing, Partial: share.Value < enoughCovered, Inferred: true,
+		})
 	}
+}
+
+// beyond is how many of some accounts lie outside the population, given how many it
+// is estimated to hold. That estimate errs as the size does. A community that no walker
+// has entered would be missing too, so that allowance is taken off.
+func (a *Analysis) beyond(accounts, reached float64) weights.Estimate {
+	perMember, high := reached/a.Size.Value, max(a.Size.Value, a.Size.High/math.Exp(a.Sample.Unseen))
+	return weights.Between(accounts-reached, accounts-perMember*high, accounts-perMember*a.Size.Low)
 }
 
 // findGaps looks for accounts that a walk cannot reach.
@@ -76,23 +91,13 @@ func (a *Analysis) findGaps() {
 			reached = slotsTo(longest.Owner)
 		}
 		of := fmt.Sprintf("or more, going by a list with %d entries that were not read", longest.Entries)
-		if missing := float64(longest.Entries) - reached; missing > 0 {
-			a.addGap(of, missing, true)
-		}
+		a.addGap(of, a.beyond(float64(longest.Entries), reached))
 	}
-	if missing, size := a.beyondCutLists(), a.Size.Value; missing.Value >= 1 {
-		share := weights.Between(size/(size+missing.Value), size/(size+missing.High), size/(size+missing.Low))
-		a.Gaps = append(a.Gaps, Coverage{
-			Of: "or so, going by a list that ends before all who are in it", Inferred: true,
-			Accounts: size + missing.Value, Share: share, Missing: missing, Partial: share.Value < enoughCovered,
-		})
-	}
+	a.addGap("or so, going by a list that ends before all who are in it", a.beyondCutLists())
 	if g.Tally().EndlessLists > 0 && a.Sample.Exact {
-		a.addGap("in lists whose pages went round in a circle", 0, false)
+		a.addShortfall("in lists whose pages went round in a circle", 0)
 	}
-	if missing := openAccountsSeen(g) - a.Size.Value; missing >= 1 {
-		a.addGap("or more, going by those that links have shown", missing, true)
-	}
+	a.addGap("or more, going by those that links have shown", a.beyond(openAccountsSeen(g), a.Size.Value))
 }
 
 // beyondCutLists estimates the accounts that only the unserved ends of lists hold.

@@ -23,7 +23,7 @@ func Panel(first *weights.Table) Method {
 			r.listed = append(r.listed, g.Recall(first.Accounts[i].ID, first.Accounts[i].Ref))
 		}
 		// Each account is a cluster, and they are read in turn.
-		r.count, r.meanRows, r.slices, r.stride = int64(len(r.listed)), 1, 1, 1
+		r.count, r.meanRows, r.slices = int64(len(r.listed)), 1, 1
 		r.readers, r.due = 1, []Task{r.read}
 		return r, nil
 	}

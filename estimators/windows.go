@@ -3,7 +3,6 @@ package estimators
 import (
 	"fmt"
 	"math"
-	"math/big"
 	"math/rand/v2"
 	"slices"
 
@@ -20,9 +19,7 @@ import (
 //	M/m
 //
 // Neighbors in an index resemble each other, so the clusters are small and evenly
-// spread: the j-th is number (o + j·s) mod M, for a random o and a stride s close
-// to M/φ. The golden ratio φ keeps that order even wherever it is cut. The
-// variance is the jackknife's over runs of clusters, times 1 − m/M.
+// spread ([evenOrder]). The variance is the jackknife's over runs of clusters, times 1 − m/M.
 func Frame(ids []string) Method {
 	begin := func(g *known.Graph, plan Plan) (Run, error) {
 		switch {
@@ -59,8 +56,8 @@ type windowRun struct {
 	slices int64
 	// shuffled is set when the rows of a window are independent.
 	shuffled bool
-	// next is the number of the next cluster in the order, and stride the step to the one after.
-	next, stride int64
+	// order is nil where the clusters are read in turn.
+	order *evenOrder
 
 	// clusters are those begun, in order. The first settled of them are complete.
 	clusters []*cluster
@@ -139,7 +136,7 @@ func (r *windowRun) measure(reader *pageReader, mostPagesInOrder int) bool {
 }
 
 // requestsPerCluster is about how many requests a cluster's profiles may take.
-const requestsPerCluster = 5
+const requestsPerCluster = 2
 
 // setOff fixes the order of the clusters, and starts the first reader.
 func (r *windowRun) setOff() {
@@ -150,10 +147,7 @@ func (r *windowRun) setOff() {
 	if !r.rowsSuffice() {
 		r.slices = max(1, int64(math.Round(r.meanRows/float64(requestsPerCluster*r.batch))))
 	}
-	r.next, r.stride = r.random.Int64N(r.size()), int64(math.Round(float64(r.size())/math.Phi))
-	for new(big.Int).GCD(nil, nil, big.NewInt(r.stride), big.NewInt(r.size())).Int64() > 1 {
-		r.stride++
-	}
+	r.order = newEvenOrder(r.size(), r.random)
 	r.readers, r.due = 1, append(r.due, r.read)
 }
 
@@ -229,7 +223,9 @@ func (r *windowRun) readCluster(reader *pageReader) {
 	if r.clusters = append(r.clusters, c); r.plan.Sampling {
 		c.members = r.drawRows(reader)
 	} else {
-		c.number, r.next = r.next, (r.next+r.stride)%r.size()
+		if c.number = int64(len(r.clusters) - 1); r.order != nil {
+			c.number = r.order.next()
+		}
 		for i, v := range r.window(reader, c.number/r.slices) {
 			if r.inSlice(i, c.number) {
 				c.members = append(c.members, v)
@@ -370,7 +366,7 @@ func (r *windowRun) Analyze() *Analysis {
 	a.Size = r.boundSize(a.Sample, rows)
 	a.counted = float64(len(a.Sample.Nodes))
 	if r.cutShort {
-		a.addGap("that its index should hold", float64(r.total)-rows.Sizes()[0], false)
+		a.addShortfall("that its index should hold", float64(r.total)-rows.Sizes()[0])
 	}
 	if r.ofPosts() {
 		r.weighAuthors(a)
@@ -426,9 +422,26 @@ func (r *windowRun) weighRows(groups int) *weights.Sample {
 	})
 	if s.Sized = true; r.knowsTotal() {
 		s.ScaleTo(slices.Repeat(weights.Statistic{float64(r.total)}, 1+groups))
+	} else if r.listed == nil {
+		doubtEvenSizes(s, len(clusters))
 	}
 	s.Shrink(math.Sqrt(1 - read))
 	return s
+}
+
+// doubtEvenSizes gives the size a variance where all m clusters were equally large.
+// Up to 3 in m of the others may not be (the rule of three), which is two standard errors.
+func doubtEvenSizes(s *weights.Sample, clusters int) {
+	const rounding = 1e-9
+	sizes := s.Sizes()
+	if s.Variance(sizes) > square(rounding*sizes[0]) {
+		return
+	}
+	move := min(1, 1.5/float64(clusters)/math.Sqrt(s.Scale*float64(len(s.Replicates))))
+	for r := range s.Replicates {
+		sizes[1+r] *= 1 + move*float64(1-r%2*2)
+	}
+	s.ScaleTo(sizes)
 }
 
 func (r *windowRun) allRowsIfDrained() (rows []known.Node, drained bool) {
@@ -445,7 +458,7 @@ func (r *windowRun) allRowsIfDrained() (rows []known.Node, drained bool) {
 
 // knowsTotal reports whether the site's own total is that of the rows.
 func (r *windowRun) knowsTotal() bool {
-	return r.total > 0 && !r.cutShort && r.listed == nil && !r.ofPosts()
+	return r.total > 0 && !r.cutShort && r.listed == nil
 }
 
 // boundSize keeps a width where every row read was alike: of n more rows, up to 3
