@@ -3,6 +3,7 @@ package crawler_test
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/crawler"
@@ -42,8 +43,83 @@ func TestAccountsBehindALongListMakeAResultPartial(t *testing.T) {
 		c, _ := crawl(t, s, crawler.Options{Budget: 1500, MaxList: 5000, Plan: estimators.Plan{Starts: []string{"2"}}}, crawler.Limit{})
 		a := c.Analyze()
 		low, high, bounded := estimators.WholeSite(s.share(c, a), 1, a.Gaps)
-		if !slices.ContainsFunc(a.Gaps, func(gap estimators.Coverage) bool { return gap.Partial }) || !bounded || low > 0.5 || high < 0.5 {
+		if !isPartial(a) || !bounded || low > 0.5 || high < 0.5 {
 			t.Errorf("%s: the gaps %+v bound a share of 0.5 by %v and %v", name, a.Gaps, low, high)
 		}
+	}
+}
+
+func TestAListInOrderIsReadOnceItIsWorthItsCost(t *testing.T) {
+	const accounts, seeds = 30_000, 6
+	s := newFake(accounts, slices.Concat(amongThemselves(20_000), fansOf(0, 1, 1000), fansOf(0, 20_000, accounts)))
+	s.traits.PageSize, s.traits.LookupSize = 100, 25
+	for v := 20_000; v < accounts; v++ {
+		s.label[v] = true
+	}
+	// The list and its profiles take 550 requests.
+	for budget, whole := range map[int]bool{550: false, 3000: true} {
+		held := 0
+		for seed := range uint64(seeds) {
+			c, _ := crawl(t, s, crawler.Options{Budget: budget, Plan: estimators.Plan{Seed: seed, Starts: []string{"2"}}}, crawler.Limit{})
+			a := c.Analyze()
+			if isPartial(a) == whole {
+				t.Errorf("%d requests, seed %d: the gaps are %+v beside a size of %v", budget, seed, a.Gaps, a.Size)
+			}
+			if share := s.share(c, a); share.Low < 1.0/3 && share.High > 1.0/3 && share.High-share.Low < 0.1 && a.Size.Low < accounts && a.Size.High > accounts {
+				held++
+			}
+		}
+		if whole && held < seeds-1 {
+			t.Errorf("only %d of %d runs hold the site's share and size", held, seeds)
+		}
+	}
+}
+
+// Of a forum's links, 88% are not returned, so a walk reaches only a part of it.
+func TestLinksThatAreNotReturnedMakeAResultPartial(t *testing.T) {
+	const pages = 6000
+	site, random := web{}, rand.New(rand.NewPCG(3, 4))
+	for v := range 5 * pages {
+		from, to := strconv.Itoa(v%pages), strconv.Itoa(random.IntN(pages))
+		if site[from] = append(site[from], to); v%pages == 0 || random.Float64() < 0.11 {
+			site[to] = append(site[to], from)
+		}
+	}
+	for _, budget := range []int{400, 1500, 3000} {
+		c, _ := crawl(t, site, crawler.Options{Budget: budget, Plan: estimators.Plan{Starts: []string{"0"}}}, crawler.Limit{})
+		if a := c.Analyze(); !isPartial(a) {
+			t.Errorf("%d requests: a size of %v has the gaps %+v", budget, a.Size, a.Gaps)
+		}
+	}
+}
+
+func isPartial(a *estimators.Analysis) bool {
+	return slices.ContainsFunc(a.Gaps, func(gap estimators.Coverage) bool { return gap.Partial })
+}
+
+// A third of the accounts each follow one of five others, which have few other links.
+func TestFindingSomeOfTheHiddenCrowdsIsNotSound(t *testing.T) {
+	const people, crowd = 20_000, 2000
+	follows := amongThemselves(people)
+	for hub := range 5 {
+		follows = append(follows, fansOf(people-1-hub, people+hub*crowd, people+(hub+1)*crowd)...)
+	}
+	s := newFake(people+5*crowd, follows)
+	s.traits.PageSize, s.traits.EntryCounts = 100, true
+	for v := people; v < len(s.label); v++ {
+		s.label[v] = true
+	}
+	found := 0
+	for seed := range uint64(10) {
+		c, _ := crawl(t, s, crawler.Options{Budget: 1500, Plan: estimators.Plan{Seed: seed, Starts: []string{"2"}}}, crawler.Limit{})
+		a := c.Analyze()
+		if share := s.share(c, a); share.Value > 0 && share.High < 1.0/3 {
+			if found++; !slices.ContainsFunc(a.Findings, func(f estimators.Finding) bool { return f.Unreliable }) {
+				t.Errorf("seed %d: %v is marked sound", seed, share)
+			}
+		}
+	}
+	if found < 3 {
+		t.Errorf("only %d runs found some of the crowds", found)
 	}
 }

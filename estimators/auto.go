@@ -115,8 +115,9 @@ type exploration struct {
 	terrain  *terrain
 	tourists []*tourist
 	// first is the number of walkers that did not branch off another.
-	first  int
-	visits []visit
+	first    int
+	visits   []visit
+	overlong overlong
 	// closed counts the listed accounts that turned out to be closed, and belied those
 	// whose own list did not bear out the entry in that or any other way.
 	closed, belied rate
@@ -153,7 +154,7 @@ func explore(t *terrain, plan Plan) (Run, error) {
 	if traits := &t.graph.Traits; !plan.Sampling && !t.profiles && (traits.RandomPages || traits.ManyHosts || plan.Links) {
 		return described(Reweighted, t.graph, plan)
 	}
-	e := &exploration{terrain: t}
+	e := &exploration{terrain: t, overlong: overlong{allowed: !plan.Sampling && t.regenerates && t.graph.HasUsualMaxList()}}
 	r := newWalks(t.graph, plan, e.design(plan))
 	if plan.Sampling {
 		s := &resampler{exploration: e, draws: &r.draws, random: Stream(plan.Seed, resampleStream)}
@@ -165,12 +166,11 @@ func explore(t *terrain, plan Plan) (Run, error) {
 func (e *exploration) design(plan Plan) design {
 	t := e.terrain
 	d := design{
-		walk: e.walk, weigh: e.weigh, whole: true, opensItself: true,
+		walk: e.walk, weigh: e.weigh, whole: true, opensItself: true, origins: e.censusOrigins,
 		walkersDue: func(pages int) int { return min(mostWalkers, fewestWalkers+pages/pagesPerTourist) },
 		starts:     func(yield Yield) ([]known.Node, error) { return e.findStarts(plan, yield) },
 	}
 	if t.directory != nil {
-		d.origins = e.censusOrigins
 		pages, pauses := 0, 0
 		t.directory.pace = func() bool {
 			if now := t.graph.Pages(); now > pages {
@@ -225,9 +225,13 @@ func (e *exploration) findStarts(plan Plan, yield Yield) (starts []known.Node, e
 	return starts, nil
 }
 
-// censusOrigins adds the directory's members to the starts, once all of them are known.
+// censusOrigins adds the directory's members to the starts, once all of them are known,
+// and the entries of [overlong] lists.
 func (e *exploration) censusOrigins(starts []known.Node) []known.Node {
-	d := e.terrain.directory
+	d, starts := e.terrain.directory, append(starts, e.overlong.entries...)
+	if d == nil {
+		return starts
+	}
 	if !d.Done() {
 		return nil
 	}

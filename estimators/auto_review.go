@@ -2,11 +2,15 @@ package estimators
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"sync"
 
+	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators/known"
 	"github.com/crawlsample/crawlsample/estimators/weights"
+	"gonum.org/v1/gonum/floats"
 )
 
 // fewestSteps is the number of steps below which nothing is estimated.
@@ -14,7 +18,7 @@ const fewestSteps = 2 * blockCount
 
 // weigh fills in an analysis from the steps so far.
 func (e *exploration) weigh(r *walks, a *Analysis) {
-	if len(e.visits) < fewestSteps {
+	if a.Steps -= len(e.visits) - len(e.countedVisits()); len(e.countedVisits()) < fewestSteps {
 		a.Findings = append(a.Findings, r.tooFewSteps("to estimate anything"))
 		return
 	}
@@ -28,6 +32,9 @@ func (e *exploration) weigh(r *walks, a *Analysis) {
 	}
 	if a.Walls, a.slotsTo = t.walls(), t.slotsTo; r.plan.Links {
 		a.links = t.links
+	}
+	if e.overlong.joined > 0 && g.Tally().LongestUnread.Entries == 0 {
+		delete(a.Walls, adapters.LongList)
 	}
 	a.byWalker = func() []*weights.Sample { return t.byWalker(e.first) }
 	a.byTime = sync.OnceValue(func() *weights.Sample { return t.byTime(l) })
@@ -102,9 +109,20 @@ func (t *estimator) met() (steps int) {
 
 func (t *estimator) review(r *walks, a *Analysis, seen float64) {
 	unknown := max(0.01, 1-float64(len(t.frontier.members))/a.Sample.Sizes()[0])
-	a.conclude(seen, unknown, t.trapping())
-	if t.find.pending {
+	chances := a.Steps
+	if t.members != nil {
+		chances += len(t.members.Nodes)
+	}
+	a.conclude(seen, unseenPart(unknown, chances))
+	if t.find.pending || t.find.byLuck {
 		a.Findings = append(a.Findings, r.foundLate(fmt.Sprintf("One list alone leads to %.0f%% of the accounts, and there may be more like it.", 100*t.find.share)))
+	}
+	if walls := floats.Sum(slices.Sorted(maps.Values(a.Walls))); walls > mostWalls {
+		a.Findings = append(a.Findings, Finding{
+			Found:      fmt.Sprintf("%.1f%% of the entries in lists lead nowhere that a walk can go.", 100*walls),
+			Means:      "The steps have followed too few links for the intervals to be trusted.",
+			Unreliable: true,
+		})
 	}
 }
 
@@ -117,6 +135,8 @@ type find struct {
 	at moment
 	// pending is set if the find came late, or a list as long waits to be read.
 	pending bool
+	// byLuck is set if so few lists lead to it that others like it may have gone unseen.
+	byLuck bool
 }
 
 func (t *estimator) lastFind(size float64) (f find) {
@@ -126,6 +146,7 @@ func (t *estimator) lastFind(size float64) (f find) {
 			f = find{share: share, at: moment(m)}
 		}
 	}
+	f.byLuck = f.at > 0 && t.waysTo(f.at) < fewOverlaps
 	before := 0
 	for _, s := range t.terms {
 		if s.mark < f.at {
@@ -141,25 +162,18 @@ func (t *estimator) lastFind(size float64) (f find) {
 	return f
 }
 
-// trapping is the chance that a slot leads back onto the walker's own trail of 8
-// to 32 accounts before, beyond what chance gives in a network of this size.
-func (t *estimator) trapping() float64 {
-	// rank is each account's place in the order in which the walks first stood on them.
-	rank, slots := make([]int32, t.graph.Len()), []float64{0}
-	var excess float64
-	for _, s := range t.terms {
-		if rank[s.at.node] > 0 || s.slots == 0 {
-			continue
-		}
-		now := int32(len(slots))
-		rank[s.at.node], slots = now, append(slots, slots[now-1]+float64(t.slots(s.at.node)))
-		from, to := max(0, now-farthestTrail), max(0, now-nearestTrail)
-		for _, u := range s.entries {
-			if u != known.NoNode && rank[u] > from && rank[u] <= to {
-				excess += 1 / s.slots
-			}
-		}
-		excess -= (slots[to] - slots[from]) / t.allSlots
+// waysTo counts the read lists that show the list taken in at some moment, and that
+// could have been reached without it. With n of them, another such list would have
+// gone unseen with the chance e^−n.
+func (t *estimator) waysTo(found moment) (ways int) {
+	at := slices.IndexFunc(t.frontier.read, func(p place) bool { return t.frontier.record(p).read == found })
+	if at < 0 {
+		return math.MaxInt
 	}
-	return max(0, excess/float64(len(slots)))
+	for _, p := range t.frontier.read {
+		if t.slots(p.node) > 1 && slices.Contains(t.entries(p), t.frontier.read[at].node) {
+			ways++
+		}
+	}
+	return ways
 }

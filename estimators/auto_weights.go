@@ -53,10 +53,9 @@ type estimator struct {
 	// members is the directory's sample, and memberSlots their slots. Both may be nil.
 	members     *weights.Sample
 	memberSlots weights.Statistic
-	// allSlots is M. sharing counts the steps whose lists share an entry with K's.
-	allSlots float64
-	sharing  int
-	find     find
+	// sharing counts the steps whose lists share an entry with K's.
+	sharing int
+	find    find
 	// balance may be nil.
 	balance *balance
 	// stepWeights holds each step's weight in the mean, and scales that weight over
@@ -66,6 +65,20 @@ type estimator struct {
 
 // newEstimator weighs the steps for the full weights, and for so many replicates.
 func (e *exploration) newEstimator(replicates int) *estimator {
+	t := e.roughEstimator()
+	if t.find = t.lastFind(t.size()); t.find.at > 0 {
+		t.terms = slices.DeleteFunc(t.terms, func(s term) bool { return s.mark < t.find.at })
+	}
+	if t.dealIntoBlocks(e.first); t.profiles {
+		t.solve(0)
+		t.balance = t.newBalance(t.scales[0])
+	}
+	t.solve(replicates)
+	return t
+}
+
+// roughEstimator weighs all the steps as they are, which is enough for a size.
+func (e *exploration) roughEstimator() *estimator {
 	t := &estimator{terrain: e.terrain, closedShare: e.closed.share(), misleading: e.listsMislead()}
 	if t.directory != nil {
 		t.members = t.directory.sample()
@@ -75,19 +88,19 @@ func (e *exploration) newEstimator(replicates int) *estimator {
 		}
 		t.memberSlots = t.members.Of(func(w []float64) float64 { return floats.Dot(w, degrees) })
 	}
-	t.terms = make([]term, len(e.visits))
-	for i := range e.visits {
+	visits := e.countedVisits()
+	t.terms = make([]term, len(visits))
+	for i, v := range visits {
 		// The first steps are close to the start, so their weight rises from 0.
-		t.terms[i] = t.newTerm(&e.visits[i], i, min(1, float64(1+i)/(burnInShare*float64(len(e.visits)))))
+		t.terms[i] = t.newTerm(v, i, min(1, float64(1+i)/(burnInShare*float64(len(visits)))))
 	}
-	if t.find = t.lastFind(t.roughSize()); t.find.at > 0 {
-		t.terms = slices.DeleteFunc(t.terms, func(s term) bool { return s.mark < t.find.at })
-	}
-	t.dealIntoBlocks(e.first)
-	if t.profiles {
-		first := t.weighSteps(weights.NoGroup)
-		t.balance = t.newBalance(t.scalesAt(t.findSlots(first, t.slotsIntoK(weights.NoGroup)), first))
-	}
+	t.solve(0)
+	return t
+}
+
+// solve finds M, and from it the steps' scales, for the full weights and so many replicates.
+func (t *estimator) solve(replicates int) {
+	t.stepWeights, t.scales = nil, nil
 	var slots weights.Statistic
 	for leftOut := weights.NoGroup; leftOut < replicates; leftOut++ {
 		t.stepWeights = append(t.stepWeights, t.weighSteps(leftOut))
@@ -96,11 +109,9 @@ func (e *exploration) newEstimator(replicates int) *estimator {
 	if !t.profiles && t.regenerates && replicates > 0 {
 		slots = t.blendWithSharedEntries(slots)
 	}
-	t.allSlots = slots[0]
 	for r, stepWeights := range t.stepWeights {
 		t.scales = append(t.scales, t.scalesAt(slots[r], stepWeights))
 	}
-	return t
 }
 
 func (t *estimator) newTerm(v *visit, number int, weight float64) term {
@@ -369,13 +380,6 @@ func (t *estimator) sample(l *ledger) *weights.Sample {
 		s = s.Join(t.members)
 	}
 	return s
-}
-
-// roughSize is the size before any balancing.
-func (t *estimator) roughSize() float64 {
-	rough, stepWeights := *t, t.weighSteps(weights.NoGroup)
-	rough.stepWeights, rough.scales = [][]float64{stepWeights}, [][]float64{t.scalesAt(t.findSlots(stepWeights, t.slotsIntoK(weights.NoGroup)), stepWeights)}
-	return rough.size()
 }
 
 // size estimates the population's size alone.

@@ -69,7 +69,12 @@ type frontierTotals struct {
 	gained, spent, slotsSpent float64
 	// explained counts the slots of unread places that read lists account for.
 	explained float64
+	// openShares sums over so many lists the share of their entries that are no walls.
+	openShares, lists float64
 }
+
+// openness is the share of the usual list that is no walls.
+func (t frontierTotals) openness() float64 { return (1 + t.openShares) / (1 + t.lists) }
 
 func newFrontier(lists int) *frontier {
 	return &frontier{lists: lists, listings: make([]listing, 1), history: make([]frontierTotals, 1)}

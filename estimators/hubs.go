@@ -83,11 +83,12 @@ func (t *tourist) readHubs() {
 	h := &terrain.hubs
 	// The tour goes on with the K that it had.
 	defer func(mark moment) { t.mark = mark }(t.mark)
-	if 2*g.Pages() >= 3*h.sizedAt && len(t.visits) >= fewestSteps {
+	if 2*g.Pages() >= 3*h.sizedAt && len(t.countedVisits()) >= fewestSteps {
 		// A size from a few overlaps is too low, and would make every hub look notable.
-		e := t.newEstimator(0)
+		e := t.roughEstimator()
 		if h.sizedAt = g.Pages(); e.met() >= fewestSteps {
 			h.size = e.size()
+			t.readOverlong(e)
 		}
 	}
 	// Without counts, hubs cannot be told apart while K is a sliver of the network.

@@ -16,6 +16,8 @@ type longList struct {
 	at place
 	// busy is set while a walker reads for it, and measured once its own keys are known.
 	busy, measured bool
+	// whole is set once the list has been read to its end.
+	whole bool
 
 	// entries and slots are the current window's, together with those before it that
 	// were too light for a step of their own. They serve for so many more steps.
@@ -53,7 +55,7 @@ func (l *longList) window(t *tourist) []known.Node {
 	for l.busy && !t.reader.over {
 		t.terrain.lookups.rest(&t.reader)
 	}
-	if l.steps > 0 || t.reader.over {
+	if l.steps > 0 || l.whole || t.reader.over {
 		return l.entries
 	}
 	l.busy, l.entries, l.slots = true, nil, 0
@@ -79,8 +81,8 @@ func (l *longList) window(t *tourist) []known.Node {
 			}
 		}
 		// A step divides by its links' weight, which a few links among many walls would
-		// bias. So such a list is read whole or, if that is too dear, by more windows.
-		if links < fewestWindowLinks && windows >= trialWindows && l.total <= mostPagesWhole*t.terrain.graph.Traits.PageSize {
+		// bias. So it takes more windows, until the whole list would be worth its cost.
+		if links < fewestWindowLinks && l.total <= wholePerWindow*windows*t.terrain.graph.Traits.PageSize {
 			l.readWhole(t)
 			break
 		} else if links < fewestWindowLinks && windows < mostWindows && empty < mostEmptyWindows {
@@ -96,10 +98,11 @@ func (l *longList) window(t *tourist) []known.Node {
 	return l.entries
 }
 
-// readWhole makes the list its own window, for good.
+// readWhole makes the list its own window. After one step it counts as read, like any other.
 func (l *longList) readWhole(t *tourist) {
 	t.reader.need(known.Need{Kind: known.NeedList, Node: l.at.node, Slot: int(l.at.list)})
-	l.entries, l.slots, l.steps = t.terrain.graph.Entries(l.at.node, int(l.at.list)), float64(l.total), math.MaxInt
+	l.entries, l.slots, l.steps = t.terrain.graph.Entries(l.at.node, int(l.at.list)), float64(l.total), 1
+	l.whole = true
 	t.terrain.showProfiles(&t.reader, l.entries)
 }
 
@@ -123,6 +126,6 @@ func (l *longList) measure(t *tourist) {
 // otherwise find them known.
 func (l *longList) use(t *terrain) {
 	if l.steps--; l.steps == 0 {
-		t.absorb(l.at, l.entries, false)
+		t.absorb(l.at, l.entries, l.whole)
 	}
 }

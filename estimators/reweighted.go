@@ -46,7 +46,7 @@ func (r *walks) reweight(a *Analysis) {
 	if r.shareWalls(a, blocks); r.plan.Links {
 		a.links = r.linksTaken(blocks)
 	}
-	r.finish(a, seen, 1)
+	r.finish(a, seen)
 }
 
 // ByWalker returns plain 1/W weights from each of the first walks alone, on opened

@@ -122,18 +122,23 @@ func (t *terrain) isLong(p place) bool {
 }
 
 // requests is about what it costs to read a place, with the profiles of its entries.
-func (t *terrain) requests(p place) (requests float64) {
-	traits, length := &t.graph.Traits, float64(t.length(p))
+func (t *terrain) requests(p place) float64 {
 	switch {
 	case !t.profiles:
-		return float64(len(traits.Lists))
+		return float64(len(t.graph.Traits.Lists))
 	case t.isLong(p):
 		return longListPages
-	case traits.PageSize > 0:
-		requests = length / float64(traits.PageSize)
+	}
+	return t.requestsFor(t.length(p))
+}
+
+func (t *terrain) requestsFor(entries int) (requests float64) {
+	traits := &t.graph.Traits
+	if traits.PageSize > 0 {
+		requests = float64(entries) / float64(traits.PageSize)
 	}
 	if !traits.EntryCounts {
-		requests += length / float64(traits.LookupSize)
+		requests += float64(entries) / float64(traits.LookupSize)
 	}
 	return requests
 }
@@ -160,6 +165,14 @@ func (t *terrain) linkWeight(p, q place) float64 {
 	return w * t.contrast.weight(t.graph.Look(p.node).Unlike(t.graph.Look(q.node)))
 }
 
+// entries returns what a place that has been read lists.
+func (t *terrain) entries(p place) []known.Node {
+	if t.profiles {
+		return t.graph.Entries(p.node, int(p.list))
+	}
+	return t.graph.Slots(p.node).To
+}
+
 // listOf returns the list that holds one of a place's slots.
 func (t *terrain) listOf(p place, slot int) int {
 	if t.profiles {
@@ -181,9 +194,14 @@ func (t *terrain) highestJump(p place) float64 {
 	return t.jumpPerSlot(p) * float64(t.length(p))
 }
 
-// jump is the weight of the link from an unread place of K to all the others. It
-// falls as lists account for the place's slots, since those can show nothing new.
+// jump is the weight of the link from an unread place of K to all the others. Where
+// most slots are walls it is that much lighter, or the walk would hardly leave K.
 func (t *terrain) jump(p place, mark moment) float64 {
+	return t.frontier.history[mark].openness() * t.relativeJump(p, mark)
+}
+
+// relativeJump falls as lists account for a place's slots, since those can show nothing new.
+func (t *terrain) relativeJump(p place, mark moment) float64 {
 	switch {
 	case !t.regenerates || !t.isKnown(p.node, mark) || t.frontier.isRead(p, mark):
 		return 0
@@ -235,10 +253,16 @@ func (t *terrain) absorb(p place, entries []known.Node, whole bool) {
 	if whole {
 		f.markRead(p)
 	}
+	if t.profiles && len(entries) > 0 {
+		totals.lists++
+	}
 	for _, u := range entries {
 		q, open := t.across(p, u)
 		if !open {
 			continue
+		}
+		if t.profiles {
+			totals.openShares += 1 / float64(len(entries))
 		}
 		if t.admit(u); !whole {
 			continue

@@ -93,9 +93,12 @@ func (e *exploration) walk(w *walker) {
 		}
 	}
 	for !t.reader.over {
-		if e.resting {
+		switch {
+		case e.resting || e.overlong.busy:
 			e.terrain.lookups.rest(&t.reader)
-		} else {
+		case t.mark < e.overlong.joined:
+			t.jump()
+		default:
 			t.step()
 			t.readHubs()
 		}
@@ -311,7 +314,7 @@ func (t *tourist) jump() {
 // drawFromK proposes a place by its highest jump weight, and keeps it by its present one.
 func (t *tourist) drawFromK() (p place, kept bool) {
 	terrain, random := t.terrain, t.walker.steps
-	keep := func(p place) bool { return random.Float64()*terrain.highestJump(p) < terrain.jump(p, t.mark) }
+	keep := func(p place) bool { return random.Float64()*terrain.highestJump(p) < terrain.relativeJump(p, t.mark) }
 	urn := &terrain.frontier.urn
 	listed, sampled := urn.total(), terrain.directory.jumpWeight()
 	switch {

@@ -29,8 +29,8 @@ const (
 	// A page counts as fewestWindowSlots at least. A step takes windows until it has
 	// fewestWindowLinks open links, or mostWindows.
 	fewestWindowSlots, fewestWindowLinks, mostWindows = 60, 16, 64
-	// A list of up to mostPagesWhole is read whole if trialWindows hold too few.
-	mostPagesWhole, trialWindows = 50, 5
+	// It reads the whole list once that has at most wholePerWindow pages for each window taken.
+	wholePerWindow = 4
 	// directoryShare and hubShare of the pages go to a partial index and to hubs.
 	directoryShare, hubShare = 0.08, 0.15
 	// No hub is read that takes more than dearestHub of the pages so far.
@@ -60,21 +60,20 @@ const (
 	sharedError = 0.3
 	// A group is entered once the lists of fewestEntered of its members have been read.
 	fewestEntered = 10
+	// Beyond mostWalls of the slots, the size rests on counts that few links bear out.
+	mostWalls = 0.98
 	// drawsPerRun is the most samples that a run of steps is expected to give.
 	drawsPerRun = 0.5
 	// mostRepeated of the samples may repeat an account for its heavy weight.
 	mostRepeated = 0.02
 )
 
-// The intervals. With doubt = unknown share · √trapping, every standard error is
-// multiplied by tailFactor + trapFactor·doubt, and unseenFactor·doubt/steps is added
-// to the logarithm of a total's upper end.
-//
-// The plain jackknife misses in 4% to 10% of runs on six of the seven public graphs,
-// and tailFactor mends that whichever of them is left out. Only deezer-europe needs the
-// other two, so they are fitted to it: its size was too low in 43% of runs at 1,000 requests.
+// The intervals. docs/methods.md has the fits.
 const (
-	tailFactor, trapFactor, unseenFactor = 1.1, 2.0, 10_000.0
-	// Beyond mostTrapping, the errors do not grow.
-	mostTrapping = 0.004
+	// tailVariance multiplies the variance of every walk. The plain jackknife misses in
+	// 4% to 10% of runs on six of the seven public graphs.
+	tailVariance = 1.15
+	// Until unseenSteps, a community as large as all the rest may be unseen. Of twelve real
+	// graphs, two need about 900 and the others less, so no one graph decides it.
+	unseenSteps = 900
 )

@@ -153,8 +153,17 @@ func TestPostsSinceGivesEveryAccountTheSameWindow(t *testing.T) {
 		}
 	}
 	wantNear(t, "posts in the window", r.Estimates[0].Interval, float64(posts)/float64(len(some)))
-	if sent := site.kinds[adapters.KindPosts]; sent > 500 || sent < 490 || r.Posts.CutShort > 0 || r.Posts.Accounts >= sent {
-		t.Errorf("sent %d pages of posts for %+v", sent, r.Posts)
+	// Only a feed whose ten pages of 20 all lie in the window may be cut short.
+	keen := 0
+	for _, account := range population() {
+		if feed := network().Feed(account, 199, 2); len(feed) == 2 && !feed[0].Date.Before(since) {
+			if _, read, _ := site.ReadNow(adapters.Request{Kind: adapters.KindPosts, ID: account.ID}); read {
+				keen++
+			}
+		}
+	}
+	if sent := site.kinds[adapters.KindPosts]; sent > 500 || sent < 490 || r.Posts.CutShort != keen || r.Posts.Accounts >= sent {
+		t.Errorf("sent %d pages of posts for %+v, with %d longer feeds", sent, r.Posts, keen)
 	}
 	long := estimate(t, site, poll.Options{Budget: 1000, PostsBudget: 8000, PostsSince: since.AddDate(-20, 0, 0), Means: []string{"len(posts)"}})
 	if long.Posts.CutShort == 0 {

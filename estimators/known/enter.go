@@ -182,7 +182,7 @@ func (g *Graph) declare(v Node, declared []int) {
 		if complete = complete && count >= 0; count <= g.maxList {
 			degree += count
 		} else {
-			g.noteUnread(UnreadList{Owner: v, Entries: count})
+			g.noteUnread(UnreadList{Owner: v, List: list, Entries: count})
 		}
 	}
 	if g.nodes[v].counted = complete; complete {

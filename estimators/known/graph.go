@@ -69,6 +69,8 @@ type Graph struct {
 	// pages are those entered, in order.
 	pages []entered
 	tally Tally
+	// unread holds the lists that are too long, or that ended early.
+	unread []UnreadList
 	// untidy is set when a site that calls itself tidy has sent a list shorter than its count.
 	untidy bool
 }
@@ -99,6 +101,7 @@ type Tally struct {
 // UnreadList is a list that is too long to read, or that ended before its count.
 type UnreadList struct {
 	Owner      Node
+	List       int
 	Entries    int
 	EndedEarly bool
 }
@@ -318,10 +321,24 @@ func (g *Graph) closeNode(v Node, wall Wall) {
 }
 
 func (g *Graph) noteUnread(list UnreadList) {
-	if list.Entries > g.tally.LongestUnread.Entries {
+	if g.unread = append(g.unread, list); list.Entries > g.tally.LongestUnread.Entries {
 		g.tally.LongestUnread = list
 	}
 }
+
+// NoteRead takes a list that was too long off the unread ones. Its slots stay walls.
+func (g *Graph) NoteRead(read UnreadList) {
+	lists := g.unread
+	g.unread, g.tally.LongestUnread = nil, UnreadList{}
+	for _, list := range lists {
+		if list.Owner != read.Owner || list.List != read.List {
+			g.noteUnread(list)
+		}
+	}
+}
+
+// HasUsualMaxList reports whether the options have left the longest list to the method.
+func (g *Graph) HasUsualMaxList() bool { return g.usualMaxList > 0 }
 
 func (g *Graph) countFailure(wall Wall) {
 	if wall == adapters.Unreachable {

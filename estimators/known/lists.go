@@ -78,7 +78,7 @@ func (g *Graph) enterChunk(v Node, page int, chunk *adapters.Chunk) {
 	if counts := g.countsOf(v); counts[list] < 0 && chunk.Total > 0 || len(state.entries) > g.maxList {
 		counts[list] = int32(min(max(chunk.Total, len(state.entries)), g.maxList+1))
 		if g.TooLong(v, list) {
-			g.noteUnread(UnreadList{Owner: v, Entries: max(chunk.Total, len(state.entries))})
+			g.noteUnread(UnreadList{Owner: v, List: list, Entries: max(chunk.Total, len(state.entries))})
 		}
 	}
 	g.noteEnd(v, list, len(state.entries))
@@ -93,7 +93,7 @@ func (g *Graph) noteEnd(v Node, list, listed int) {
 	case state.cutShort && declared < 0:
 		g.tally.EndlessLists++
 	case state.cutShort || listed > 0 && listed == int(state.pages)*g.Traits.PageSize && unread > g.Traits.PageSize/2:
-		g.noteUnread(UnreadList{Owner: v, Entries: unread, EndedEarly: true})
+		g.noteUnread(UnreadList{Owner: v, List: list, Entries: unread, EndedEarly: true})
 	}
 }
 
