@@ -130,9 +130,13 @@ func (a *accounts) whole(ctx context.Context, nodes []known.Node) ([]question.Ac
 	read, err := a.crawl.Accounts(context.WithoutCancel(ctx), nodes)
 	whole := make([]question.Account, len(read))
 	for i, r := range read {
-		whole[i] = question.Account{ID: r.ID, Degree: max(question.UnknownDegree, r.Degree), Fields: r.Fields, Read: r.Read}
+		whole[i] = accountOf(r)
 	}
 	return whole, err
+}
+
+func accountOf(a weights.Account) question.Account {
+	return question.Account{ID: a.ID, Degree: max(question.UnknownDegree, a.Degree), Fields: a.Fields, Read: a.Read}
 }
 
 // table returns the accounts of a sample of the crawl.

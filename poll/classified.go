@@ -9,6 +9,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators/weights"
+	"github.com/crawlsample/crawlsample/internal/llm"
 	"github.com/crawlsample/crawlsample/internal/question"
 )
 
@@ -99,8 +100,7 @@ func (d *dataset) describeLabels() *Labelled {
 	}
 	if at := slices.IndexFunc(qs.asked, func(q *query) bool { return needsOfAll(q, qs.where).any(needLabels) }); at >= 0 {
 		from := d.tableFor(qs.asked[at], qs.where)
-		inside := from.numbers(qs.where)
-		labels, own := from.labels(only(from.numbers(qs.asked[at]), func(i int) bool { return inside[i] == 1 }))
+		labels, own := from.labels(from.numbersWhere(qs.asked[at], qs.where))
 		l.MoreForHalf = int(math.Ceil((labels.TimesForHalf(from.sample, own) - 1) * float64(l.Rows)))
 	}
 	return l
@@ -111,7 +111,7 @@ func (l *labelled) accuracy(qs *queries, field string) (Accuracy, bool) {
 	class := func(fields adapters.Fields) string {
 		value := fields.Get(field)
 		if value.Type == adapters.Bool {
-			return map[bool]string{true: "yes", false: "no"}[value.Bool]
+			return llm.YesOrNo(value.Bool)
 		}
 		return value.Text
 	}
@@ -128,9 +128,12 @@ func (l *labelled) accuracy(qs *queries, field string) (Accuracy, bool) {
 	if len(truth) < 2 || len(seen) > mostClasses {
 		return Accuracy{}, false
 	}
-	order := slices.Concat(qs.choices(field), []string{"yes", "no"}, slices.Sorted(maps.Keys(seen)))
+	order := slices.Concat(qs.choices(field), []string{llm.Yes, llm.No}, slices.Sorted(maps.Keys(seen)))
 	rank := func(name string) int {
-		return slices.Index(order, name) + map[bool]int{true: len(order)}[name == GroupMissing]
+		if name == GroupMissing {
+			return len(order)
+		}
+		return slices.Index(order, name)
 	}
 	names := slices.SortedFunc(maps.Keys(seen), func(a, b string) int { return rank(a) - rank(b) })
 	positions := func(classes []string) (at []int) {

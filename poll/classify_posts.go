@@ -20,10 +20,11 @@ func (e *enricher) classifyPosts(ctx context.Context, d *dataset, calls int) err
 	if all.size == 0 {
 		return nil
 	}
-	screens := e.queries.postScreens()
-	importance := indicator(all.size, func(i int) bool {
-		return !slices.ContainsFunc(screens, func(screen *question.Expr) bool { return screen.Number(all.account(i, true)) == 0 })
-	})
+	var screens []*query
+	if where := e.queries.where; where != nil {
+		screens = screensOf(where.source, e.queries.subject)
+	}
+	importance := indicator(all.size, func(i int) bool { return len(screens) == 0 || !failsAny(screens, all.account(i, true)) })
 	subsample := weights.NewSubsample(all.sample, importance, func(row known.Node) float64 {
 		post := all.account(int(row), true)
 		return e.uniformOf(fmt.Sprint(post.ID, post.Fields.Get("date").Time.Unix(), post.Fields.Get("text").Text))
@@ -60,19 +61,6 @@ func (t *table) subset(sample *weights.Sample, more []adapters.Fields) *table {
 		return post
 	}
 	return &part
-}
-
-// postScreens are the parts of --where that need no classifier.
-func (qs *queries) postScreens() (screens []*question.Expr) {
-	if qs.where == nil {
-		return nil
-	}
-	for _, part := range question.Conjuncts(qs.where.source) {
-		if expr, err := question.Compile(part, question.Condition, qs.subject); err == nil {
-			screens = append(screens, expr)
-		}
-	}
-	return screens
 }
 
 // postAsRead gives a post that stands in for unread ones its own date again, so that

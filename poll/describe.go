@@ -141,14 +141,17 @@ func population(traits adapters.Traits, o Options, starts []string, a *estimator
 	counted, others, walls := reached(starts...), []string{"have no such path"}, a.Walls
 	switch {
 	case o.hasAudience():
-		counted, others = map[bool]string{true: "that follow " + o.FollowersOf, false: "that " + o.FollowingOf + " follows"}[o.FollowersOf != ""], []string{"its list does not show"}
+		counted, others = "that follow "+o.FollowersOf, []string{"its list does not show"}
+		if o.FollowingOf != "" {
+			counted = "that " + o.FollowingOf + " follows"
+		}
 		if a.HeadOnly {
 			counted, others = counted+" and stand at the head of that list, which on most sites holds the newest", []string{"stand further down"}
 		}
 	case a.Route == estimators.ByBoth:
 		counted = index + ", and those " + reached(append([]string{"them"}, starts...)...)
 	case a.Route == estimators.ByWalk:
-	case o.framed() && o.Frame != FrameSite:
+	case o.FrameFile() != "":
 		counted, others = "listed in "+filepath.Base(o.Frame), []string{"are not listed"}
 	default:
 		counted, others = index, []string{"are not in it"}

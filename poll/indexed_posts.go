@@ -2,7 +2,6 @@ package poll
 
 import (
 	"github.com/crawlsample/crawlsample/adapters"
-	"github.com/crawlsample/crawlsample/estimators"
 	"github.com/crawlsample/crawlsample/estimators/known"
 	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/question"
@@ -11,8 +10,7 @@ import (
 // postsFromIndex reports whether the questions are about posts that the site's index
 // gives, so that no feed need be read.
 func (o Options) postsFromIndex(traits adapters.Traits) bool {
-	chosen := o.Frame == FrameSite || o.Frame == FrameAuto && o.Method == estimators.Methods[0].Name && o.SizeMethod != "katzir"
-	return chosen && o.Per == PerPost && traits.Index.PostCount != "" && o.ofWholeSite()
+	return o.AllowsIndex() && o.Per == PerPost && traits.Index.PostCount != "" && o.ofWholeSite()
 }
 
 // indexedPosts returns those of the index's posts that lie between the options' dates.

@@ -2,15 +2,11 @@ package poll
 
 import (
 	"cmp"
-	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators"
-	tables "github.com/crawlsample/crawlsample/internal/table"
 
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/question"
@@ -176,70 +172,25 @@ func ParseMargin(text string) (Margin, error) {
 // MaxSamples is the largest [Options.N].
 const MaxSamples = 10_000_000
 
-// validate refuses options that contradict each other or the site.
-func (o Options) validate(traits adapters.Traits, sampling bool) error {
-	hasMargin := o.Margin.Width != 0
-	for _, rule := range append(o.studyRules(traits, sampling), []rule{
-		{o.PostsBudget < NoPosts || o.ClassifyBudget < 0 || o.MaxTime < 0, "--posts-budget, --classify-budget and --max-time cannot be negative"},
-		{hasMargin && !(o.Margin.Width > 0 && o.Margin.Width < 1), "--margin must be between 0 and 1"},
-		{!slices.Contains(SizeMethods, cmp.Or(o.SizeMethod, SizeMethods[0])), "--size-method must be auto or katzir"},
-		{!o.PostsSince.IsZero() && !traits.Posts && !o.postsFromIndex(traits), "--posts-since needs a site with posts, and " + traits.Name + " has none"},
-		{o.PostsSince.After(o.Snapshot), "--posts-since is later than the crawl's date, " + o.Snapshot.Format(time.DateOnly)},
-		{o.ClassifyBudget > 0 && o.Classifier == "" && len(o.Ask) == 0, "--classify-budget needs --ask or a --classifier"},
-		{o.Parallel < 0 || o.Parallel > 1000 || o.Model.MaxInput < 0, "--parallel must be from 1 to 1,000, and --llm-input above 0"},
-		{hasMargin && len(o.Fractions) == 0 && !o.Margin.Relative, "--margin needs a --fraction; for the size or a mean, give a share of the value, such as --margin 10%"},
-		{hasMargin && o.Labels != "", "--margin cannot be reached by crawling when the precision rests on --labels: give a --budget, and label more rows"},
-		{!sampling && (o.N != 0 || o.Power != 0 || o.Distinct || o.Stratify != "" || o.Sheet), "-n, --power, --distinct and --stratify are for sample, not for estimate"},
-		{sampling && (o.N < 1 || o.N > MaxSamples), "give the number of samples with -n, from 1 to 10,000,000"},
-		{sampling && (hasMargin || o.Labels != ""), "--margin and --labels are for estimate, not for sample"},
-		{o.framed() && o.Method != estimators.Methods[0].Name, "--frame draws uniformly and does not walk, so it takes neither --method nor --power"},
-		{math.IsNaN(o.Power) || math.Abs(o.Power) > estimators.HighestPower, "--power must be between -3 and 3"},
-	}...) {
-		if rule.broken {
-			return badinput.Errorf("%s", rule.message)
-		}
+// MostPages is the most pages that [Estimate] reads, those of posts included. It is 0
+// if only a margin ends the run.
+func (o Options) MostPages() int {
+	if budget := o.budgetOrDefault(); budget > 0 {
+		return budget + max(0, o.PostsBudget)
 	}
-	return nil
+	return 0
 }
 
-type rule struct {
-	broken  bool
-	message string
-}
-
-// studyRules are those of the population, of what is counted, and of the outputs.
-func (o Options) studyRules(traits adapters.Traits, sampling bool) []rule {
-	populations := 0
-	for _, given := range []bool{o.FollowersOf != "", o.FollowingOf != "", o.Panel != nil, o.framed()} {
-		if given {
-			populations++
-		}
+func (o Options) budgetOrDefault() int {
+	if o.Budget == 0 && o.Margin.Width == 0 {
+		return DefaultBudget
 	}
-	perAccount, labelled := o.Per == PerAccount, o.Labels != ""
-	return []rule{
-		{!slices.Contains([]Per{PerAccount, PerPost, PerLink}, o.Per), "--per must be account, post or link"},
-		{populations > 1, "--followers-of, --following-of, --panel and --frame each name the population, so give only one"},
-		{populations > 0 && !o.framed() && (o.Method != estimators.Methods[0].Name || o.Power != 0), "--followers-of, --following-of and --panel do not walk, so they take neither --method nor --power"},
-		{o.Per == PerLink && traits.Threads, "--per link needs links between accounts, and " + traits.Name + " links them through threads"},
-		{o.Per == PerPost && !traits.Posts && !o.postsFromIndex(traits), "--per post needs a site with posts, and " + traits.Name + " has none"},
-		{o.Per == PerPost && o.PostsBudget == NoPosts, "--per post reads posts, but --posts-budget is 0"},
-		{o.Per == PerLink && (populations > 0 || o.Rake != ""), "--per link needs a walk, so it takes none of --followers-of, --following-of, --panel, --frame and --rake"},
-		{!perAccount && (labelled || o.SheetSize > 0 || o.Panel != nil), "--labels, --sheet and --panel are about accounts, and not for --per " + string(o.Per)},
-		{!o.PostsUntil.IsZero() && !traits.Posts && !o.postsFromIndex(traits), "--posts-until needs a site with posts, and " + traits.Name + " has none"},
-		{!o.PostsUntil.IsZero() && !o.PostsUntil.After(o.PostsSince), "--posts-until must be later than --posts-since"},
-		{o.Rake != "" && labelled, "--rake cannot calibrate an estimate that rests on --labels: give one of them"},
-		{o.Versus != "" && len(o.By) == 0, "--versus names one of the groups of --by, so give that too"},
-		{o.SheetSize < 0, "--sheet-size cannot be negative"},
-		{sampling && (!perAccount || o.Panel != nil || o.Rows || o.SheetSize > 0), "--per, --panel, --rows and --sheet are for estimate, not for sample"},
-		{o.Panel != nil && o.Panel.Result.Archived.Listed == "", "the study of --panel kept no sample: run its command again, which replays it from its folder"},
-	}
+	return o.Budget
 }
 
 func (o Options) withDefaults(sampling bool) Options {
-	if o.Budget == 0 && o.Margin.Width == 0 && !sampling {
-		o.Budget = DefaultBudget
-	}
 	if !sampling {
+		o.Budget = o.budgetOrDefault()
 		o = o.withAskedFractions()
 	}
 	o.Frame, o.Per = cmp.Or(o.Frame, FrameAuto), cmp.Or(o.Per, PerAccount)
@@ -256,49 +207,14 @@ func (o Options) withDefaults(sampling bool) Options {
 }
 
 // SizeMethods are the values of [Options.SizeMethod]. The first is the default.
-var SizeMethods = []string{"auto", "katzir"}
+var SizeMethods = []string{"auto", sizeByCollisions}
 
-// framed reports whether the user has chosen a frame, in place of any walk.
-func (o Options) framed() bool { return o.Frame != FrameAuto && o.Frame != FrameNone }
+const sizeByCollisions = "katzir"
 
 func (o Options) plan(qs *queries, sampling bool) estimators.Plan {
 	return estimators.Plan{
 		WalkOnly: o.Frame == FrameNone, Links: o.Per == PerLink, Fields: qs.siteFields(), Degrees: qs.needs().any(needDegree),
-		Seed: o.Seed, Starts: o.Starts, MixingTime: o.MixingTime, MaxDegree: o.MaxDegree, Collisions: o.SizeMethod == "katzir",
+		Seed: o.Seed, Starts: o.Starts, MixingTime: o.MixingTime, MaxDegree: o.MaxDegree, Collisions: o.SizeMethod == sizeByCollisions,
 		Sampling: sampling, Distinct: o.Distinct, Power: o.Power, Note: o.Note,
 	}
-}
-
-// audience names the list that is the population, if one is.
-func (o Options) audience() (owner, list string) {
-	if o.FollowingOf != "" {
-		return o.FollowingOf, "following"
-	}
-	return o.FollowersOf, "followers"
-}
-
-func (o Options) hasAudience() bool { return o.FollowersOf != "" || o.FollowingOf != "" }
-
-// ofWholeSite reports whether the population is meant to be the site.
-func (o Options) ofWholeSite() bool {
-	return !o.hasAudience() && o.Panel == nil && (!o.framed() || o.Frame == FrameSite)
-}
-
-// method is given the pages that the crawl is sure to get.
-func (o Options) method(n needs, pages int) (estimators.Method, error) {
-	if owner, list := o.audience(); owner != "" {
-		return estimators.Audience(owner, list, cmp.Or(pages, DefaultBudget)), nil
-	}
-	if o.Panel != nil {
-		first, err := o.Panel.sampleFor(n)
-		return estimators.Panel(first), err
-	}
-	switch o.Frame {
-	case FrameAuto, FrameNone:
-		return estimators.Named(o.Method)
-	case FrameSite:
-		return estimators.Frame(nil), nil
-	}
-	ids, err := tables.ReadIDs(o.Frame)
-	return estimators.Frame(ids), err
 }

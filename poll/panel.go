@@ -10,7 +10,6 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators/known"
 	"github.com/crawlsample/crawlsample/estimators/weights"
-	"github.com/crawlsample/crawlsample/internal/question"
 )
 
 // Wave is an earlier study, whose accounts [Options.Panel] polls again.
@@ -66,7 +65,7 @@ func firstAnswers(q *query, accounts []weights.Account) []float64 {
 		switch {
 		case q == nil:
 		case !q.needs.any(needSubsample | needLabels):
-			values[i] = q.expr.Number(question.Account{ID: a.ID, Degree: max(question.UnknownDegree, a.Degree), Fields: a.Fields, Read: a.Read})
+			values[i] = q.expr.Number(accountOf(a))
 		case a.Fields.Get(q.answerField()).Type == adapters.Number:
 			values[i] = a.Fields.Get(q.answerField()).Number
 		default:
@@ -102,11 +101,11 @@ func (t *tabulator) panel() *Panel {
 			p.Leavers = append(p.Leavers, t.filled(Row{Kind: q.kind(), Expr: q.source, Name: q.name, Where: t.options.Where}, s, s.estimate(q.kind())))
 		}
 		from := t.data.tableFor(q, t.queries.where)
-		paired, inside := make([]float64, from.size), from.numbers(t.queries.where)
+		paired := make([]float64, from.size)
 		for i, v := range from.sample.Nodes {
 			paired[i] = before[positions[v]]
 		}
-		now := only(from.numbers(q), func(i int) bool { return inside[i] == 1 })
+		now := from.numbersWhere(q, t.queries.where)
 		e := from.sample.Change(paired, now, q.kind() == KindFraction)
 		change := Change{
 			Kind: q.kind(), Expr: q.source, Name: q.name, Where: t.options.Where, Interval: interval(e), Paired: true, Verdict: OK,

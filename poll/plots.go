@@ -104,10 +104,7 @@ func compareWalkers(data *dataset) (comparisons []Comparison) {
 	}
 	for _, q := range data.queries.averages() {
 		if where := data.queries.where; !needsOfAll(q, where).any(needSubsample|needLabels) && data.queries.per == PerAccount {
-			compare(q.kind(), q.source, func(t *table) []float64 {
-				inside := t.numbers(where)
-				return only(t.numbers(q), func(i int) bool { return inside[i] == 1 })
-			})
+			compare(q.kind(), q.source, func(t *table) []float64 { return t.numbersWhere(q, where) })
 		}
 	}
 	compare(KindAvgDegree, "", func(t *table) []float64 { return data.analysis.Degrees(t.sample) })

@@ -16,6 +16,8 @@ import (
 // unless a budget does.
 const poolFactor = 20
 
+const lookFurther = "To look further, give a larger --budget, or --posts-budget and --classify-budget where those are spent."
+
 // pool is random draws that passed --where, by stratum. Each stratum is in the
 // order drawn, so that its first draws are a random sample of it.
 type pool struct {
@@ -109,7 +111,7 @@ func (d *drawing) choose(p *pool) []draw {
 			d.remarks = append(d.remarks, Warning{
 				Found: fmt.Sprintf("Among %d draws, only %d are in the group %s.", p.seen, taken, name),
 				Means: "It has less than an equal share of the sample; the weights allow for that.",
-				Do:    "To look further, give a larger --budget, or --posts-budget and --classify-budget where those are spent.",
+				Do:    lookFurther,
 			})
 		}
 		for _, one := range stratum[:taken] {

@@ -178,7 +178,7 @@ func (d *drawing) shortOfSamples(got int, stopped Stopped) Warning {
 	}
 	if stopped == StoppedBudget && d.queries.where != nil {
 		f.Means = fmt.Sprintf("Few %s pass --where, and without a budget only %d are looked at for each sample. Those drawn are still a random sample.", d.queries.traits.Unit, poolFactor)
-		f.Do = "To look further, give a larger --budget, or --posts-budget and --classify-budget where those are spent."
+		f.Do = lookFurther
 	}
 	if stopped == StoppedExhausted {
 		f.Means, f.Do = "There are no more: the sample is the whole population.", "Leave out --distinct to draw with replacement."

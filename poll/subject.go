@@ -69,12 +69,22 @@ func (qs *queries) findScreens(where string) {
 	if profile.Posts = false; qs.per != PerAccount {
 		profile = qs.site.Scoped(nil, question.Author)
 	}
-	for _, part := range question.Conjuncts(where) {
-		// A part that names another source's field does not compile here.
-		if expr, err := question.Compile(part, question.Condition, profile); err == nil {
-			qs.screens = append(qs.screens, &query{source: part, expr: expr})
+	qs.screens = screensOf(where, profile)
+}
+
+// screensOf returns those of a condition's conjuncts that name only the fields of a
+// schema. Whoever fails one of them fails the condition, whatever the other fields hold.
+func screensOf(condition string, schema question.Schema) (screens []*query) {
+	for _, part := range question.Conjuncts(condition) {
+		if expr, err := question.Compile(part, question.Condition, schema); err == nil {
+			screens = append(screens, &query{source: part, expr: expr})
 		}
 	}
+	return screens
+}
+
+func failsAny(screens []*query, account question.Account) bool {
+	return slices.ContainsFunc(screens, func(q *query) bool { return q.expr.Number(account) == 0 })
 }
 
 // rulesOut reports whether an account's profile shows that --where leaves it out.
@@ -82,7 +92,7 @@ func (qs *queries) rulesOut(account question.Account) bool {
 	if qs.per == PerPost && len(qs.screens) > 0 {
 		account.Fields = account.As(question.Author, qs.shown)
 	}
-	return slices.ContainsFunc(qs.screens, func(q *query) bool { return q.expr.Number(account) == 0 })
+	return failsAny(qs.screens, account)
 }
 
 // screensNameID reports whether [queries.rulesOut] needs an account's id.

@@ -68,6 +68,12 @@ func (t *table) numbers(q *query) []float64 {
 	return values
 }
 
+// numbersWhere is [table.numbers] for the accounts that meet a condition, and NaN for the others.
+func (t *table) numbersWhere(q, where *query) []float64 {
+	inside := t.numbers(where)
+	return only(t.numbers(q), func(i int) bool { return inside[i] == 1 })
+}
+
 // groups names each account's cell of the cross-table of some queries.
 func (t *table) groups(by []*query) []string {
 	names := make([]string, t.size)

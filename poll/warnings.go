@@ -271,7 +271,7 @@ func (r *review) checkLists() {
 // checkFrame notices a file of ids that belongs to another site, or is spelt otherwise.
 func (r *review) checkFrame() {
 	gone := r.data.analysis.Walls[adapters.Gone]
-	if !r.options.framed() || r.options.Frame == FrameSite || gone < notable {
+	if r.options.FrameFile() == "" || gone < notable {
 		return
 	}
 	r.warnings.warn(fmt.Sprintf("%.0f%% of the ids drawn from %s are not on the site.", 100*gone, filepath.Base(r.options.Frame)),

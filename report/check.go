@@ -169,8 +169,8 @@ func (t *terminal) routes(plan Plan) {
 // spending says what a study can spend at most, and what its margins depend on.
 func (t *terminal) spending(plan Plan) {
 	o, words := plan.Options, "A margin sets no limit: give a --budget too."
-	if o.Budget > 0 || o.Margin.Width == 0 {
-		words = sprintf("At most %d pages, posts included.", cmp.Or(o.Budget, poll.DefaultBudget)+max(0, o.PostsBudget))
+	if most := o.MostPages(); most > 0 {
+		words = sprintf("At most %d pages, posts included.", most)
 	}
 	words += " On top come robots.txt, the site's total, retries, and a few requests in a hundred that tell an outage from a deleted account."
 	if o.Where != "" || len(o.By) > 0 {

@@ -82,8 +82,11 @@ func coverageNotes(r *poll.Result) []string {
 			notes = append(notes, "There are more "+c.Of+".")
 			continue
 		}
-		notes = append(notes, sprintf("The site %s %d %s; the population holds %s of that.",
-			map[bool]string{false: "declares", true: "has"}[c.Inferred], c.Declared, c.Of, withInterval(poll.KindFraction, c.Share)))
+		verb := "declares"
+		if c.Inferred {
+			verb = "has"
+		}
+		notes = append(notes, sprintf("The site %s %d %s; the population holds %s of that.", verb, c.Declared, c.Of, withInterval(poll.KindFraction, c.Share)))
 	}
 	if n := len(r.DeadHosts); n > 0 {
 		notes = append(notes, sprintf("Hosts that kept failing, and count as walls: %d (%s).", n, firstFew(r.DeadHosts)))

@@ -83,7 +83,7 @@ func runCheck(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	starts := source.Starts
-	if owner := cmp.Or(s.FollowersOf, s.FollowingOf); owner != "" {
+	if owner, _ := o.Audience(); owner != "" {
 		starts = []string{owner}
 	}
 	found, err := check.Site(cmd.Context(), source.Site, starts)

@@ -185,21 +185,22 @@ func (f *Findings) readExtras(ctx context.Context, site adapters.Site) error {
 }
 
 func (f *Findings) readIndex(ctx context.Context, site adapters.Site) {
-	if f.Traits.Index.Kind != adapters.NoIndex {
-		// A walk does not need the index, so its failure is only a finding.
-		first := adapters.Request{Kind: adapters.KindIndex}
-		if kind := f.Traits.Index.Kind; kind == adapters.KeyedIndex || kind == adapters.ShuffledIndex {
-			first.Keys.To = math.MaxInt64
-		}
-		page, err := site.Read(ctx, first)
-		if f.Traits.Index.Kind == adapters.SerialIndex && err == nil && len(page.Chunks) > 0 {
-			page, err = latestRow(ctx, site, page.Chunks[0].Total)
-		}
-		if err == nil && len(page.Chunks) > 0 && len(page.Chunks[0].Entries) > 0 {
-			f.Index = &page.Chunks[0]
-		} else {
-			f.IndexClosed = cmp.Or(err, errors.New("it is empty or closed"))
-		}
+	if f.Traits.Index.Kind == adapters.NoIndex {
+		return
+	}
+	// A walk does not need the index, so its failure is only a finding.
+	first := adapters.Request{Kind: adapters.KindIndex}
+	if kind := f.Traits.Index.Kind; kind == adapters.KeyedIndex || kind == adapters.ShuffledIndex {
+		first.Keys.To = math.MaxInt64
+	}
+	page, err := site.Read(ctx, first)
+	if f.Traits.Index.Kind == adapters.SerialIndex && err == nil && len(page.Chunks) > 0 {
+		page, err = latestRow(ctx, site, page.Chunks[0].Total)
+	}
+	if err == nil && len(page.Chunks) > 0 && len(page.Chunks[0].Entries) > 0 {
+		f.Index = &page.Chunks[0]
+	} else {
+		f.IndexClosed = cmp.Or(err, errors.New("it is empty or closed"))
 	}
 }
 

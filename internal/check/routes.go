@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
@@ -36,12 +35,12 @@ type Route struct {
 // Routes forecasts each way to answer a study's questions.
 func (f *Findings) Routes(o poll.Options, demand poll.Demand) []Route {
 	var routes []Route
-	switch {
+	switch owner, list := o.Audience(); {
 	case o.Panel != nil:
 		routes = []Route{{Name: "panel", Covers: "the accounts of the earlier study", price: estimators.PanelPrice(&f.Traits)}}
-	case o.FollowersOf != "" || o.FollowingOf != "":
-		routes = []Route{f.list(o, &demand.Plan)}
-	case !slices.Contains([]string{"", poll.FrameAuto, poll.FrameNone, poll.FrameSite}, o.Frame):
+	case owner != "":
+		routes = []Route{f.list(list, &demand.Plan)}
+	case o.FrameFile() != "":
 		routes = []Route{{Name: "file", Covers: "the accounts in the file", price: estimators.PanelPrice(&f.Traits)}}
 	default:
 		routes = []Route{f.index(o, &demand.Plan), f.walk(&demand.Plan)}
@@ -59,8 +58,7 @@ func (f *Findings) Routes(o poll.Options, demand poll.Demand) []Route {
 
 // samplesIndex reports whether the default route is the index alone.
 func (f *Findings) samplesIndex(o poll.Options, index Route) bool {
-	walks := o.Frame == poll.FrameNone || o.SizeMethod == "katzir" || o.Method != "" && o.Method != estimators.Methods[0].Name
-	return !walks && index.Closed == "" && f.Traits.Index.Members == "" && !index.price.IsLong()
+	return o.AllowsIndex() && index.Closed == "" && f.Traits.Index.Members == "" && !index.price.IsLong()
 }
 
 func (f *Findings) index(o poll.Options, plan *estimators.Plan) Route {
@@ -101,11 +99,8 @@ func (f *Findings) walk(plan *estimators.Plan) Route {
 }
 
 // list takes the start for the list's owner.
-func (f *Findings) list(o poll.Options, plan *estimators.Plan) Route {
-	r, name := Route{Name: "list"}, "followers"
-	if o.FollowingOf != "" {
-		name = "following"
-	}
+func (f *Findings) list(name string, plan *estimators.Plan) Route {
+	r := Route{Name: "list"}
 	at, err := estimators.FindList(&f.Traits, name)
 	if err != nil {
 		r.Closed = err.Error()
@@ -126,10 +121,7 @@ func (r *Route) forecast(o poll.Options, demand poll.Demand) {
 		r.Covers = ""
 		return
 	}
-	price, budget := r.price, o.Budget
-	if budget == 0 && o.Margin.Width == 0 {
-		budget = poll.DefaultBudget
-	}
+	price := r.price
 	if demand.Posts {
 		price = price.WithFeeds(estimators.FeedPrice(!o.PostsSince.IsZero(), o.Per == poll.PerPost), r.accounts)
 	}
@@ -142,7 +134,7 @@ func (r *Route) forecast(o poll.Options, demand poll.Demand) {
 	} else if price.Whole > 0 {
 		pages = price.Whole
 	}
-	if most := float64(budget + max(0, o.PostsBudget)); budget > 0 && !(pages < most) {
+	if most := float64(o.MostPages()); most > 0 && !(pages < most) {
 		pages = most
 	}
 	if r.Requests, r.Margin = poll.Number(pages), poll.Number(price.Margin(pages)); o.RequestsPerHour > 0 {

@@ -20,6 +20,14 @@ const (
 	CannotTell = "cannot tell"
 )
 
+// YesOrNo is the answer that stands for a truth value.
+func YesOrNo(yes bool) string {
+	if yes {
+		return Yes
+	}
+	return No
+}
+
 // Question is what a model is asked about each piece of data.
 type Question struct {
 	Text string
@@ -70,7 +78,7 @@ func (q Question) choice(reply string) (string, bool) {
 			return q.answers()[at], true
 		}
 		if yes, ok := textvalue.Bool(word); ok && len(q.Choices) == 0 {
-			return map[bool]string{true: Yes, false: No}[yes], true
+			return YesOrNo(yes), true
 		}
 	}
 	return "", false
