@@ -2,7 +2,6 @@ package poll
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/llm"
-	"github.com/crawlsample/crawlsample/internal/question"
 )
 
 // Classified describes the use of a model or a classifier.
@@ -151,53 +149,4 @@ func (l *labelled) accuracy(qs *queries, field string) (Accuracy, bool) {
 		}
 	}
 	return a, true
-}
-
-// checkClassifier marks the rows that rest on a classifier's word, and warns of its failures.
-func (r *review) checkClassifier() {
-	c, qs := r.result.Classifier, r.data.queries
-	if c == nil {
-		return
-	}
-	unchecked := slices.DeleteFunc(slices.Clone(c.Fields), func(name string) bool {
-		_, labelled := qs.labelTypes[name]
-		isShown := r.options.N > 0 && !r.options.Sheet
-		return labelled || !isShown && !slices.ContainsFunc(qs.all(), func(q *query) bool { return q != qs.stratify && q.expr.Uses(name) })
-	})
-	if len(unchecked) > 0 {
-		do := "Write a sheet with estimate --sheet to-label.csv, label a few hundred rows, and pass it as --labels."
-		if qs.per == PerPost {
-			do = "Labels cannot correct answers about posts, so read a few hundred of them in the file of --rows."
-		}
-		r.warnings.warn(fmt.Sprintf("The answers for %s are model-labelled, and taken as true.", joinWords(unchecked, "and")),
-			"The intervals do not include the model's errors.", do)
-	}
-	if c.Failed > 0 {
-		r.warnings.warn(fmt.Sprintf("For %d of %d, the classifier gave an error in place of an answer.", c.Failed, c.Accounts),
-			"They count as missing, and may differ from the others.", "Run the same command again, which asks about those alone. If they exceed a model's context, lower --llm-input.")
-		// The cause may quote an account or a key, so it stays out of the result.
-		r.options.Note("The classifier's first failure: " + qs.classifier.Tally().Failure.Error())
-	}
-	if float64(c.Shortened) >= notable*float64(c.Accounts) {
-		r.warnings.warn(fmt.Sprintf("For %d of %d, the model was shown the newest posts only.", c.Shortened, c.Accounts),
-			"What the others say is not counted.", "Raise --llm-input as far as the model's context allows.")
-	}
-	for i := range r.result.Estimates {
-		row := &r.result.Estimates[i]
-		row.ModelLabelled = r.restsOn(*row, unchecked)
-		if float64(c.Failed) >= notable*float64(c.Accounts) && r.restsOn(*row, c.Fields) {
-			row.Verdict = Unreliable
-		}
-	}
-}
-
-// restsOn reports whether any of some fields has a part in a row.
-func (r *review) restsOn(row Row, fields []string) bool {
-	sources := []string{row.Expr, row.Where}
-	if row.Group != "" && row.Kind != KindTop {
-		sources = append(sources, r.options.By...)
-	}
-	return slices.ContainsFunc(sources, func(source string) bool {
-		return slices.ContainsFunc(question.NamesIn(source), func(name string) bool { return slices.Contains(fields, name) })
-	})
 }

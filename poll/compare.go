@@ -7,6 +7,25 @@ import (
 	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
+// Change is a figure of a second poll less the same figure of a first.
+type Change struct {
+	Kind  Kind    `json:"kind"`
+	Expr  string  `json:"expr"`
+	Name  string  `json:"name,omitempty"`
+	Q     float64 `json:"q,omitempty"`
+	Per   Per     `json:"per,omitempty"`
+	Where string  `json:"where,omitempty"`
+	Group string  `json:"group,omitempty"`
+	Interval
+	// Paired is set when both figures come from the same accounts.
+	Paired  bool    `json:"paired"`
+	First   Number  `json:"first"`
+	Second  Number  `json:"second"`
+	Verdict Verdict `json:"verdict"`
+	// ModelLabelled is as in a [Row], for either figure.
+	ModelLabelled bool `json:"model_labelled,omitempty"`
+}
+
 // Compare returns the second result less the first, for the size and the questions that
 // both have. Two polls are taken to be independent, unless one is a panel of the other.
 func Compare(first, second *Result) ([]Change, error) {

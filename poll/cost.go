@@ -8,6 +8,49 @@ import (
 	"github.com/crawlsample/crawlsample/estimators"
 )
 
+// Cost is what a result took, beside what theory says it may take.
+type Cost struct {
+	// Pages are the distinct pages of the graph behind the result, cached or not.
+	Pages int `json:"pages"`
+	// Requests is what this process sent, retries and posts included.
+	Requests        int    `json:"requests"`
+	NodesDownloaded int    `json:"nodes_downloaded"`
+	Steps           int    `json:"steps"`
+	MixingTime      Number `json:"mixing_time"`
+	// MixingTimeSource is given, estimated or computed.
+	MixingTimeSource string `json:"mixing_time_source"`
+	// Bound is T·d_avg, and Ratio is DownloadsPerSample over it.
+	Bound              Number `json:"bound"`
+	DownloadsPerSample Number `json:"downloads_per_sample"`
+	Ratio              Number `json:"ratio"`
+	// WorstCase holds the known bounds for the errors reached.
+	WorstCase []WorstCase `json:"worst_case,omitempty"`
+}
+
+// WorstCase is the number of downloads that an estimate's error may need on the
+// hardest graph, up to a constant.
+type WorstCase struct {
+	Kind Kind   `json:"kind"`
+	Expr string `json:"expr,omitempty"`
+	// Error is the ε reached: absolute for a fraction, relative for the size.
+	Error     Number `json:"error"`
+	Downloads Number `json:"downloads"`
+	Formula   string `json:"formula"`
+}
+
+// Forecast is what half the margin would take, counting the pages already read.
+type Forecast struct {
+	// Kind and Expr name the estimate that it is about.
+	Kind Kind   `json:"kind"`
+	Expr string `json:"expr,omitempty"`
+	// Margin is the half-width that it aims at.
+	Margin   Number `json:"margin"`
+	Requests int    `json:"requests"`
+	// Flag is what to type for it.
+	Flag  string `json:"flag"`
+	Hours Number `json:"hours"`
+}
+
 func (s *study) cost(t *tabulator) Cost {
 	a := t.data.analysis
 	c := Cost{
@@ -49,8 +92,6 @@ func (c *Cost) perSample(samples float64) {
 	}
 	c.Ratio = c.DownloadsPerSample / c.Bound
 }
-
-func (i Interval) margin() Number { return (i.High - i.Low) / 2 }
 
 // forecast is about the first estimate that more pages would sharpen.
 func (s *study) forecast(t *tabulator, posts *PostsRead) *Forecast {

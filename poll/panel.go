@@ -12,6 +12,22 @@ import (
 	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
+// Panel describes a second poll of an earlier study's accounts.
+type Panel struct {
+	// Of is the earlier study's [ArchivedSamples.Listed], and First is when it read them.
+	Of    string `json:"of"`
+	First Period `json:"first"`
+	// Accounts were looked up again, and Gone of those could no longer be read.
+	Accounts int `json:"accounts"`
+	Gone     int `json:"gone"`
+	// Left is the share of the earlier population that can no longer be read.
+	Left Interval `json:"left"`
+	// Leavers are the first answers of those who have left.
+	Leavers []Row `json:"leavers,omitempty"`
+	// Changes are among the accounts that could be read both times.
+	Changes []Change `json:"changes"`
+}
+
 // Wave is an earlier study, whose accounts [Options.Panel] polls again.
 type Wave struct {
 	// Result needs its Archived keys.

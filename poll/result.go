@@ -1,8 +1,6 @@
 package poll
 
 import (
-	"encoding/json"
-	"math"
 	"time"
 
 	"github.com/crawlsample/crawlsample/estimators"
@@ -171,41 +169,6 @@ type Replication struct {
 	Scale      float64 `json:"scale"`
 }
 
-// Panel describes a second poll of an earlier study's accounts.
-type Panel struct {
-	// Of is the earlier study's [ArchivedSamples.Listed], and First is when it read them.
-	Of    string `json:"of"`
-	First Period `json:"first"`
-	// Accounts were looked up again, and Gone of those could no longer be read.
-	Accounts int `json:"accounts"`
-	Gone     int `json:"gone"`
-	// Left is the share of the earlier population that can no longer be read.
-	Left Interval `json:"left"`
-	// Leavers are the first answers of those who have left.
-	Leavers []Row `json:"leavers,omitempty"`
-	// Changes are among the accounts that could be read both times.
-	Changes []Change `json:"changes"`
-}
-
-// Change is a figure of a second poll less the same figure of a first.
-type Change struct {
-	Kind  Kind    `json:"kind"`
-	Expr  string  `json:"expr"`
-	Name  string  `json:"name,omitempty"`
-	Q     float64 `json:"q,omitempty"`
-	Per   Per     `json:"per,omitempty"`
-	Where string  `json:"where,omitempty"`
-	Group string  `json:"group,omitempty"`
-	Interval
-	// Paired is set when both figures come from the same accounts.
-	Paired  bool    `json:"paired"`
-	First   Number  `json:"first"`
-	Second  Number  `json:"second"`
-	Verdict Verdict `json:"verdict"`
-	// ModelLabelled is as in a [Row], for either figure.
-	ModelLabelled bool `json:"model_labelled,omitempty"`
-}
-
 // Row is one estimate. The size of the whole population is the row of
 // [KindSize] with no Per, Where or Group.
 type Row struct {
@@ -301,77 +264,4 @@ type PostsRead struct {
 	Closed int `json:"closed"`
 	// Imputed is the share of all posts that stand in for the unread ends of feeds.
 	Imputed Number `json:"imputed,omitzero"`
-}
-
-// Cost is what a result took, beside what theory says it may take.
-type Cost struct {
-	// Pages are the distinct pages of the graph behind the result, cached or not.
-	Pages int `json:"pages"`
-	// Requests is what this process sent, retries and posts included.
-	Requests        int    `json:"requests"`
-	NodesDownloaded int    `json:"nodes_downloaded"`
-	Steps           int    `json:"steps"`
-	MixingTime      Number `json:"mixing_time"`
-	// MixingTimeSource is given, estimated or computed.
-	MixingTimeSource string `json:"mixing_time_source"`
-	// Bound is T·d_avg, and Ratio is DownloadsPerSample over it.
-	Bound              Number `json:"bound"`
-	DownloadsPerSample Number `json:"downloads_per_sample"`
-	Ratio              Number `json:"ratio"`
-	// WorstCase holds the known bounds for the errors reached.
-	WorstCase []WorstCase `json:"worst_case,omitempty"`
-}
-
-// WorstCase is the number of downloads that an estimate's error may need on the
-// hardest graph, up to a constant.
-type WorstCase struct {
-	Kind Kind   `json:"kind"`
-	Expr string `json:"expr,omitempty"`
-	// Error is the ε reached: absolute for a fraction, relative for the size.
-	Error     Number `json:"error"`
-	Downloads Number `json:"downloads"`
-	Formula   string `json:"formula"`
-}
-
-// Forecast is what half the margin would take, counting the pages already read.
-type Forecast struct {
-	// Kind and Expr name the estimate that it is about.
-	Kind Kind   `json:"kind"`
-	Expr string `json:"expr,omitempty"`
-	// Margin is the half-width that it aims at.
-	Margin   Number `json:"margin"`
-	Requests int    `json:"requests"`
-	// Flag is what to type for it.
-	Flag  string `json:"flag"`
-	Hours Number `json:"hours"`
-}
-
-// Number is a figure that may be unknown: NaN in Go, and null in JSON.
-type Number float64
-
-// Unknown returns the Number that stands for what cannot be estimated yet.
-func Unknown() Number { return Number(math.NaN()) }
-
-// Known reports whether n is a finite number.
-func (n Number) Known() bool { return !math.IsNaN(float64(n)) && !math.IsInf(float64(n), 0) }
-
-// MarshalJSON writes null for an unknown number.
-func (n Number) MarshalJSON() ([]byte, error) {
-	if !n.Known() {
-		return []byte("null"), nil
-	}
-	return json.Marshal(float64(n))
-}
-
-// UnmarshalJSON reads null as unknown.
-func (n *Number) UnmarshalJSON(data []byte) error {
-	*n = Unknown()
-	return json.Unmarshal(data, (*float64)(n))
-}
-
-// Interval is an estimate with its 95% interval.
-type Interval struct {
-	Value Number `json:"value"`
-	Low   Number `json:"low"`
-	High  Number `json:"high"`
 }

@@ -104,20 +104,6 @@ func (t *table) countAnswers(values []float64, asked func(i int) bool) *Answers 
 	}
 }
 
-// series is values with the weights under which they give an estimate.
-type series struct {
-	sample *weights.Sample
-	values []float64
-	// from is the table that they are of, and may be nil.
-	from *table
-	// accounts counts those behind posts or links, and imputed is the share of the
-	// weight that stands in for unread posts.
-	accounts int
-	imputed  float64
-	// few is set if those accounts are too few, or a few of them hold most of the weight.
-	few bool
-}
-
 // accountsAmong counts the accounts behind the rows that pass. For links, that is
 // at the end which has fewer.
 func (t *table) accountsAmong(passes func(i int) bool) int {
@@ -185,72 +171,4 @@ func (t *table) own(values []float64) (own, plain []float64) {
 		return values[:len(t.sheet.weights)], t.sheet.weights
 	}
 	return values, t.sample.Full
-}
-
-// only keeps the values that pass, and makes the others NaN.
-func only(values []float64, passes func(i int) bool) []float64 {
-	kept := slices.Clone(values)
-	for i := range kept {
-		if !passes(i) {
-			kept[i] = math.NaN()
-		}
-	}
-	return kept
-}
-
-func isAnswer(x float64) bool { return !math.IsNaN(x) }
-
-func indicator(size int, is func(i int) bool) []float64 {
-	values := make([]float64, size)
-	for i := range values {
-		if is(i) {
-			values[i] = 1
-		}
-	}
-	return values
-}
-
-// answered leaves out the rows without a value, if they are most. No estimate
-// changes, and those of many groups then take about one pass over the sample.
-func (s series) answered() series {
-	count := floats.Count(isAnswer, s.values)
-	if count == 0 || 2*count > len(s.values) {
-		return s
-	}
-	positions, values := make([]int, 0, count), make([]float64, 0, count)
-	for i, x := range s.values {
-		if isAnswer(x) {
-			positions, values = append(positions, i), append(values, x)
-		}
-	}
-	s.sample, s.values = s.sample.Take(positions), values
-	return s
-}
-
-func (s series) estimate(kind Kind) weights.Estimate {
-	switch {
-	case len(s.values) == 0:
-		return weights.Unknown()
-	case kind == KindFraction:
-		return s.sample.Share(s.values)
-	case kind == KindSize:
-		return s.sample.Total(s.values)
-	}
-	return s.sample.Mean(s.values)
-}
-
-func (s series) minus(other series) weights.Estimate {
-	if s.sample == other.sample {
-		return s.sample.Difference(s.values, other.values)
-	}
-	blank := func(like series) []float64 { return slices.Repeat([]float64{math.NaN()}, len(like.values)) }
-	return s.sample.Join(other.sample).Difference(slices.Concat(s.values, blank(other)), slices.Concat(blank(s), other.values))
-}
-
-func interval(e weights.Estimate) Interval {
-	return Interval{Number(e.Value), Number(e.Low), Number(e.High)}
-}
-
-func (i Interval) estimate() weights.Estimate {
-	return weights.Between(float64(i.Value), float64(i.Low), float64(i.High))
 }
