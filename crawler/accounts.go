@@ -50,9 +50,9 @@ func (c *Crawl) Accounts(ctx context.Context, nodes []known.Node) ([]weights.Acc
 	return accounts, nil
 }
 
-// Profiles reads accounts that need not be part of the crawl, such as labelled
-// ones, on top of the budget. Those that the crawl has seen cost nothing, if it has
-// read their own profile or whole is not set.
+// Profiles reads accounts by id, such as those of a sheet of labels, outside the budget.
+// An account whose fields the crawl has already seen is not read again. If whole is set,
+// an entry in a list does not count as seen: only the account's own profile does.
 func (c *Crawl) Profiles(ctx context.Context, ids []string, whole bool) ([]adapters.Page, error) {
 	seen, err := c.seen(ctx, ids, whole)
 	if err != nil {
@@ -95,8 +95,8 @@ func (c *Crawl) seen(ctx context.Context, ids []string, whole bool) (map[string]
 	return byID, err
 }
 
-// Totals reads what the host of a node says of itself, or for [known.NoNode] what
-// the site does, on top of the budget.
+// Totals reads the number of accounts that a node's host declares, or the site's for
+// [known.NoNode]. The page does not count against the budget.
 func (c *Crawl) Totals(ctx context.Context, v known.Node) (adapters.Totals, error) {
 	request := adapters.Request{Kind: adapters.KindTotals}
 	if v != known.NoNode {

@@ -1,5 +1,6 @@
-// Package crawler runs a method against a site under a budget: needs in, pages
-// out. It alone reads pages, and it owns all the concurrency of a crawl.
+// Package crawler runs a sampling method against a site, within a budget of pages. The
+// method says what it needs to know, and the crawler reads the pages that tell it. All the
+// concurrency of a crawl is here.
 //
 // Invariants:
 //   - One goroutine owns the method's tasks and what they know; others only read pages.
@@ -22,9 +23,9 @@ import (
 
 // Options describe a crawl.
 type Options struct {
-	// Method is one of [estimators.Methods], say.
+	// Method is the sampling method, such as one of [estimators.Methods].
 	Method estimators.Method
-	// Without Starts, the plan takes the site's own.
+	// If the plan has no Starts, the site's default starts are used.
 	estimators.Plan
 	// Budget is the most pages that the method may ask for; 0 for no limit.
 	Budget int
@@ -36,7 +37,8 @@ type Options struct {
 // Limit says how far one call of [Crawl.Run] goes. A field that is 0 sets no limit.
 type Limit struct {
 	Pages, Samples int
-	// Requested bounds the pages that are requested ahead, where that is below the budget.
+	// Requested stands in for the budget as the limit on pages that are requested before
+	// their turn. Set it when part of the budget is kept for something else.
 	Requested int
 }
 
@@ -78,9 +80,9 @@ func New(site adapters.Site, o Options) (*Crawl, error) {
 	return c, nil
 }
 
-// Run goes on until the limit, the budget or the end of the population is reached.
-// It may be called again with a larger limit, and keeps its requests in flight
-// meanwhile. When ctx ends it returns [StopInterrupted], with the work so far whole.
+// Run goes on until the limit, the budget or the end of the population is reached. It may
+// be called again with a larger limit; requests stay in flight between the calls. When ctx
+// ends it returns [StopInterrupted], and what has been read can still be analyzed.
 func (c *Crawl) Run(ctx context.Context, limit Limit) (Stop, error) {
 	if c.options.Budget > 0 && (limit.Pages == 0 || limit.Pages > c.options.Budget) {
 		limit.Pages = c.options.Budget
@@ -113,8 +115,8 @@ func (c *Crawl) Run(ctx context.Context, limit Limit) (Stop, error) {
 	}
 }
 
-// await waits for the oldest request. Nothing is sent until that one is missing
-// from the cache, so that a replay sends nothing at all.
+// await waits for the page at the head of the queue. The queue's requests are sent only
+// when that page is not in the cache, so a replay sends none.
 func (c *Crawl) await(ctx context.Context, head *pending, requested int) bool {
 	if head.done == nil && c.reader.readNow(head) {
 		if fromCache := !head.page.Fetched.IsZero(); fromCache {

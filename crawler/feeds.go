@@ -27,9 +27,11 @@ type Feed struct {
 // Feeds reads posts, each account's once.
 type Feeds struct {
 	reader *reader
-	// Since is the beginning of the window, and Until the first moment after it, if it ends.
+	// The window holds the posts from Since up to, but not including, Until. A zero Until
+	// leaves it open.
 	Since, Until time.Time
-	// Depth is the most pages with posts that one feed takes.
+	// Depth is the most pages read from one feed. A feed that has shown no post in the
+	// window by then is read further.
 	Depth int
 
 	mu    sync.Mutex
@@ -37,8 +39,8 @@ type Feeds struct {
 	spent int
 }
 
-// Feeds returns a reader of the posts from a date on, or for the zero date of each
-// account's first page. No feed takes more than budget pages.
+// Feeds returns a reader of the posts since a date. With the zero date, it reads each
+// account's first page of posts. No feed takes more than budget pages.
 func (c *Crawl) Feeds(since time.Time, budget int) *Feeds {
 	f := &Feeds{reader: c.reader, Since: since, Depth: 1, byID: map[string]Feed{}}
 	if !since.IsZero() {
@@ -53,7 +55,8 @@ func (f *Feeds) Pages() int { return f.spent }
 // All returns the feeds that were read, by id. The map is read-only.
 func (f *Feeds) All() map[string]Feed { return f.byID }
 
-// AllBlank returns the number of open feeds that were read if none showed anything, and else 0.
+// AllBlank returns the number of open feeds if every one of them was empty. It returns 0
+// if any showed a post.
 func (f *Feeds) AllBlank() (open int) {
 	for _, feed := range f.byID {
 		if feed.Blank {
@@ -65,16 +68,16 @@ func (f *Feeds) AllBlank() (open int) {
 	return open
 }
 
-// ReadFirst reads feeds in order and returns how many, from the first on, it has.
-// Together they take at most budget pages, and all feeds so far at most limit.
-// tick is called after each feed, by one goroutine at a time.
+// ReadFirst reads the requested feeds in order until the pages run out, and returns how
+// many it has read. These feeds take at most budget pages, and together with those of
+// earlier calls at most limit. tick is called after each feed, by one goroutine at a time.
 //
-// A feed is begun only if the longest one would still fit. Whether an account is
-// read thus never depends on how much it has posted, which would bias the sample.
+// A feed is begun only if the pages left would pay for the longest possible one. Otherwise
+// those who post much would be dropped more often, which would bias the sample.
 func (f *Feeds) ReadFirst(ctx context.Context, requests []adapters.Request, budget, limit int, tick func()) (int, error) {
 	done := 0
 	for {
-		// Pages without a post can make any feed as long as the longest.
+		// Any feed may take longestFeed pages, since pages without a post do not end it.
 		end, room := done, min(budget, limit-f.spent)
 		most := min(room, max(longestFeed, f.Depth))
 		for spare := budget; end < len(requests); end++ {

@@ -11,9 +11,9 @@ import (
 // farthestLead is how many steps a prefetcher's walker may be ahead of the real one.
 const farthestLead = 32
 
-// prefetcher is a second copy of the walkers that takes pages in the order in which
-// they arrive. It follows the same paths, so its only effect is to fill the cache
-// while the real walkers wait for a slow host.
+// prefetcher runs a second copy of the walkers, which takes each page as soon as it
+// arrives and so gets ahead of the real ones. It follows the same paths, so its only
+// effect is to fill the cache while the real walkers wait for a slow host.
 type prefetcher struct {
 	*scheduler
 	reader  *reader
@@ -35,7 +35,8 @@ func (c *Crawl) newPrefetcher() *prefetcher {
 	return &prefetcher{scheduler: newScheduler(g, forerunner), reader: c.reader, arrived: make(chan *pending)}
 }
 
-// lead shrinks towards the end of the budget, so that few pages are fetched in vain.
+// lead is how many steps the prefetcher may be ahead now. It shrinks towards the end of
+// the budget, so that few pages are fetched in vain.
 func (c *Crawl) lead(walkers, steps int) int {
 	if c.options.Budget == 0 {
 		return farthestLead

@@ -17,11 +17,12 @@ type pending struct {
 	request adapters.Request
 	waiting []*task
 
-	// done is nil until the request is started. Its closing publishes page and err.
+	// done is nil until the request is started. It is closed once page and err are set.
 	done chan struct{}
 	page adapters.Page
 	err  error
-	// batch may have the page, at a place.
+	// batch is set if the page is being looked up in the cache, and place is its position
+	// there.
 	batch *batch
 	place int
 }
@@ -34,8 +35,8 @@ type reader struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
-	// idle leads to the goroutines that have read a page and wait for another. A
-	// new one would spend a tenth of its time on growing its stack.
+	// idle hands a job to a goroutine that has finished its last one. A new goroutine would
+	// spend a tenth of its time on growing its stack.
 	idle chan job
 }
 
@@ -62,7 +63,8 @@ func (r *reader) readNow(p *pending) (ok bool) {
 	return ok || p.err != nil
 }
 
-// start reads the page unless that has begun, and then sends it to arrived, if any.
+// start reads the page in the background, unless that has begun already. If arrived is not
+// nil, it receives p once the page is there.
 func (r *reader) start(p *pending, arrived chan<- *pending) {
 	if p.done != nil {
 		return
@@ -98,8 +100,8 @@ func (r *reader) close() {
 	r.running.Wait()
 }
 
-// read waits for a page. It gives one that is at hand even after ctx is done, so
-// that an interrupted run still uses what an earlier one paid for.
+// read waits for a page. A cached page is returned even after ctx is done, so that an
+// interrupted run still uses what an earlier one has read.
 func (r *reader) read(ctx context.Context, request adapters.Request) (adapters.Page, error) {
 	if r.instant != nil {
 		if page, ok, err := r.instant.ReadNow(request); ok || err != nil {
@@ -135,15 +137,16 @@ func inParallel(ctx context.Context, jobs int, job func(context.Context, int) er
 // shortestBatch is the fewest cached pages that are worth waking another core for.
 const shortestBatch = 12
 
-// batch is some queued pages that are looked up in the cache while earlier ones
-// are committed. Closing done publishes them.
+// batch is a run of queued pages that are looked up in the cache while earlier ones are
+// committed. done is closed once pages and found are filled.
 type batch struct {
 	done  chan struct{}
 	pages []adapters.Page
 	found []bool
 }
 
-// lookAhead starts a batch for the end of the queue, once enough of that is in none.
+// lookAhead makes a batch of the pages at the end of the queue that are in no batch yet,
+// if there are at least shortestBatch of them.
 func (r *reader) lookAhead(queue []*pending) {
 	from := len(queue)
 	for from > 1 && queue[from-1].batch == nil && queue[from-1].done == nil {

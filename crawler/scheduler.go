@@ -18,7 +18,8 @@ type task struct {
 	blocked bool
 	// pauses counts the task's pauses since it last waited for a page.
 	pauses int
-	// censusPages is how many pages it reads for the census before it goes on.
+	// censusPages is how many pages the task reads for the census before it goes on. The
+	// census is a breadth-first pass, which counts a small graph exactly.
 	censusPages int
 }
 
@@ -94,12 +95,13 @@ func (s *scheduler) advanceNext() {
 	}
 }
 
-// patience is how many pauses without a new page make a task idle.
+// patience is how often a task may pause without needing a new page before it counts as
+// idle.
 const patience = 3
 
-// pause lets the others go on. A task that has stopped finding new pages reads
-// some for the census. Their number grows, so that the steps taken in vain stay a
-// small part of the crawl.
+// pause lets the other tasks go on. An idle task suggests that the graph is small, so it
+// reads some pages for the census. It reads more each time that a task falls idle, so that
+// steps over known ground stay a small part of the crawl.
 func (s *scheduler) pause(t *task) {
 	if t.need.Kind == known.Pause {
 		t.pauses++
@@ -130,7 +132,8 @@ func (s *scheduler) lendToCensus(t *task) {
 func (s *scheduler) wait(t *task, a known.Ask) {
 	p := s.enqueue(a)
 	p.waiting, t.pauses = append(p.waiting, t), 0
-	// Many hosts allow more requests at once than there should be tasks.
+	// A site with many hosts takes more requests at once than there are tasks, so the pages
+	// that will be needed with this one are asked for too.
 	if s.graph.Traits.ManyHosts {
 		for _, other := range s.graph.Alongside(a) {
 			s.enqueue(other)

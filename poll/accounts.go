@@ -18,12 +18,12 @@ import (
 	"github.com/crawlsample/crawlsample/internal/question"
 )
 
-// accounts keeps what the questions need of each account that the crawl sees.
+// accounts keeps, for each account that the crawl sees, what the questions need of it.
 type accounts struct {
 	crawl *crawler.Crawl
 	// early holds the answers of the queries that need the site's fields alone.
 	early []*earlyAnswers
-	// kept holds, by node, those of the site's fields that the other queries name.
+	// kept holds each node's values of keptNames: the fields that the other queries read.
 	kept      []adapters.Fields
 	keptNames []string
 	writer    adapters.FieldWriter
@@ -34,7 +34,7 @@ type accounts struct {
 type homeHost struct {
 	name  string
 	first known.Node
-	// has is by node.
+	// has says of each node whether it lives on that host.
 	has []bool
 }
 
@@ -49,8 +49,8 @@ type earlyAnswers struct {
 	blank float64
 }
 
-// newAccounts answers early where it can. A second stage asks about accounts of
-// its own, and so needs all the fields.
+// newAccounts decides which queries are answered as each account is seen. With a second
+// stage none is: that stage evaluates them later, and needs their fields kept.
 func newAccounts(qs *queries, sampling bool) *accounts {
 	a := &accounts{}
 	oneStage := !sampling && !qs.needs().any(needSubsample|needLabels) && qs.per == PerAccount
@@ -111,8 +111,8 @@ func (e *earlyAnswers) of(v known.Node) float64 {
 	return e.blank
 }
 
-// of returns the fields that were kept of a node. Its id may take work to spell,
-// and so is left out unless asked for.
+// of returns a node with the fields that were kept of it. Its id can be slow to look up,
+// so it is empty unless withID is set.
 func (a *accounts) of(v known.Node, withID bool) question.Account {
 	g := a.crawl.Graph()
 	account := question.Account{Degree: max(question.UnknownDegree, g.Degree(v)), Read: g.ReadAt(v)}
@@ -125,7 +125,8 @@ func (a *accounts) of(v known.Node, withID bool) question.Account {
 	return account
 }
 
-// whole returns nodes with all their fields, even after ctx has ended.
+// whole returns nodes with all their fields. It goes on after ctx has ended, so that an
+// interrupted run still has a result.
 func (a *accounts) whole(ctx context.Context, nodes []known.Node) ([]question.Account, error) {
 	read, err := a.crawl.Accounts(context.WithoutCancel(ctx), nodes)
 	whole := make([]question.Account, len(read))

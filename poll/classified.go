@@ -13,12 +13,13 @@ import (
 
 // Classified describes the use of a model or a classifier.
 type Classified struct {
-	// Accounts, or posts, have an answer behind this result; Calls were made by this run.
+	// Accounts counts the accounts or posts whose answers this result uses. Calls counts the
+	// calls that this run made, and so leaves out answers from the store.
 	Accounts int      `json:"accounts"`
 	Calls    int      `json:"calls"`
 	Fields   []string `json:"fields"`
-	// Failed got an error for an answer, and count as missing. Shortened were longer
-	// than [Model.MaxInput].
+	// Failed counts those for which the classifier gave an error; their answers are missing.
+	// Shortened counts those that were longer than [Model.MaxInput].
 	Failed    int `json:"failed,omitempty"`
 	Shortened int `json:"shortened,omitempty"`
 	// Model answered the Prompts.
@@ -34,15 +35,16 @@ type Prompt struct {
 
 // Labelled describes the use of a sheet of labels.
 type Labelled struct {
-	// Rows have at least one label, and Blank have none.
+	// Rows counts the rows with at least one label, and Blank those with none.
 	Rows   int      `json:"rows"`
 	Blank  int      `json:"blank"`
 	Fields []string `json:"fields"`
-	// Pages were read about the labelled accounts, on top of the budgets.
+	// Pages counts the pages read about the labelled accounts, outside the budgets.
 	Pages int `json:"pages"`
 	// Corrected is set when the labels corrected a classifier's answers.
 	Corrected bool `json:"corrected"`
-	// Accuracy judges the classifier on each field of a few classes that has labels.
+	// Accuracy compares the classifier with the labels, for each labelled field that has
+	// only a few classes.
 	Accuracy []Accuracy `json:"accuracy,omitempty"`
 	// MoreForHalf is how many more labels would halve the margin of the first
 	// estimate that rests on them.
@@ -62,8 +64,8 @@ type Class struct {
 	Name      string   `json:"name"`
 	Precision Interval `json:"precision"`
 	Recall    Interval `json:"recall"`
-	// Confusion is a row of the confusion matrix: the shares of the population that have
-	// this label and are given each class.
+	// Confusion is this class's row of the confusion matrix. Entry j is the share of the
+	// population that has this label and that the classifier puts in class j.
 	Confusion []Number `json:"confusion"`
 }
 

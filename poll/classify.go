@@ -18,7 +18,8 @@ import (
 
 // This file joins a model or a classifier to the expressions and to the second stage.
 
-// withAskedFractions adds the share of each answer to the questions that no expression names.
+// withAskedFractions makes sure that every --ask has a result. If no expression uses its
+// field, each of its possible answers gets a fraction.
 func (o Options) withAskedFractions() Options {
 	named := o.namedFields()
 	for _, ask := range o.Ask {
@@ -162,8 +163,9 @@ func (qs *queries) labelsOf(row question.LabelRow) adapters.Fields {
 	return w.Fields()
 }
 
-// classify adds the classifier's fields to as many of the first accounts as the
-// budget and the time allow. They follow done others, of total.
+// classify adds the classifier's fields to the accounts in order, until the budget or the
+// time runs out, and returns those that it got to. done and total are for the progress
+// report.
 func (e *enricher) classify(ctx context.Context, accounts []question.Account, done, total int) ([]question.Account, error) {
 	subjects := make([]question.Subject, len(accounts))
 	for i, account := range accounts {
@@ -201,8 +203,8 @@ func (e *enricher) answers(ctx context.Context, subjects []question.Subject, don
 	return all, nil
 }
 
-// asShown leaves out what the crawl knows of some accounts only, so that the
-// classifier is the same function for all of them.
+// asShown hides what the crawl knows of some accounts and not of others, such as the
+// degree. Every account is then classified from the same kind of input.
 func (e *enricher) asShown(account question.Account) question.Account {
 	whole := e.queries.classifierNeeds(false).any(needProfile)
 	account.Degree = question.UnknownDegree

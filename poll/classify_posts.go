@@ -13,8 +13,9 @@ import (
 	"github.com/crawlsample/crawlsample/internal/question"
 )
 
-// classifyPosts spends so many calls on the posts that were read, and makes those the
-// dataset's posts. A page of a feed holds dozens, so they are subsampled as accounts are.
+// classifyPosts classifies a subsample of the posts that were read, with at most the given
+// number of calls. The dataset's posts are then that subsample. Classifying all would cost
+// too much, as each page of a feed holds dozens.
 func (e *enricher) classifyPosts(ctx context.Context, d *dataset, calls int) error {
 	all := d.tableFor()
 	if all.size == 0 {
@@ -45,7 +46,8 @@ func (e *enricher) classifyPosts(ctx context.Context, d *dataset, calls int) err
 	return nil
 }
 
-// subset keeps the posts of a subsample, and adds fields to the last of them.
+// subset returns the posts of a subsample. more holds the classifier's fields for the last
+// len(more) of them; the others were ruled out by --where.
 func (t *table) subset(sample *weights.Sample, more []adapters.Fields) *table {
 	rows, first := sample.Nodes, len(sample.Nodes)-len(more)
 	part := *t
@@ -63,8 +65,8 @@ func (t *table) subset(sample *weights.Sample, more []adapters.Fields) *table {
 	return &part
 }
 
-// postAsRead gives a post that stands in for unread ones its own date again, so that
-// it is not paid for twice.
+// postAsRead returns a row's post as the site showed it. An imputed post is a copy with
+// another date. It gets the original's date back, so that both share one call.
 func (e *enricher) postAsRead(row question.Account, imputed bool) question.Subject {
 	get := row.Fields.Get
 	post := adapters.Post{Text: get("text").Text, Date: get("date").Time, Lang: get("lang").Text, Reply: get("reply").Bool}

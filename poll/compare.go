@@ -32,7 +32,7 @@ func Compare(first, second *Result) ([]Change, error) {
 	paired, isPanel := pairedChanges(first, second)
 	changes := []Change{}
 	for _, b := range second.Estimates {
-		// A panel's sizes lack those who have joined.
+		// A panel cannot see accounts that joined later, so its size is not compared.
 		if b.Kind == KindAvgDegree || b.Kind == KindSize && isPanel || b.Group != "" && b.Kind != KindTop && first.By != second.By {
 			continue
 		}

@@ -16,7 +16,7 @@ type dataset struct {
 	// stage and sheet are nil until they have been read, if they are needed at all.
 	stage *secondStage
 	sheet *labelled
-	// tables keeps those that took work to weigh.
+	// tables caches the tables, whose weights are costly to compute.
 	tables map[tableKey]*table
 }
 
@@ -34,7 +34,8 @@ func (d *dataset) keep(key tableKey, build func() *table) *table {
 	return d.tables[key]
 }
 
-// firstStage returns the largest sample in which every node has what is needed.
+// firstStage returns the largest sample of the crawl in which every account has what is
+// needed. Listed accounts have fields; fewer have a degree, or their own profile read.
 func (d *dataset) firstStage(n needs) *weights.Sample {
 	switch n |= d.queries.base; {
 	case n.any(needProfile):

@@ -5,7 +5,7 @@ import (
 	"github.com/crawlsample/crawlsample/estimators"
 )
 
-// Demand is what a study asks of each account, from which its cost follows.
+// Demand is what a study needs to read about each account. Its cost follows from that.
 type Demand struct {
 	estimators.Plan
 	// Posts and Classifier are set if a second stage reads posts, or classifies.

@@ -71,9 +71,10 @@ func (s *study) result(ctx context.Context, t *tabulator, stopped Stopped) (*Res
 	return r, nil
 }
 
-// doWithout makes a note of a failure in a part that a result can lack. That includes an
-// idle folder, whose pages still answer the questions. Pages in doubt spoil the whole
-// result, so that error is passed on, for the run to be repeated.
+// doWithout turns a failure in an optional part of the result into a note. That covers a
+// crawl folder too old to be extended, whose pages still answer the questions. Only
+// [outage.ErrRevised] is returned: it puts the whole result in doubt, so the run must be
+// repeated.
 func (s *study) doWithout(lacking string, err error) error {
 	if err == nil || errors.Is(err, outage.ErrRevised) {
 		return err

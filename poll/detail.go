@@ -46,8 +46,9 @@ type DepositTable struct {
 	// Estimate is the row that the table reproduces.
 	Estimate Row
 	Scale    float64
-	// Unseen is added to the logarithm of a size's upper end, and half of it taken
-	// from that of the average degree's lower end.
+	// Unseen widens two intervals, for parts of the graph that the walk may have missed. A
+	// size's upper end is multiplied by exp(Unseen), and the average degree's lower end is
+	// divided by exp(Unseen/2).
 	Unseen float64
 	Rows   []weights.Pooled
 	// Seen is the least that the size can be, and 0 for any other estimate.

@@ -15,8 +15,8 @@ var Levels = []float64{0.1, 0.25, 0.5, 0.75, 0.9, 0.99}
 const (
 	// mostValues is the number of commonest values that [Options.Tops] gives.
 	mostValues = 20
-	// fewestHolders is the number of accounts below which a value may have been
-	// picked from many for being overestimated.
+	// A value that fewer than fewestHolders of the sampled accounts have may be among the
+	// commonest by luck alone, so its row is doubted.
 	fewestHolders = 10
 )
 
@@ -31,7 +31,8 @@ func (t *tabulator) distribution(q *query) []Row {
 	return t.quantiles(q, from, only(from.numbers(q), isInside), asked, "")
 }
 
-// quantiles takes what [tabulator.measure] takes.
+// quantiles returns a row for each of [Levels]. Its arguments are those of
+// [tabulator.measure].
 func (t *tabulator) quantiles(q *query, from *table, values []float64, asked func(i int) bool, group string) (rows []Row) {
 	s, row := from.weigh(values), t.asking(q, from, values, asked, group)
 	for at, e := range s.sample.Quantiles(s.values, Levels) {

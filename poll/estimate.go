@@ -23,10 +23,11 @@ func (s *study) estimate(ctx context.Context) (*Result, error) {
 		pages := s.crawl.Pages()
 		affordable := s.enricher.affordsCheck(pages)
 		if s.budgetSpent() {
-			// It is the latest split that counts.
+			// The new pages may have changed the split, and given the crawl more of the budget.
 			s.splitBudget()
 		}
-		// A crawl without a budget ends once the second stage's is what bounds the margin.
+		// Without a budget, the crawl ends once the second stage's budget is too small to keep
+		// up with it. More pages would then not narrow the margin.
 		if stopped != StoppedBudget || s.budgetSpent() || s.options.Budget == 0 && pages >= rule.Earliest(true) && !affordable {
 			return s.conclude(ctx, stopped)
 		}
@@ -51,9 +52,10 @@ func (s *study) sharesBudget() bool {
 	return s.options.Budget > 0 && s.options.PostsBudget == 0 && (s.options.Sheet && s.queries.traits.Posts || s.queries.needs().any(needPosts))
 }
 
-// splitBudget decides how much of the budget the crawl gets, from what it has shown.
+// splitBudget divides a shared budget between the crawl and the posts, by what the crawl
+// has shown so far.
 func (s *study) splitBudget() {
-	// There is nothing to decide before the crawl has had its least.
+	// The crawl gets its least budget first, and only then is there enough to go by.
 	if budget := s.options.Budget; s.sharesBudget() {
 		if s.crawlBudget = s.leastCrawlBudget(); s.crawl.Pages() >= s.crawlBudget {
 			s.crawlBudget = max(s.crawlBudget, int(float64(budget)/(1+s.postsPerPage())))
@@ -61,7 +63,8 @@ func (s *study) splitBudget() {
 	}
 }
 
-// leastCrawlBudget is a fifth of a shared budget, or half for a list, whose end must be reached.
+// leastCrawlBudget is what the crawl gets at least of a budget that it shares with the
+// posts: a fifth. One account's list gets half, since it must be read to its end.
 func (s *study) leastCrawlBudget() int {
 	switch budget := s.options.Budget; {
 	case !s.sharesBudget():
@@ -82,7 +85,7 @@ func (s *study) postsPerPage() float64 {
 	return data.analysis.PostsPerPage(first, s.enricher.importances(first, needPosts), s.queries.postShare())
 }
 
-// advance crawls up to a limit, a page at a time if somebody is watching.
+// advance crawls up to a limit. It goes a page at a time if progress is to be reported.
 func (s *study) advance(ctx context.Context, limit crawler.Limit) (Stopped, error) {
 	if limit.Requested = s.crawlBudget; s.crawlBudget > 0 {
 		limit.Pages = min(cmp.Or(limit.Pages, s.crawlBudget), s.crawlBudget)
@@ -150,13 +153,16 @@ func (s *study) tabulate(ctx context.Context, may allowance) (*tabulator, error)
 	return t, nil
 }
 
-// lastAllowance is what the stated budgets leave, or else in proportion to the crawl.
+// lastAllowance is what the second stage may spend once the crawl has ended: the budget
+// that the user gave it, or else what is left of a shared one, or else an amount in
+// proportion to the crawl's pages.
 func (s *study) lastAllowance(stopped Stopped) allowance {
 	pages := s.crawl.Pages()
 	if stopped == StoppedExhausted {
 		pages = max(pages, cmp.Or(s.options.Budget, DefaultBudget))
 	}
-	if s.options.N > 0 { // A sample needs it only for the size under --where, which is a by-product.
+	// [Sample] needs a second stage only for the size under --where, so that gets little.
+	if s.options.N > 0 {
 		pages = min(pages, max(s.options.N, 2*estimators.FirstCheckpoint))
 	}
 	may := allowance{posts: s.options.PostsBudget, calls: cmp.Or(s.options.ClassifyBudget, pages)}

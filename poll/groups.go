@@ -9,7 +9,7 @@ import (
 	"github.com/crawlsample/crawlsample/adapters"
 )
 
-// The groups that are no value of [Options.By].
+// The names of two groups that do not come from a value of [Options.By].
 const (
 	// GroupMissing holds the accounts with no answer, or with empty text.
 	GroupMissing = "(missing)"

@@ -12,8 +12,8 @@ import (
 
 // This file decides which columns of a sheet hold labels, and of which types.
 
-// pickLabels returns those of a sheet's columns that an expression names. One
-// that was left blank beside another is left to the classifier.
+// pickLabels returns those of a sheet's columns that an expression names. With a
+// classifier, a blank column is left for it to answer, provided that another is filled in.
 func (qs *queries) pickLabels(columns, blank []string) ([]string, error) {
 	untyped := map[string]adapters.Type{}
 	for _, name := range columns {
@@ -40,9 +40,9 @@ func (qs *queries) pickLabels(columns, blank []string) ([]string, error) {
 
 func (qs *queries) labelNames() []string { return slices.Sorted(maps.Keys(qs.labelTypes)) }
 
-// settle checks the expressions against all the types known so far. A column of
-// labels takes the type of the classifier's field of that name, or else the
-// first that suits both its cells and the expressions.
+// settle compiles the expressions with all the types known so far. A column of labels gets
+// the type of the classifier's field of the same name. If there is none, it gets the first
+// type that fits both its cells and the expressions.
 func (qs *queries) settle() error {
 	for name := range qs.labelTypes {
 		qs.labelTypes[name] = adapters.Missing

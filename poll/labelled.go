@@ -22,8 +22,8 @@ type labelled struct {
 	pages, feedPages int
 }
 
-// checkDrawnWhere keeps a sheet that was drawn from a sub-population from
-// speaking for more than that.
+// checkDrawnWhere refuses labels that were drawn from a sub-population, if the study is
+// about more than that sub-population.
 func (qs *queries) checkDrawnWhere(o Options) error {
 	if qs.labels == nil || qs.labels.Where == "" {
 		return nil
@@ -104,7 +104,8 @@ func (e *enricher) fetchLabelled(ctx context.Context, l *labelled, withPosts boo
 	return err
 }
 
-// table lays out the accounts as [sheetLayout] says. crowd is nil without a classifier.
+// table lays out the accounts as [sheetLayout] says. crowd is the subsample that the
+// classifier has answered for, and is nil without a classifier.
 func (l *labelled) table(qs *queries, first *weights.Sample, crowd *table) *table {
 	layout, accounts := &sheetLayout{predicted: crowd != nil, partial: qs.labels.Where != ""}, slices.Clone(l.accounts)
 	for i, row := range qs.labels.Rows {

@@ -7,7 +7,7 @@ import (
 	"github.com/crawlsample/crawlsample/internal/question"
 )
 
-// needs says what answering takes, beyond the fields that any list entry shows.
+// needs is the set of things that a question needs beyond the fields of a list's entries.
 type needs uint8
 
 const (
@@ -22,8 +22,9 @@ const (
 
 func (n needs) any(of needs) bool { return n&of != 0 }
 
-// usesSubsample reports whether a row with these needs rests on the subsample. Labels
-// without a classifier do not, as their accounts' posts are read with the sheet.
+// usesSubsample reports whether a row with these needs is estimated from the subsample.
+// With labels and no classifier it is not: it uses the labelled accounts alone, whose
+// posts are read separately.
 func (n needs) usesSubsample() bool {
 	return n.any(needClassifier) || n&(needPosts|needLabels) == needPosts
 }
@@ -85,8 +86,8 @@ func (qs *queries) classifierNeeds(postsAllowed bool) needs {
 	return n
 }
 
-// postShare is the share of the questions that need posts. Those that labels alone
-// answer do not count, so that adding one sends no request.
+// postShare is the share of the questions that need posts. Questions that labels alone
+// answer are left out, so that adding one does not change which pages are read.
 func (qs *queries) postShare() float64 {
 	withPosts, all := 0, 0
 	for _, q := range qs.asked {

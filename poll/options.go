@@ -58,8 +58,8 @@ type Options struct {
 	// Panel makes it the accounts of an earlier study.
 	Panel *Wave
 
-	// Budget is the most distinct pages to use. Those of posts are included, as far
-	// as the questions need them, unless PostsBudget gives them a budget of their own.
+	// Budget is the most distinct pages to read, those of posts included. If PostsBudget is
+	// set, posts get that many pages on top of Budget.
 	Budget, PostsBudget int
 	// PostsSince leaves out older posts, and pages each feed back that far.
 	// Without it, each account is judged by its first page of posts.
@@ -77,7 +77,7 @@ type Options struct {
 	SizeMethod string
 	// Frame is [FrameAuto], [FrameNone], [FrameSite] or the path of a file of ids.
 	Frame string
-	// MixingTime and MaxDegree give what is otherwise estimated.
+	// MixingTime and MaxDegree are estimated unless they are set.
 	MixingTime, MaxDegree int
 	// MaxList is the longest list worth paging through.
 	MaxList int
@@ -98,8 +98,8 @@ type Options struct {
 	// posts, adds [Result.BlankColumns] and leaves out the classifier's answers.
 	Sheet bool
 
-	// Ask holds questions in plain words, which Model answers into fields. One that
-	// no expression names gets a fraction for each of its answers.
+	// Ask holds questions in plain words, which Model answers into fields. If no expression
+	// uses such a field, each of its possible answers gets a fraction.
 	Ask   []Ask
 	Model Model
 	// Parallel is the number of calls in flight to Model or Classifier; 8 by default.

@@ -17,7 +17,8 @@ type Panel struct {
 	// Of is the earlier study's [ArchivedSamples.Listed], and First is when it read them.
 	Of    string `json:"of"`
 	First Period `json:"first"`
-	// Accounts were looked up again, and Gone of those could no longer be read.
+	// Accounts counts those that were looked up again, and Gone those of them that could no
+	// longer be read.
 	Accounts int `json:"accounts"`
 	Gone     int `json:"gone"`
 	// Left is the share of the earlier population that can no longer be read.
@@ -48,8 +49,8 @@ func (w *Wave) sampleFor(n needs) (*weights.Table, error) {
 	}
 }
 
-// answerField names the field in which an archived sample keeps a second stage's
-// answer, since it keeps no posts.
+// answerField names the field in which an archived sample keeps this query's answer. The
+// archive has no posts, so the answer could not be worked out again.
 func (q *query) answerField() string { return "answer to " + q.source }
 
 // archiveAnswers keeps the second stage with its answers, for a later panel.
@@ -74,7 +75,8 @@ func (s *study) archiveAnswers(ctx context.Context, d *dataset) (key string, err
 	return s.accounts.archive(ctx, s.options.Archive, from.sample, answers)
 }
 
-// firstAnswers answers a query as of the first wave; with 1 throughout if there is none.
+// firstAnswers gives each account's answer to a query in the first wave. A nil query gives
+// 1 for all.
 func firstAnswers(q *query, accounts []weights.Account) []float64 {
 	values := slices.Repeat([]float64{1}, len(accounts))
 	for i, a := range accounts {

@@ -60,8 +60,8 @@ func (cs *curves) detail(t *tabulator, feeds *crawler.Feeds) *Detail {
 	return &Detail{Curves: cs.all, Walkers: compareWalkers(t.data), Degrees: degreeBins(t.data.analysis)}
 }
 
-// traceSecondStage draws the curves of the questions that waited for it, from
-// ever longer heads of the subsample.
+// traceSecondStage adds the curves of the questions that need the second stage. Each point
+// is the estimate from the first so many accounts of the subsample.
 func (cs *curves) traceSecondStage(t *tabulator, crawled int, feeds *crawler.Feeds) {
 	whole, size := t.data.stage, 0
 	if whole != nil {
@@ -111,7 +111,8 @@ func compareWalkers(data *dataset) (comparisons []Comparison) {
 	return comparisons
 }
 
-// degreeBins doubles its bins' widths, so that none shows an account's own degree.
+// degreeBins gives the degree distribution in bins that double in width. A hub's exact
+// degree could identify it.
 func degreeBins(a *estimators.Analysis) []DegreeBin {
 	w := a.WithDegrees()
 	degrees, used := a.Slots(w), map[int]bool{}

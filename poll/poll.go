@@ -78,7 +78,7 @@ func newStudy(site adapters.Site, o Options, sampling bool) (s *study, err error
 		return nil, err
 	}
 	if s.queries.indexed {
-		// A walk could not stand in for it, having read no posts.
+		// The posts must come from the index. A walk reads none, so it is no fallback.
 		s.method = estimators.Frame(nil)
 	}
 	s.accounts = newAccounts(s.queries, sampling)

@@ -12,8 +12,8 @@ import (
 	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
-// poolFactor bounds the accounts looked at for each one that a sample keeps,
-// unless a budget does.
+// With --where or --stratify, a sample of n is chosen from at most poolFactor·n draws,
+// unless a budget allows more.
 const poolFactor = 20
 
 const lookFurther = "To look further, give a larger --budget, or --posts-budget and --classify-budget where those are spent."
@@ -82,7 +82,8 @@ func (d *drawing) fill(ctx context.Context, p *pool, goal int) error {
 	return err
 }
 
-// smallest is the size of the smallest stratum that is worth drawing on for.
+// smallest is the size of the smallest stratum. That of the accounts without an answer
+// does not count, as no more are drawn for its sake.
 func (p *pool) smallest() int {
 	smallest := p.seen
 	for name, draws := range p.strata {
@@ -93,9 +94,10 @@ func (p *pool) smallest() int {
 	return smallest
 }
 
-// choose takes equal numbers from the strata, and more from the larger ones
-// where a smaller one runs out. Each draw stands for the pool's draws in its
-// stratum, and the order is shuffled so that it gives no stratum away.
+// choose takes equal numbers from the strata, and more from the larger ones where a
+// smaller one runs out. A draw's weight is multiplied by its stratum's size over the
+// number taken. The result is shuffled, so that a row's position does not show its
+// stratum.
 func (d *drawing) choose(p *pool) []draw {
 	names := slices.SortedFunc(maps.Keys(p.strata), func(a, b string) int {
 		return cmp.Or(len(p.strata[a])-len(p.strata[b]), cmp.Compare(a, b))

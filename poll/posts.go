@@ -14,9 +14,9 @@ import (
 	"github.com/crawlsample/crawlsample/internal/question"
 )
 
-// This file holds the questions about posts, of which each has its author's weights.
+// This file holds the questions about posts. Each post carries its author's weights.
 
-// mostImputed is the share of a row's posts that may stand in for unread ones.
+// A row is unreliable if more than the share mostImputed of its posts is imputed.
 const mostImputed = 0.1
 
 // newFeeds returns a reader of the posts in the options' window.
@@ -40,7 +40,8 @@ func (qs *queries) postCount(account question.Account) float64 {
 const fieldCreated = "created"
 
 // expectedPosts is how many of an account's posts would fall into the window, if it had
-// posted evenly. It decides chances alone, so a poor guess biases nothing.
+// posted evenly. It only sets the account's chance of being subsampled, and the weights
+// undo that chance, so a poor guess adds variance but no bias.
 func (qs *queries) expectedPosts(account question.Account, feeds *crawler.Feeds) float64 {
 	first, last := account.Fields.Get(fieldCreated).Time, cmp.Or(account.Fields.Get(qs.traits.LastPost).Time, account.Read, qs.site.Now)
 	if first.IsZero() {
@@ -54,7 +55,7 @@ func (qs *queries) expectedPosts(account question.Account, feeds *crawler.Feeds)
 // postRows are the posts of a second stage.
 type postRows struct {
 	posts []adapters.Post
-	// owners are positions among authors.
+	// owners gives each post's author, as a position in authors.
 	authors []question.Account
 	owners  []int
 	factors []float64
@@ -65,7 +66,8 @@ func (p *postRows) add(owner int, post adapters.Post, factor float64, imputed bo
 	p.posts, p.owners, p.factors, p.imputed = append(p.posts, post), append(p.owners, owner), append(p.factors, factor), append(p.imputed, imputed)
 }
 
-// addUnread adds the twins that stand in for the unread end of a feed.
+// addUnread imputes the unread end of a feed that was cut short. It adds copies of the
+// posts that were read, with earlier dates and a weight for how many each stands for.
 func (p *postRows) addUnread(owner int, feed crawler.Feed, declared float64, feeds *crawler.Feeds) {
 	read := slices.Concat(feed.Later, feed.Posts)
 	if len(read) == 0 {

@@ -28,8 +28,8 @@ type Progress struct {
 const (
 	// progressEvery is the shortest time between two calls of [Options.Progress].
 	progressEvery = 50 * time.Millisecond
-	// A fresh estimate for the display is made at most every previewEvery, and
-	// takes at most one part in previewShare of the time.
+	// The estimate that progress reports show is worked out at most once in previewEvery,
+	// and rarely enough to take no more than 1/previewShare of the time.
 	previewEvery = time.Second
 	previewShare = 50
 )

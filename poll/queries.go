@@ -55,7 +55,8 @@ type queries struct {
 	// screens are the parts of where that a profile can answer.
 	screens []*query
 	margins []margin
-	// per says what is counted, and subject which names that has. shown are those in use.
+	// per says whether accounts, posts or links are counted. subject holds the names that an
+	// expression can use for one, and shown those that the run does use.
 	per     Per
 	subject question.Schema
 	shown   []string

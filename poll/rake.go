@@ -59,8 +59,8 @@ func (d *dataset) raked(from *table) *table {
 	return &raked
 }
 
-// classify puts each account into a category. The last holds the values that are not
-// listed, if the shares leave any room for those.
+// classify puts each account into one of the margin's categories. An extra, last one holds
+// the values that the file does not list, if the file's shares add up to less than 1.
 func (m margin) classify(from *table) (weights.Margin, []Warning) {
 	// negligible is a share that rounding or a rare value can leave unexplained.
 	const negligible = 0.02

@@ -194,7 +194,8 @@ type Row struct {
 	SE Number `json:"se,omitzero"`
 	// Weights names the column of [Result.DataFrame] that gives the row.
 	Weights string `json:"weights,omitempty"`
-	// Accounts counts those seen behind a commonest value, or behind posts or links.
+	// Accounts counts the sampled accounts that have a commonest value, or whose posts or
+	// links the row is about.
 	Accounts int `json:"accounts,omitempty"`
 	// Thin marks a group with too few accounts to trust.
 	Thin bool `json:"thin,omitempty"`
@@ -206,7 +207,7 @@ type Row struct {
 	doubt weights.Doubt
 	// flawed marks an unreliable row that no further crawling would mend.
 	flawed bool
-	// among is the part of the population that the row is about.
+	// among is the share of the population that the row is about.
 	among float64
 }
 
@@ -247,7 +248,8 @@ type Coverage struct {
 	Share Interval `json:"share"`
 	// Missing is how many of them the population lacks.
 	Missing Interval `json:"missing"`
-	// Inferred is set where Declared is no total of the site's, but follows from the crawl.
+	// Inferred is set if the site declares no total, and Declared is estimated from the
+	// crawl.
 	Inferred bool `json:"inferred,omitempty"`
 }
 
@@ -262,6 +264,7 @@ type PostsRead struct {
 	CutShort int `json:"cut_short"`
 	// Closed counts the feeds that could not be read. Their posts are missing.
 	Closed int `json:"closed"`
-	// Imputed is the share of all posts that stand in for the unread ends of feeds.
+	// Imputed is the estimated share of all posts that lie in the unread ends of feeds. The
+	// posts that were read stand in for them.
 	Imputed Number `json:"imputed,omitzero"`
 }

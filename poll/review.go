@@ -80,7 +80,8 @@ func (r *review) setVerdicts(coverage []estimators.Coverage) {
 	}
 }
 
-// isHeadline reports whether a row is outside the groups. Of the commonest values, the first is.
+// isHeadline reports whether a row is a main result: one outside the groups of --by, or
+// the first of a question's commonest values.
 func (r *review) isHeadline(i int) bool {
 	rows := r.result.Estimates
 	return rows[i].Group == "" || rows[i].Kind == KindTop && (i == 0 || rows[i-1].Kind != KindTop || rows[i-1].Expr != rows[i].Expr)
@@ -153,8 +154,9 @@ func (r *review) checkRow(row *Row) {
 	}
 }
 
-// checkLists notices lists that end early. Hidden entries only make a list
-// shorter than its count; cut ones are also missed from the other end.
+// checkLists warns if lists seem to be cut off, as by wrong paging. A cut makes a list
+// shorter than its count, and also leaves links without a way back. Hidden entries do only
+// the first, so both signs are needed.
 func (r *review) checkLists() {
 	const suspect = 0.02
 	walls := r.data.analysis.Walls

@@ -33,8 +33,10 @@ func (r *review) checkSecondStages() {
 	}
 }
 
-// checkCutFeeds asks whether a figure depends on where the feeds were cut: whether
-// it moves when those feeds are halved. A share of latest pages is as defined.
+// checkCutFeeds marks a figure as unreliable if it depends on how far the feeds were read.
+// It estimates the figure again from the first half of each feed that was cut short, and
+// sees whether it moves. A fraction without --posts-since is exempt, as it is defined on
+// each account's latest page.
 func (r *review) checkCutFeeds(row *Row) {
 	at := slices.IndexFunc(r.data.queries.asked, func(q *query) bool { return q.source == row.Expr && q.kind() == row.Kind })
 	if at < 0 || r.data.stage == nil || r.result.Posts == nil || r.result.Posts.CutShort == 0 || row.Group != "" {
@@ -106,7 +108,8 @@ func (r *review) checkBlankFeeds() {
 	}
 }
 
-// checkClassifier marks the rows that rest on a classifier's word, and warns of its failures.
+// checkClassifier marks the rows that use a classifier's answers without labels to correct
+// them, and warns of the classifier's failures.
 func (r *review) checkClassifier() {
 	c, qs := r.result.Classifier, r.data.queries
 	if c == nil {

@@ -42,7 +42,7 @@ func (o Options) ofWholeSite() bool {
 	return !o.hasAudience() && o.Panel == nil && o.FrameFile() == ""
 }
 
-// method is given the pages that the crawl is sure to get.
+// method returns the sampling method. pages is the least budget that the crawl will get.
 func (o Options) method(n needs, pages int) (estimators.Method, error) {
 	if owner, list := o.Audience(); owner != "" {
 		return estimators.Audience(owner, list, cmp.Or(pages, DefaultBudget)), nil

@@ -69,7 +69,7 @@ func (d *drawing) drawAll(ctx, crawling context.Context) ([]draw, Stopped, error
 	return draws, stopped, err
 }
 
-// drawn returns those of the crawl's samples from one position up to another that exist.
+// drawn returns the crawl's samples [from, to), or as many of them as there are.
 func (d *drawing) drawn(ctx context.Context, from, to int) ([]draw, error) {
 	nodes := d.study.crawl.Samples()
 	d.lookedAt = min(to, len(nodes))
@@ -82,7 +82,8 @@ func (d *drawing) drawn(ctx context.Context, from, to int) ([]draw, error) {
 	return draws, err
 }
 
-// enrichDraws adds posts and the classifier's fields to the first draws, and says to how many.
+// enrichDraws adds posts and the classifier's fields to the draws in order, and returns
+// how many it got to.
 func (d *drawing) enrichDraws(ctx context.Context, draws []draw, n needs) (int, error) {
 	nodes, accounts := make([]known.Node, len(draws)), make([]question.Account, len(draws))
 	for i, one := range draws {
@@ -95,7 +96,8 @@ func (d *drawing) enrichDraws(ctx context.Context, draws []draw, n needs) (int, 
 	return len(accounts), err
 }
 
-// addShown adds what the output shows, beyond what choosing the draws has needed.
+// addShown adds the posts and the classifier's fields that the output shows, unless
+// choosing the draws has added them already.
 func (d *drawing) addShown(ctx context.Context, draws []draw) ([]draw, error) {
 	var n needs
 	postsAllowed := d.options.PostsBudget != NoPosts
@@ -106,7 +108,8 @@ func (d *drawing) addShown(ctx context.Context, draws []draw) ([]draw, error) {
 		n |= d.queries.classifierNeeds(postsAllowed)
 	}
 	if d.options.Sheet && n.any(needClassifier) && len(draws) > 0 {
-		// A sheet hides the answers, so one is enough: it names the blank columns.
+		// A sheet hides the classifier's answers, but names its blank columns after the
+		// classifier's fields. One answer is enough to learn those.
 		if d.queries.classifier.Open() {
 			if _, err := d.enrichDraws(ctx, slices.Clone(draws[:1]), n); err != nil {
 				return nil, err

@@ -25,13 +25,15 @@ const (
 // secondStage is the subsample whose posts were read, or that was classified.
 type secondStage struct {
 	subsample *weights.Subsample
-	// accounts holds the subsample's free accounts, and then the head of its order.
+	// accounts holds first the subsample's Free accounts, which cost nothing. Then come
+	// those of its Order that have been read, which [secondStage.head] counts.
 	accounts []question.Account
 }
 
 func (s *secondStage) head() int { return len(s.accounts) - len(s.subsample.Free) }
 
-// table returns the accounts with their weights, or nil if the order is all unread.
+// table returns the accounts with their weights. It is nil if there are accounts to read
+// and none has been read yet.
 func (s *secondStage) table(seed uint64) *table {
 	if s == nil || s.head() == 0 && len(s.subsample.Order) > 0 {
 		return nil
@@ -39,7 +41,8 @@ func (s *secondStage) table(seed uint64) *table {
 	return listTable(s.subsample.Weights(s.head(), estimators.Stream(seed, streamSubsample)), s.accounts)
 }
 
-// allowance is what one second stage may use, paid for earlier or not.
+// allowance is how many pages of posts and calls of the classifier a second stage may use.
+// Those that come from the cache count too.
 type allowance struct{ posts, calls int }
 
 // enricher adds posts and a classifier's fields to accounts, within the budgets.
@@ -78,8 +81,8 @@ func (e *enricher) hasNoPosts(account question.Account) bool {
 	return count.Type == adapters.Number && count.Number == 0 || last.Type == adapters.Time && last.Time.AddDate(0, 0, 1).Before(e.feeds.Since)
 }
 
-// importances is 0 for the accounts on which nothing need be spent, as --where
-// excludes them or they have no posts, and else says how much they matter.
+// importances gives each account's priority for the subsample. It is 0 where the answer is
+// known without a request: --where rules the account out, or it has no posts.
 func (e *enricher) importances(first *weights.Sample, n needs) []float64 {
 	importance := make([]float64, len(first.Nodes))
 	withID := e.queries.screensNameID()
@@ -101,8 +104,8 @@ func (e *enricher) importances(first *weights.Sample, n needs) []float64 {
 
 func (e *enricher) graph() *known.Graph { return e.accounts.crawl.Graph() }
 
-// affordsCheck reports whether a second stage as large as the crawl would leave
-// the stated budgets enough for a last one that is as large.
+// affordsCheck reports whether the budgets leave room to check the margin now. They must
+// pay for two second stages of the given size: one for the check, and one for the result.
 func (e *enricher) affordsCheck(pages int) bool {
 	n := e.queries.needs()
 	return (!n.any(needPosts) || e.feeds.Pages()+2*pages <= e.mostPosts()) &&
@@ -168,8 +171,8 @@ func (e *enricher) readSubsample(ctx context.Context, first *weights.Sample, n n
 	return stage, err
 }
 
-// enrich adds posts and the classifier's fields to as many of the first accounts
-// as the budgets and the time allow, and returns those.
+// enrich adds posts and the classifier's fields to the accounts in order, until a budget
+// or the time runs out, and returns those that it got to.
 //
 // With a classifier it goes in batches, so that a broken one is found early and
 // a run that is cut short has not read posts that nobody judged.
@@ -201,8 +204,9 @@ func (e *enricher) enrich(ctx context.Context, nodes []known.Node, accounts []qu
 	return accounts[:done], nil
 }
 
-// uniformFor is a node's uniform number. It follows from the id, so that a longer
-// crawl prefers the accounts whose posts a shorter one has paid for.
+// uniformFor is a node's random number in (0, 1], for priority sampling. It is a hash of
+// the id and the seed, so a longer crawl mostly picks the same accounts, whose posts are
+// cached.
 func (e *enricher) uniformFor(v known.Node) float64 { return e.uniformOf(e.graph().ID(v)) }
 
 func (e *enricher) uniformOf(name string) float64 {

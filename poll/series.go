@@ -9,22 +9,23 @@ import (
 	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
-// series is values with the weights under which they give an estimate.
+// series is a value for each row and the rows' weights: all that an estimate needs.
 type series struct {
 	sample *weights.Sample
 	values []float64
-	// from is the table that they are of, and may be nil.
+	// from is the table that the values come from, and may be nil.
 	from *table
-	// accounts counts those behind posts or links, and imputed is the share of the
-	// weight that stands in for unread posts.
+	// For posts and links, accounts counts the distinct accounts that they belong to, and
+	// imputed is the share of the weight on imputed posts.
 	accounts int
 	imputed  float64
 	// few is set if those accounts are too few, or a few of them hold most of the weight.
 	few bool
 }
 
-// answered leaves out the rows without a value, if they are most. No estimate
-// changes, and those of many groups then take about one pass over the sample.
+// answered drops the rows without a value, if they are at least half. That changes no
+// estimate, and makes the estimates of many small groups cost about one pass over the
+// sample.
 func (s series) answered() series {
 	count := floats.Count(isAnswer, s.values)
 	if count == 0 || 2*count > len(s.values) {

@@ -15,9 +15,10 @@ const DefaultSheetSize = 300
 
 const streamSheet = 1<<63 + 1<<32
 
-// drawSheet draws distinct accounts for labelling from the last stage of a study, so
-// that their profiles and posts are at hand. Their chances follow their weights, which
-// leaves the sheet's own nearly equal. They are shuffled, so any first rows are random.
+// drawSheet draws distinct accounts for labelling. They come from the study's last stage,
+// so their profiles and posts have been read already. Each is drawn with a chance in
+// proportion to its weight, which makes the sheet's weights nearly equal. The rows are
+// shuffled, so the first n of them are a random sample too.
 func (s *study) drawSheet(ctx context.Context, d *dataset) (*Result, error) {
 	from, random := d.accountsFor(s.queries.needs()&^needLabels), estimators.Stream(s.options.Seed, streamSheet)
 	inside := from.numbers(s.queries.where)

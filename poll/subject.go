@@ -100,8 +100,8 @@ func (qs *queries) screensNameID() bool {
 	return slices.Contains(qs.accountFields(qs.screens...), question.FieldID)
 }
 
-// findShown lists the names that a post or a link must carry: those in the questions,
-// and for a data frame or a classifier also those that identify it.
+// findShown lists the fields that a row for a post or a link must have: those that the
+// questions name. A data frame or a classifier also needs those that identify it.
 func (qs *queries) findShown(dataFrame bool) {
 	qs.shown = qs.names()
 	if qs.per == PerPost && (dataFrame || qs.needs().any(needClassifier)) {

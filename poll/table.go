@@ -12,7 +12,8 @@ import (
 
 // table is a weighted set of accounts on which some expressions can be answered.
 type table struct {
-	// sample is of the crawl's nodes, which come last among the accounts.
+	// sample weighs the accounts that come from the crawl. With a sheet, the labelled
+	// accounts come before those.
 	sample *weights.Sample
 	// account returns one of size accounts.
 	account func(i int, withID bool) question.Account
@@ -26,18 +27,21 @@ type table struct {
 	// troubles say why its weights are not what was asked for.
 	troubles []Warning
 
-	// ends is set for posts and links. It numbers each row's author, or its two accounts.
+	// ends says whose each row is: for posts one list, with each post's author, and for
+	// links two, with the accounts at either end. It is nil for accounts.
 	ends [][]int
 	// imputed marks the posts that stand in for unread ones.
 	imputed []bool
 }
 
-// sheetLayout describes a table that starts with the labelled accounts. With a
-// classifier, the same accounts follow as it sees them, and then the crawl's.
+// sheetLayout describes a table that starts with the labelled accounts and their labels.
+// If predicted is set, the same accounts follow with the classifier's answers, and then
+// the accounts of the subsample.
 type sheetLayout struct {
 	weights   []float64
 	predicted bool
-	// partial marks rows from a sub-population, whose weights add up to no size.
+	// partial is set if the sheet was drawn from a sub-population. Its weights then do not
+	// add up to the population's size.
 	partial bool
 }
 
@@ -52,7 +56,7 @@ func (t *table) earlyAnswers(q *query) *earlyAnswers {
 	return nil
 }
 
-// numbers answers a query for each account; with 1 throughout if there is none.
+// numbers gives each account's answer to a query. A nil query gives 1 for all.
 func (t *table) numbers(q *query) []float64 {
 	values := slices.Repeat([]float64{1}, t.size)
 	if early := t.earlyAnswers(q); early != nil {
@@ -104,8 +108,8 @@ func (t *table) countAnswers(values []float64, asked func(i int) bool) *Answers 
 	}
 }
 
-// accountsAmong counts the accounts behind the rows that pass. For links, that is
-// at the end which has fewer.
+// accountsAmong counts the distinct accounts that the passing rows belong to. For links it
+// counts each end, and returns the smaller number.
 func (t *table) accountsAmong(passes func(i int) bool) int {
 	_, own := t.own(make([]float64, t.size))
 	fewest := int(floats.Sum(indicator(len(own), passes)))
@@ -128,7 +132,7 @@ func (t *table) count(passes func(i int) bool) series {
 	return s
 }
 
-// describe says what stands behind the posts or links that pass.
+// describe sets a series' accounts, few and imputed from the posts or links that pass.
 func (t *table) describe(s *series, passes func(i int) bool) {
 	if t.ends != nil {
 		s.accounts = t.accountsAmong(passes)
@@ -164,8 +168,8 @@ func (t *table) labels(values []float64) (labels weights.Labels, own []float64) 
 	return labels, values[:rows]
 }
 
-// own returns the values and plain weights of the accounts that an estimate is
-// made of: the labelled ones, if there are any.
+// own returns the values and the weights of the rows that were observed directly: the
+// labelled accounts if there is a sheet, and else all rows.
 func (t *table) own(values []float64) (own, plain []float64) {
 	if t.sheet != nil {
 		return values[:len(t.sheet.weights)], t.sheet.weights

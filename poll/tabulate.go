@@ -96,8 +96,9 @@ type measured struct {
 	series
 }
 
-// measure estimates from values that are NaN for all but the accounts that
-// count. asked marks those that would count if they had an answer.
+// measure estimates a fraction or a mean. values is NaN for the accounts that are outside
+// --where or the group, and for those without an answer. asked tells the two apart, for
+// the count of missing answers.
 func (t *tabulator) measure(q *query, from *table, values []float64, asked func(i int) bool, group string) measured {
 	s, row := from.weigh(values), t.asking(q, from, values, asked, group)
 	row.among = s.sample.Answered(s.values)
@@ -119,7 +120,7 @@ func (t *tabulator) row(row Row, s series) Row {
 	return t.deposited(t.filled(row, s, s.estimate(row.Kind)), s)
 }
 
-// filled gives a row an estimate, and the doubts about its series.
+// filled puts an estimate into a row, and marks the row if its series cannot be trusted.
 func (t *tabulator) filled(row Row, s series, e weights.Estimate) Row {
 	if row.Accounts = cmp.Or(row.Accounts, s.accounts); s.few {
 		e.Doubt = weights.FewAccounts
@@ -178,11 +179,12 @@ func (t *tabulator) denominator(group string, someMissing bool) string {
 	return "all " + who
 }
 
-// withinMargin reports whether the fractions are within so many times the margin,
-// or the means and sizes where no fraction is asked. Walkers that disagree go on.
+// withinMargin reports whether each fraction's margin is at most so many times the one
+// asked for. Without a fraction, it judges the means and the sizes. An unreliable result
+// is never within the margin, so the crawl goes on.
 func (t *tabulator) withinMargin(times float64) bool {
 	margin := t.options.Margin
-	// The head of a list is counted exactly, however little of the list it is.
+	// If only the head of a list was read, its margin is 0 but says nothing about the rest.
 	headOnly := t.data.analysis.HeadOnly && t.data.analysis.Sample.Exact
 	return !t.warnings.unreliable && !headOnly && !slices.ContainsFunc(t.rows, func(row Row) bool {
 		if row.Verdict == Unreliable && row.Group == "" {
