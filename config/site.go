@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"regexp"
 	"strings"
@@ -100,4 +101,9 @@ func ParseBaseURL(text string) (*url.URL, error) {
 	base.Host = strings.ToLower(base.Host)
 	base.Fragment = ""
 	return base, nil
+}
+
+// IsLoopback reports whether a host's name or address means this machine.
+func IsLoopback(hostname string) bool {
+	return hostname == "localhost" || net.ParseIP(hostname).IsLoopback()
 }

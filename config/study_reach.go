@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -50,7 +49,7 @@ func (s Study) Reach(settings Settings) (deeds []string) {
 
 func onThisMachine(address string) bool {
 	u, err := url.Parse(address)
-	return err == nil && (u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback())
+	return err == nil && IsLoopback(u.Hostname())
 }
 
 // holds reports whether a path stays in the study's folder, also through links. Hidden

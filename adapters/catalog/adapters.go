@@ -29,6 +29,8 @@ type Live interface {
 	Base() *url.URL
 	// Limits are those that hold before the site has answered.
 	Limits() []fetch.Limit
+	// Close drops the idle connections.
+	Close()
 }
 
 type connector func(config.Site, fetch.Options) (Live, error)

@@ -5,7 +5,6 @@ package catalog
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -73,10 +72,7 @@ func Open(name string, s config.Settings, o Options) (*Source, error) {
 
 // Close drops the idle connections, and frees the crawl folder.
 func (s *Source) Close() error {
-	if client, ok := s.inner.(interface {
-		Live
-		Close()
-	}); ok {
+	if client, ok := s.inner.(Live); ok {
 		client.Close()
 	}
 	if s.Folder == nil {
@@ -118,12 +114,10 @@ func openLive(name string, site config.Site, s config.Settings, o Options) (*Sou
 
 	// This finds a fault in the description before a folder is made for it.
 	plain, view := options, cache.Anonymous
-	plain.Getenv = func(variable string) string {
-		// A site with cookie_env is never read without a login, though it may be replayed so.
-		if strings.TrimSpace(os.Getenv(variable)) != "" || variable == site.HTML.CookieEnv {
-			view = cache.SignedIn
-		}
-		return os.Getenv(variable)
+	plain.OnSecret = func(string) { view = cache.SignedIn }
+	// A site with cookie_env is never read without a login, though it may be replayed so.
+	if site.HTML.CookieEnv != "" {
+		view = cache.SignedIn
 	}
 	plain.Pacer = source.pace.watch(fetch.NewLimiter(nil, o.Note))
 	live, err := Connect(site, plain)

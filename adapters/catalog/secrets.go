@@ -1,9 +1,6 @@
 package catalog
 
 import (
-	"os"
-	"strings"
-
 	"github.com/crawlsample/crawlsample/adapters/fetch"
 	"github.com/crawlsample/crawlsample/config"
 )
@@ -22,12 +19,7 @@ func Secrets(name string, s config.Settings) (secrets []Secret) {
 		return nil
 	}
 	var variables []string
-	live, err := Connect(site, fetch.Options{Getenv: func(variable string) string {
-		if strings.TrimSpace(os.Getenv(variable)) != "" {
-			variables = append(variables, variable)
-		}
-		return os.Getenv(variable)
-	}})
+	live, err := Connect(site, fetch.Options{OnSecret: func(variable string) { variables = append(variables, variable) }})
 	if err != nil {
 		return nil
 	}

@@ -55,6 +55,8 @@ type Options struct {
 	Pacer Pacer
 	// Getenv replaces [os.Getenv] as the source of tokens and cookies.
 	Getenv func(string) string
+	// OnSecret is told the variable of each token or cookie that an adapter finds set.
+	OnSecret func(variable string)
 
 	// FirstRetry is the first pause after a failure (100 ms); later ones double.
 	FirstRetry time.Duration
@@ -85,6 +87,9 @@ func (o Options) Secret(variable string) (string, error) {
 	secret := strings.TrimSpace(getenv(variable))
 	if !httpguts.ValidHeaderFieldValue(secret) {
 		return "", badinput.Errorf("$%s holds a line break or control character; set it to the secret alone", variable)
+	}
+	if secret != "" && o.OnSecret != nil {
+		o.OnSecret(variable)
 	}
 	return secret, nil
 }
@@ -154,7 +159,7 @@ func EffectiveLimits(site config.Site, policy Policy, hostname string) []Limit {
 		return nil
 	case len(policy.Limits) > 0:
 		return policy.Limits
-	case hostname == "localhost" || net.ParseIP(hostname).IsLoopback():
+	case config.IsLoopback(hostname):
 		return nil
 	}
 	return []Limit{{Rate: DefaultRate}}

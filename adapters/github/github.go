@@ -8,7 +8,6 @@ import (
 	_ "embed" // for the descriptions and the template
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"regexp"
 	"strings"
@@ -91,7 +90,7 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 // from going to another machine. The names are those of GitHub's own client.
 func tokenVariable(baseURL string) string {
 	if base := jsonapi.WebAddress(baseURL); base != nil {
-		if host := strings.ToLower(base.Hostname()); host == "api.github.com" || host == "localhost" || net.ParseIP(host).IsLoopback() {
+		if host := strings.ToLower(base.Hostname()); host == "api.github.com" || config.IsLoopback(host) {
 			return "GITHUB_TOKEN"
 		}
 	}

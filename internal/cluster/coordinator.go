@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -79,14 +78,7 @@ func newCoordinator(ctx context.Context, conn *nats.Conn, site config.Site, o fe
 		id: rand.Text(), conn: conn, options: o, pulse: pulse, jobs: map[uint64]*openJob{}, sessions: map[string]*lease{},
 		description: description{Site: site, Version: version.Number, AllowPrivate: o.AllowPrivate},
 	}
-	getenv := o.Getenv
-	if getenv == nil {
-		getenv = os.Getenv
-	}
-	o.Getenv = func(name string) string {
-		c.description.SignedIn = c.description.SignedIn || strings.TrimSpace(getenv(name)) != ""
-		return getenv(name)
-	}
+	o.OnSecret = func(string) { c.description.SignedIn = true }
 	if c.local, err = catalog.Connect(site, o); err != nil {
 		return nil, err
 	}

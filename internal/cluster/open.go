@@ -54,12 +54,6 @@ func sameTraits(a, b adapters.Traits) bool {
 	return string(first) == string(second)
 }
 
-func closeSite(site catalog.Live) {
-	if closer, ok := site.(interface{ Close() }); ok {
-		closer.Close()
-	}
-}
-
 func workerName() string {
 	host, _ := os.Hostname()
 	return fmt.Sprintf("%s (process %d)", host, os.Getpid())

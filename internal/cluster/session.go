@@ -47,7 +47,7 @@ func (s *session) run() {
 	}
 	if s.site, s.unfit = s.open(joined.Description); s.unfit == nil {
 		s.shift.Notice("Fetching from " + s.site.Base().Host + " for a new crawl.")
-		defer closeSite(s.site)
+		defer s.site.Close()
 	}
 	close(s.opened)
 	for err == nil && wait.For(s.ctx, s.shift.pulse) == nil {
