@@ -54,7 +54,7 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
-	root := strings.TrimRight(appView.Base().String(), "/")
+	root := appView.Root()
 	if root == DefaultBaseURL {
 		root = plcDirectory
 	}

@@ -106,6 +106,9 @@ func (c *Client) Base() *url.URL {
 	return &base
 }
 
+// Root returns the base URL without a slash at its end, for a path to be added.
+func (c *Client) Root() string { return strings.TrimRight(c.base.String(), "/") }
+
 // Limits gives the limits that hold for the base host before it has answered.
 func (c *Client) Limits() []Limit { return c.baseHost.claim.Limits }
 

@@ -51,7 +51,7 @@ type graph struct {
 func newGraph(rest *jsonapi.Site) (*graph, error) {
 	accounts, err := jsonapi.NewAccounts(jsonapi.Describe(graphAPI))
 	// An Enterprise server has REST at /api/v3 and GraphQL at /api/graphql.
-	root := strings.TrimSuffix(strings.TrimRight(rest.Base().String(), "/"), "/v3")
+	root := strings.TrimSuffix(rest.Root(), "/v3")
 	return &graph{rest: rest, url: root + "/graphql", accounts: accounts}, err
 }
 

@@ -47,12 +47,9 @@ type Site struct {
 	*fetch.Client
 	fediverse bool
 	// scheme and host are the base URL's. Other servers are asked by the same scheme.
-	scheme, host string
-	token        jsonapi.Token
-	// accounts reads a server's own accounts, and copies those of other servers.
-	accounts, copies *jsonapi.Accounts
-	posts            *jsonapi.Posts
-	misskey          misskeyReaders
+	scheme, host      string
+	token             jsonapi.Token
+	mastodon, misskey readers
 }
 
 // New opens the server at site.BaseURL, or else that of the first start. It
@@ -69,18 +66,7 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	}
 	s, spec := &Site{fediverse: site.Scope == "fediverse"}, jsonapi.Describe(api)
 	var err error
-	if s.accounts, err = jsonapi.NewAccounts(spec); err != nil {
-		return nil, err
-	}
-	// A copy claims hidden lists also where its server merely failed to fetch them.
-	// Pleroma's copy of a Mastodon account shows an opt-in that was never made as an opt-out.
-	spec.Walls = slices.DeleteFunc(spec.Walls, func(rule config.JSONWall) bool {
-		return rule.Wall == adapters.Hidden.String() || slices.Contains(rule.Path, "$.source.pleroma.discoverable")
-	})
-	if s.copies, err = jsonapi.NewAccounts(spec); err != nil {
-		return nil, err
-	}
-	if s.posts, err = jsonapi.NewPosts(*spec.Posts); err != nil {
+	if s.mastodon, err = newReaders(spec, untrueOfCopies); err != nil {
 		return nil, err
 	}
 	if s.misskey, err = newMisskeyReaders(spec.Fields); err != nil {
@@ -98,6 +84,13 @@ func New(site config.Site, o fetch.Options) (*Site, error) {
 	return s, nil
 }
 
+// untrueOfCopies finds the walls that another server's copy of an account may show wrongly.
+// A copy claims hidden lists also where its server merely failed to fetch them.
+// Pleroma's copy of a Mastodon account shows an opt-in that was never made as an opt-out.
+func untrueOfCopies(rule config.JSONWall) bool {
+	return rule.Wall == adapters.Hidden.String() || slices.Contains(rule.Path, "$.source.pleroma.discoverable")
+}
+
 // Variant names the scope. The two have different ids and walls, so they cannot
 // share a crawl folder.
 func (s *Site) Variant() string {
@@ -111,7 +104,7 @@ func (s *Site) Variant() string {
 func (s *Site) Traits() adapters.Traits {
 	t := adapters.Traits{
 		Name: "mastodon", Unit: "accounts", Scope: "on every server that answers the API of Mastodon or Misskey",
-		Fields:   append([]adapters.FieldSpec{{Name: "handle", Type: adapters.Text}, {Name: "host", Type: adapters.Text}, {Name: memberField, Type: adapters.Bool}}, s.accounts.Fields()...),
+		Fields:   append([]adapters.FieldSpec{{Name: "handle", Type: adapters.Text}, {Name: "host", Type: adapters.Text}, {Name: memberField, Type: adapters.Bool}}, s.mastodon.accounts.Fields()...),
 		Lists:    []adapters.List{{Name: listNames[0], Inverse: 1}, {Name: listNames[1], Inverse: 0}},
 		PageSize: listPageSize, EntryFields: true, Posts: true, Totals: true, ManyHosts: s.fediverse,
 		PostCount: "post_count", LastPost: "last_post",

@@ -24,26 +24,13 @@ import (
 // misskeyRef begins the [adapters.Profile.Ref] of an account there.
 const misskeyRef = "misskey:"
 
-type misskeyReaders struct {
-	accounts, copies *jsonapi.Accounts
-	posts            *jsonapi.Posts
-}
-
 // newMisskeyReaders fits the description of one Misskey server to the fediverse's fields.
-func newMisskeyReaders(shared map[string]config.JSONField) (r misskeyReaders, err error) {
+func newMisskeyReaders(shared map[string]config.JSONField) (readers, error) {
 	spec := misskey.Description()
 	spec.Ref = ""
 	maps.DeleteFunc(spec.Fields, func(name string, _ config.JSONField) bool { _, ok := shared[name]; return !ok })
 	spec.Walls = slices.DeleteFunc(spec.Walls, func(rule config.JSONWall) bool { return rule.Wall == adapters.OutOfScope.String() })
-	if r.accounts, err = jsonapi.NewAccounts(spec); err != nil {
-		return r, err
-	}
-	spec.Walls = nil
-	if r.copies, err = jsonapi.NewAccounts(spec); err != nil {
-		return r, err
-	}
-	r.posts, err = jsonapi.NewPosts(*spec.Posts)
-	return r, err
+	return newReaders(spec, func(config.JSONWall) bool { return true })
 }
 
 type misskeyQuery struct {
@@ -110,12 +97,8 @@ func (s *Site) misskeyAccount(user *fastjson.Value, server string, own bool) (ad
 		}
 		home.host = strings.ToLower(host)
 	}
-	reader := s.misskey.copies
-	if own {
-		reader = s.misskey.accounts
-	}
 	w := new(adapters.FieldWriter).Text("handle", home.String()).Text("host", home.host)
-	profile, err := reader.Profile(user, jsonapi.Detail{Fields: true, Counts: own, Own: own}, w)
+	profile, err := s.misskey.profile(user, own, w)
 	if err != nil || home.name == "" {
 		return profile, fetch.Transient(cmp.Or(err, errors.New("an account in the reply has no name")))
 	}

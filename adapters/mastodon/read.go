@@ -56,7 +56,7 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 	case req.Kind == adapters.KindPosts:
 		query := url.Values{"limit": {strconv.Itoa(postsPageSize)}, "exclude_reblogs": {"true"}}
 		return s.paged(ctx, server, req, "statuses", query, func(reply jsonapi.Reply, items []*fastjson.Value) (adapters.Page, error) {
-			feed := s.posts.Feed(items)
+			feed := s.mastodon.posts.Feed(items)
 			feed.Next = nextCursor(reply)
 			return adapters.Page{Feed: feed}, nil
 		})
@@ -66,7 +66,7 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 
 func (s *Site) root(server string) string {
 	if server == s.host {
-		return strings.TrimRight(s.Base().String(), "/")
+		return s.Root()
 	}
 	return s.scheme + "://" + server
 }
@@ -198,11 +198,7 @@ func (s *Site) account(account *fastjson.Value, server string, w *adapters.Field
 	}
 	atHome := local && (!s.fediverse || home.host == server)
 	w.Text("handle", home.String()).Text("host", home.host).Bool(memberField, discoverable(account))
-	reader := s.copies
-	if atHome {
-		reader = s.accounts
-	}
-	profile, err := reader.Profile(account, jsonapi.Detail{Fields: true, Counts: atHome, Own: atHome}, w)
+	profile, err := s.mastodon.profile(account, atHome, w)
 	if err != nil {
 		return profile, fetch.Transient(err)
 	}

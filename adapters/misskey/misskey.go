@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"strings"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
@@ -61,7 +60,7 @@ func (s *Site) Read(ctx context.Context, req adapters.Request) (adapters.Page, e
 	if err != nil || req.Kind != adapters.KindProfile || page.Profile.Wall != adapters.NoWall {
 		return page, err
 	}
-	wall, err := PageWall(ctx, s.Client, strings.TrimRight(s.Base().String(), "/"), page.Profile.Ref)
+	wall, err := PageWall(ctx, s.Client, s.Root(), page.Profile.Ref)
 	if err != nil || wall != adapters.NoWall {
 		return adapters.Page{Profile: adapters.Profile{ID: page.Profile.ID, Wall: wall}}, err
 	}
