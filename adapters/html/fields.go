@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/message"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/internal/sitefield"
 	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
@@ -29,27 +30,18 @@ type field struct {
 	attribute string
 }
 
-var (
-	typeNames = map[string]adapters.Type{
-		"": adapters.Missing, "text": adapters.Text, "number": adapters.Number, "bool": adapters.Bool,
-		"time": adapters.Time, "list": adapters.TextList,
-	}
-	// commonTypes are the types that these fields have on every other site.
-	commonTypes = map[string]string{
-		"title": "text", "handle": "text", "name": "text", "bio": "text", "lang": "text",
-		"followers": "number", "following": "number", "post_count": "number", "created": "time", "last_post": "time",
-	}
-)
+// usualOnPages adds to [sitefield.Usual].
+var usualOnPages = map[string]string{"title": "text"}
 
 func compileFields(given map[string]config.HTMLField) (fields []field, err error) {
 	all := map[string]config.HTMLField{"title": {Selector: "head > title"}}
 	maps.Copy(all, given)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		rule := all[name]
-		kind, known := typeNames[cmp.Or(rule.Type, commonTypes[name])]
+		kind, known := sitefield.Types[cmp.Or(rule.Type, sitefield.Usual[name], usualOnPages[name])]
 		f := field{FieldSpec: adapters.FieldSpec{Name: name, Type: kind}, attribute: strings.ToLower(rule.Attr)}
 		switch f.selector, err = compileSelector(rule.Selector); {
-		case name == "id" || name == "degree" || name == "posts" || name == "":
+		case sitefield.IsReserved(name) || name == "":
 			return nil, fmt.Errorf("fields: the name %q is taken; choose another", name)
 		case err != nil:
 			return nil, fmt.Errorf("fields: %s: %w", name, err)

@@ -66,11 +66,9 @@ func (r *rules) compileFeed(spec *config.HTMLPosts, within scope) (err error) {
 func (s *Site) readPosts(ctx context.Context, req adapters.Request) (page adapters.Page, err error) {
 	address, ownPage := cmp.Or(req.Cursor, req.ID), s.feed.url != nil && req.Cursor == ""
 	if ownPage {
-		_, values := s.profile.match(req.ID)
-		if values == nil {
-			return page, wall(adapters.OutOfScope, "not an account")
+		if address, err = s.pageOf(req.ID, s.feed.url); err != nil {
+			return page, err
 		}
-		address = s.feed.url.fill(values)
 	}
 	err = s.visit(ctx, s.scope.idOfTyped(address), "posts", func(d *document) (err error) {
 		switch {

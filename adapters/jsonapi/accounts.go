@@ -13,6 +13,7 @@ import (
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/fetch"
+	"github.com/crawlsample/crawlsample/adapters/internal/sitefield"
 	"github.com/crawlsample/crawlsample/config"
 )
 
@@ -67,7 +68,7 @@ func (c *compiler) accounts(spec config.JSON) *Accounts {
 	}
 	maps.Copy(fields, spec.Fields)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if name == "id" || name == "degree" || name == "posts" || !fieldName.MatchString(name) {
+		if sitefield.IsReserved(name) || !fieldName.MatchString(name) {
 			c.failf("fields: "+name, "a field's name is a word of letters, digits and _, other than id, degree and posts")
 		}
 		a.fields = append(a.fields, c.field("fields: "+name, name, fields[name]))

@@ -11,6 +11,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/adapters/internal/sitefield"
 	"github.com/crawlsample/crawlsample/config"
 )
 
@@ -89,16 +90,11 @@ type field struct {
 	fallback adapters.Value
 }
 
-var fieldTypes = map[string]adapters.Type{
-	"": adapters.Missing, "text": adapters.Text, "html": adapters.Text, "number": adapters.Number, "length": adapters.Number,
-	"bool": adapters.Bool, "time": adapters.Time, "list": adapters.TextList,
-}
+// convertedTypes are the words for a type that also say how to convert a value to it.
+var convertedTypes = map[string]string{"html": "text", "length": "number"}
 
-var commonTypes = map[string]string{
-	"followers": "number", "following": "number", "post_count": "number",
-	"created": "time", "last_post": "time", "date": "time", "bot": "bool", "reply": "bool",
-	"handle": "text", "name": "text", "bio": "text", "host": "text", "lang": "text", "text": "text",
-}
+// usualInAPIs adds to [sitefield.Usual].
+var usualInAPIs = map[string]string{"date": "time", "bot": "bool", "reply": "bool", "host": "text", "text": "text"}
 
 var jsonTypes = map[fastjson.Type]adapters.Type{
 	fastjson.TypeString: adapters.Text, fastjson.TypeNumber: adapters.Number,
@@ -125,12 +121,12 @@ func compileField(name string, spec config.JSONField) (f field, err error) {
 	if f.test, err = compileTest(spec.JSONTest); err != nil {
 		return f, err
 	}
-	kind := cmp.Or(spec.Type, commonTypes[name], defaultType(spec.Default))
+	kind := cmp.Or(spec.Type, sitefield.Usual[name], usualInAPIs[name], defaultType(spec.Default))
 	if f.compares() {
 		kind = "bool"
 	}
-	f.FieldSpec, f.html = adapters.FieldSpec{Name: name, Type: fieldTypes[kind], ProfileOnly: spec.ProfileOnly}, kind == "html"
-	f.count, f.length = commonTypes[name] == "number", kind == "length"
+	f.FieldSpec, f.html = adapters.FieldSpec{Name: name, Type: sitefield.Types[cmp.Or(convertedTypes[kind], kind)], ProfileOnly: spec.ProfileOnly}, kind == "html"
+	f.count, f.length = sitefield.Usual[name] == "number", kind == "length"
 	switch {
 	case f.Type == adapters.Missing && kind != "":
 		return f, fmt.Errorf("type %q is none of text, html, number, length, bool, time and list", kind)
