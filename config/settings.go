@@ -125,20 +125,21 @@ func bind(v *viper.Viper, flag *pflag.Flag) error {
 	if flag.Changed {
 		return v.BindPFlag(flag.Name, flag)
 	}
-	variable := variableOf(flag)
+	variable := VariableOf(flag.Name)
 	if text := os.Getenv(variable); text != "" && flag.Value.Set(text) != nil {
 		return badinput.Errorf("%s=%s is not a valid %s; it stands for --%s", variable, text, flag.Value.Type(), flag.Name)
 	}
 	return v.BindEnv(flag.Name, variable)
 }
 
-func variableOf(flag *pflag.Flag) string {
-	return "CRAWLSAMPLE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+// VariableOf names the environment variable that stands for a flag.
+func VariableOf(flag string) string {
+	return "CRAWLSAMPLE_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 }
 
 // ValueOf returns what a flag of text was given, or else its variable.
 func ValueOf(flag *pflag.Flag) string {
-	return cmp.Or(flag.Value.String(), os.Getenv(variableOf(flag)))
+	return cmp.Or(flag.Value.String(), os.Getenv(VariableOf(flag.Name)))
 }
 
 func decodeDuration(_, to reflect.Type, value any) (any, error) {

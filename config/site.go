@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -40,6 +41,9 @@ type Site struct {
 	JSON JSON `yaml:"-"`
 }
 
+// Scopes are the values of [Site.Scope].
+var Scopes = []string{"server", "fediverse"}
+
 // keyError is a fault in the value of one top-level key.
 type keyError struct {
 	key string
@@ -70,7 +74,7 @@ func (s Site) check() error {
 		}
 	}
 	switch {
-	case s.Scope != "" && s.Scope != "server" && s.Scope != "fediverse":
+	case s.Scope != "" && !slices.Contains(Scopes, s.Scope):
 		return badKey("scope", "%q is neither server nor fediverse", s.Scope)
 	case s.MaxList < 0:
 		return badKey("max_list", "cannot be negative")

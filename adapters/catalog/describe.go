@@ -52,7 +52,7 @@ func Describe(name string, s config.Settings) (site config.Site, err error) {
 
 func checkOverrides(site config.Site) error {
 	switch {
-	case !slices.Contains([]string{"", "server", "fediverse"}, site.Scope):
+	case site.Scope != "" && !slices.Contains(config.Scopes, site.Scope):
 		return badinput.Errorf("--scope %q is neither server nor fediverse", site.Scope)
 	case site.Scope != "" && site.Adapter == "misskey":
 		return badinput.Errorf("misskey polls one server; mastodon --scope fediverse walks through Misskey's servers too, and can start on one")

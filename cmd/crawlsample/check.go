@@ -49,7 +49,7 @@ preset fits, or that the pages need JavaScript.
 	addFlags(cmd, "A study", studyFlags)
 	addFlags(cmd, "What to ask", questionFlags)
 	addFlags(cmd, "A model or a classifier", classifierFlags)
-	addFlags(cmd, "When to stop", limitFlags("3000 without --margin"))
+	addFlags(cmd, "When to stop", limitFlags(estimatesBudget))
 	addFlags(cmd, "The site", siteFlags)
 	addFlags(cmd, "The method", methodFlags)
 	addFlags(cmd, "Output", jsonFlag)
@@ -70,7 +70,7 @@ func runCheck(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	source, err := catalog.Open(name, s, catalog.Options{NoFolder: true, Note: func(text string) { say(cmd, "%s", text) }})
+	source, err := catalog.Open(name, s, catalog.Options{NoFolder: true, Note: notifier(cmd)})
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func runCheck(cmd *cobra.Command, args []string) error {
 func lookOptions(cmd *cobra.Command, s config.Settings) fetch.Options {
 	// A look is not worth waiting out an outage.
 	const patience = 10 * time.Second
-	return fetch.Options{AllowPrivate: s.AllowPrivate, Version: version.Number, Patience: patience, Notice: func(text string) { say(cmd, "%s", text) }}
+	return fetch.Options{AllowPrivate: s.AllowPrivate, Version: version.Number, Patience: patience, Notice: notifier(cmd)}
 }
 
 // lookAt says what runs at an address.

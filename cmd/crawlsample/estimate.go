@@ -36,7 +36,7 @@ Ctrl-C prints the result so far.
 		},
 	}
 	addFlags(cmd, "A study", studyFlags)
-	addPollFlags(cmd, "3000 without --margin")
+	addPollFlags(cmd, estimatesBudget)
 	addFlags(cmd, "Output", studyOutputFlags)
 	return cmd
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -92,6 +93,9 @@ func verboseFlag(f *pflag.FlagSet) {
 	f.Bool("verbose", false, "also print the worst-case bounds and the diagnostics")
 }
 
+// estimatesBudget words the default budget of an estimate.
+var estimatesBudget = fmt.Sprint(poll.DefaultBudget, " without --margin")
+
 func limitFlags(defaultBudget string) func(*pflag.FlagSet) {
 	return func(f *pflag.FlagSet) {
 		f.Int("budget", 0, "read at most `N` pages, posts included (default: "+defaultBudget+")")
@@ -131,7 +135,7 @@ func complete(cmd *cobra.Command) {
 		"method":      estimators.Names(estimators.Methods),
 		"size-method": poll.SizeMethods,
 		"per":         {string(poll.PerAccount), string(poll.PerPost), string(poll.PerLink)},
-		"scope":       {"server", "fediverse"},
+		"scope":       config.Scopes,
 		"access":      {"plain", "batched", "rich"},
 	} {
 		// This fails only for a flag that the command does not have.

@@ -68,7 +68,7 @@ folders. --generate adds generated social networks.`,
 }
 
 func (f *benchFlags) run(cmd *cobra.Command, paths []string) (*lab.Report, error) {
-	f.Note = func(text string) { say(cmd, "%s", text) }
+	f.Note = notifier(cmd)
 	if err := f.settle(cmd); err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ and measure the downloads for one uniform sample, also on each of EDGES.`,
 	flags.Uint64Var(&o.Seed, "seed", o.Seed, "seed `N` of the graphs and of the first run")
 	flags.StringSliceVar(&o.Methods, "methods", o.Methods, "the `METHODS` that try to tell G from H")
 	return experiment(cmd, func(cmd *cobra.Command, paths []string) (*lab.Report, error) {
-		o.Note = func(text string) { say(cmd, "%s", text) }
+		o.Note = notifier(cmd)
 		if err := o.Validate(); err != nil {
 			return nil, err
 		}

@@ -26,7 +26,7 @@ func (f *overlayFlags) add(cmd *cobra.Command) {
 }
 
 func (f *overlayFlags) connect(cmd *cobra.Command) (conn *nats.Conn, notice func(string), err error) {
-	notice = func(text string) { say(cmd, "%s", text) }
+	notice = notifier(cmd)
 	conn, err = f.Connect(cmd.CommandPath(), notice)
 	return conn, notice, err
 }

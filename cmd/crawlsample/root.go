@@ -127,3 +127,8 @@ func needs(names ...string) cobra.PositionalArgs {
 func say(cmd *cobra.Command, format string, args ...any) {
 	cmd.PrintErrln(safetext.Line(fmt.Sprintf(format, args...)))
 }
+
+// notifier is [say] for the packages that take a function for their notes.
+func notifier(cmd *cobra.Command) func(text string) {
+	return func(text string) { say(cmd, "%s", text) }
+}

@@ -46,7 +46,7 @@ time, and keep nothing. A token never crosses NATS: give a worker its own with -
 				}
 				worker.Secrets = append(worker.Secrets, secret)
 			}
-			worker.AllowPrivate, worker.Notice = settings.AllowPrivate, func(text string) { say(cmd, "%s", text) }
+			worker.AllowPrivate, worker.Notice = settings.AllowPrivate, notifier(cmd)
 			conn, err := broker.Connect("crawlsample worker", worker.Notice)
 			if err != nil {
 				return err

@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/spf13/pflag"
 
+	"github.com/crawlsample/crawlsample/config"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 )
 
@@ -60,7 +61,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet) {
 // outages and of errors that the server reports.
 func (o Options) Connect(name string, notice func(string), more ...nats.Option) (*nats.Conn, error) {
 	for _, s := range o.settings() {
-		*s.value = cmp.Or(*s.value, os.Getenv("CRAWLSAMPLE_"+strings.ToUpper(strings.ReplaceAll(s.flag, "-", "_"))))
+		*s.value = cmp.Or(*s.value, os.Getenv(config.VariableOf(s.flag)))
 	}
 	hosts, err := o.hosts()
 	if err != nil {
