@@ -159,3 +159,21 @@ func groupName(answer any) string {
 		return fmt.Sprint(answer)
 	}
 }
+
+// Values answers a [List]: its distinct values, and false if the answer is missing.
+// A single value is a list of one.
+func (e *Expr) Values(account Account) (values []string, answered bool) {
+	switch answer := e.eval(account).(type) {
+	case []string:
+		values = slices.Clone(answer)
+	case []any:
+		for _, item := range answer {
+			values = append(values, groupName(item))
+		}
+	default:
+		name := groupName(answer)
+		return []string{name}[:min(1, len(name))], name != ""
+	}
+	slices.Sort(values)
+	return slices.DeleteFunc(slices.Compact(values), func(value string) bool { return value == "" }), true
+}

@@ -70,12 +70,8 @@ func checkName(name string, schema Schema) error {
 
 func rewrite(node *ast.Node, schema Schema) error {
 	switch n := (*node).(type) {
-	case *ast.MemberNode: // $env["a name"] is a field whose name is no identifier.
-		owner, _ := n.Node.(*ast.IdentifierNode)
-		if name, ok := n.Property.(*ast.StringNode); ok && owner != nil && owner.Value == "$env" {
-			ast.Patch(node, &ast.IdentifierNode{Value: name.Value})
-		}
-		nameOwnersField(node, n, schema)
+	case *ast.MemberNode:
+		nameField(node, n, schema)
 	case *ast.CallNode:
 		return cmp.Or(checkTerms(n), nameHelper(n))
 	case *ast.BinaryNode:
@@ -92,6 +88,20 @@ func rewrite(node *ast.Node, schema Schema) error {
 		return fixDate(node, n)
 	}
 	return nil
+}
+
+// nameField makes one name of author.bot, and of $env["a name"], which stands for a
+// field whose name is no identifier.
+func nameField(node *ast.Node, n *ast.MemberNode, schema Schema) {
+	owner, isName := n.Node.(*ast.IdentifierNode)
+	field, isText := n.Property.(*ast.StringNode)
+	switch {
+	case !isName || !isText:
+	case owner.Value == "$env":
+		ast.Patch(node, &ast.IdentifierNode{Value: field.Value})
+	case slices.Contains(schema.Owners, owner.Value):
+		ast.Patch(node, &ast.IdentifierNode{Value: owner.Value + "." + field.Value})
+	}
 }
 
 // nameHelper marks a call's name, so that a field may share it with a helper.

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/expr-lang/expr/ast"
-
 	"github.com/crawlsample/crawlsample/adapters"
 )
 
@@ -46,14 +44,6 @@ func (s Schema) OfAccount(name string) (field string, ok bool) {
 	return field, slices.Contains(s.Owners, owner)
 }
 
-// nameOwnersField makes author.bot one name.
-func nameOwnersField(node *ast.Node, n *ast.MemberNode, schema Schema) {
-	owner, _ := n.Node.(*ast.IdentifierNode)
-	if name, ok := n.Property.(*ast.StringNode); ok && owner != nil && slices.Contains(schema.Owners, owner.Value) {
-		ast.Patch(node, &ast.IdentifierNode{Value: owner.Value + "." + name.Value})
-	}
-}
-
 // As returns those of an account's fields that some names, such as author.bot, stand for.
 func (a Account) As(owner string, names []string) adapters.Fields {
 	var w adapters.FieldWriter
@@ -87,22 +77,4 @@ func OfPost(post adapters.Post, names []string) adapters.Fields {
 		}
 	}
 	return w.Fields()
-}
-
-// Values answers a [List]: its distinct values, and false if the answer is missing.
-// A single value is a list of one.
-func (e *Expr) Values(account Account) (values []string, answered bool) {
-	switch answer := e.eval(account).(type) {
-	case []string:
-		values = slices.Clone(answer)
-	case []any:
-		for _, item := range answer {
-			values = append(values, groupName(item))
-		}
-	default:
-		name := groupName(answer)
-		return []string{name}[:min(1, len(name))], name != ""
-	}
-	slices.Sort(values)
-	return slices.DeleteFunc(slices.Compact(values), func(value string) bool { return value == "" }), true
 }
