@@ -4,31 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 	"time"
 
-	"github.com/crawlsample/crawlsample/cache"
-	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/poll"
 )
-
-// Wave returns the last study of a crawl folder, for a panel.
-func Wave(dir string) (*poll.Wave, error) {
-	run, err := lastStudy(dir)
-	if err != nil {
-		return nil, err
-	}
-	return &poll.Wave{Result: run.Result, ReadSample: func(key string) (*weights.Table, error) { return cache.ReadSample(dir, key) }}, nil
-}
-
-func lastStudy(dir string) (Run, error) {
-	run, err := LastRun(dir)
-	if err == nil {
-		run.Result.Archived = run.Samples
-	}
-	return run, err
-}
 
 // Changes sets two studies side by side.
 type Changes struct {
@@ -47,11 +27,11 @@ type Study struct {
 
 // ChangesBetween compares the last studies of two crawl folders.
 func ChangesBetween(firstDir, secondDir string) (*Changes, error) {
-	first, err := lastStudy(firstDir)
+	first, err := LastRun(firstDir)
 	if err != nil {
 		return nil, err
 	}
-	second, err := lastStudy(secondDir)
+	second, err := LastRun(secondDir)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +49,7 @@ func (c *Changes) JSON(w io.Writer) error { return writeJSON(w, c, "  ") }
 func (c *Changes) Text(w io.Writer) error {
 	rows := [][]string{{"", "first", "second", "difference", "95% interval", ""}}
 	for _, d := range c.Differences {
-		level, change := changeFormats(d)
+		level, change := changeScales(d)
 		var remarks []string
 		if d.Paired {
 			remarks = append(remarks, "paired")
@@ -80,7 +60,10 @@ func (c *Changes) Text(w io.Writer) error {
 		if d.Verdict != poll.OK {
 			remarks = append(remarks, string(d.Verdict))
 		}
-		rows = append(rows, []string{changeLabel(d), level(d.First), level(d.Second), change(d.Value), change(d.Low) + " to " + change(d.High), strings.Join(remarks, ", ")})
+		rows = append(rows, []string{
+			changeLabel(d), level.number(d.First), level.number(d.Second),
+			change.number(d.Value), change.number(d.Low) + " to " + change.number(d.High), strings.Join(remarks, ", "),
+		})
 	}
 	var t terminal
 	t.table(rows, 1, 2, 3)
@@ -118,25 +101,16 @@ func changeLabel(d poll.Change) string {
 	return label
 }
 
-// changeFormats gives a change, and the figures behind it, the digits that its margin deserves.
-func changeFormats(d poll.Change) (level, change func(poll.Number) string) {
-	factor, sign := 1.0, ""
+// changeScales gives a change, and the figures behind it, two digits of its interval's width.
+func changeScales(d poll.Change) (level, change scale) {
+	level = scale{factor: 1, decimals: 1}
 	if isShare(d.Kind) {
-		factor, sign = 100, "%"
+		level.factor, level.unit = 100, "%"
 	}
-	decimals := 1
-	if width := factor * float64(d.High-d.Low); width > 0 {
-		decimals = min(6, max(0, 1-int(math.Floor(math.Log10(width)))))
+	if width := level.factor * float64(d.High-d.Low); width > 0 {
+		level.decimals = min(6, decimalsFor(width, 2))
 	} else if d.Kind == poll.KindSize {
-		decimals = 0
+		level.decimals = 0
 	}
-	format := func(layout, suffix string) func(poll.Number) string {
-		return func(n poll.Number) string {
-			if !n.Known() {
-				return unknown
-			}
-			return sprintf(fmt.Sprintf(layout, decimals), factor*float64(n)) + suffix
-		}
-	}
-	return format("%%.%df", sign), format("%%+.%df", "")
+	return level, scale{factor: level.factor, decimals: level.decimals, signed: true}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/crawlsample/crawlsample/internal/check"
 	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/internal/texttable"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
@@ -57,7 +58,7 @@ func (t *terminal) fields(f *check.Findings) {
 	for _, spec := range f.Traits.Fields {
 		shown, value := "(missing)", f.Start.Fields.Get(spec.Name)
 		if value.Type != adapters.Missing {
-			shown = excerpt(valueText(value))
+			shown = excerpt(textvalue.Format(value))
 		}
 		rows = append(rows, []string{spec.Name, typeNames[cmp.Or(spec.Type, value.Type)], shown})
 	}

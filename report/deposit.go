@@ -5,8 +5,10 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/safetext"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
@@ -34,6 +36,10 @@ func Deposit(w io.Writer, r *poll.Result) error {
 		}
 	}
 	return csv.NewWriter(w).WriteAll(records)
+}
+
+func decimal(x float64) string {
+	return textvalue.Format(adapters.Value{Type: adapters.Number, Number: x})
 }
 
 func depositCells(number int, table poll.DepositTable, row weights.Pooled) []string {

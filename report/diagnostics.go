@@ -39,8 +39,7 @@ func diagnosticFigures(r *poll.Result) (figures []Figure) {
 // partOf is an estimate from part of the data behind a row.
 func partOf(r *poll.Result, row poll.Row, name string, in poll.Interval) line {
 	all := pooled(r, row)
-	s := scaleOf(row.Kind, all.Interval)
-	l := line{Label: name, Value: s.number(in.Value), Interval: s.interval(in), estimate: in}
+	l := scaleOf(row.Kind, all.Interval).line(name, in)
 	if all.ModelLabelled {
 		l.markModelLabelled()
 	}

@@ -24,7 +24,10 @@ type line struct {
 }
 
 func plainLine(label string, kind poll.Kind, in poll.Interval) line {
-	s := scaleOf(kind, in)
+	return scaleOf(kind, in).line(label, in)
+}
+
+func (s scale) line(label string, in poll.Interval) line {
 	return line{Label: label, Value: s.number(in.Value), Interval: s.interval(in), estimate: in}
 }
 
@@ -55,7 +58,7 @@ func (l *line) markModelLabelled() {
 func differenceLine(label string, kind poll.Kind, in poll.Interval, verdict poll.Verdict) line {
 	s := scaleOf(kind, in)
 	s.unit = ""
-	l := line{Label: label, Value: s.number(in.Value), Interval: s.interval(in), estimate: in}
+	l := s.line(label, in)
 	if isShare(kind) && in.Value.Known() {
 		l.Value += " points"
 	}

@@ -30,6 +30,8 @@ type scale struct {
 	// stepped is set for values of which many accounts share each, so that an interval of
 	// no width does not make one exact.
 	stepped bool
+	// signed puts a plus before what is not negative.
+	signed bool
 }
 
 // scaleOf shows two digits of an interval's half-width, or four of an exact value.
@@ -73,7 +75,11 @@ func (s scale) number(n poll.Number) string {
 	if math.Abs(x) <= 0.5*math.Pow10(-s.decimals) {
 		x = 0 // not "-0.0"
 	}
-	return sprintf(fmt.Sprintf("%%.%df%%s", s.decimals), x, s.unit)
+	flag := ""
+	if s.signed {
+		flag = "+"
+	}
+	return sprintf(fmt.Sprintf("%%%s.%df%%s", flag, s.decimals), x, s.unit)
 }
 
 func (s scale) interval(in poll.Interval) string {

@@ -8,6 +8,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 	"github.com/crawlsample/crawlsample/poll"
 )
 
@@ -97,7 +98,7 @@ func parquetType(kind adapters.Type) (parquet.Node, func(adapters.Value) parquet
 	case adapters.TextList:
 		return parquet.JSON(), func(v adapters.Value) parquet.Value { return jsonValue(append([]string{}, v.List...)) }
 	default:
-		return parquet.String(), func(v adapters.Value) parquet.Value { return parquet.ValueOf(valueText(v)) }
+		return parquet.String(), func(v adapters.Value) parquet.Value { return parquet.ValueOf(textvalue.Format(v)) }
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/crawlsample/crawlsample/cache"
+	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/poll"
 )
@@ -82,5 +83,15 @@ func readRun(path string) (run Run, err error) {
 	if json.Unmarshal(data, &run) != nil || run.Result == nil {
 		return Run{}, fmt.Errorf("%s is damaged; run the last command again, which replays it from the cache", path)
 	}
+	run.Result.Archived = run.Samples
 	return run, nil
+}
+
+// Wave returns the last study of a crawl folder, for a panel.
+func Wave(dir string) (*poll.Wave, error) {
+	run, err := LastRun(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &poll.Wave{Result: run.Result, ReadSample: func(key string) (*weights.Table, error) { return cache.ReadSample(dir, key) }}, nil
 }

@@ -6,14 +6,13 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/question"
 	"github.com/crawlsample/crawlsample/internal/safetext"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 	"github.com/crawlsample/crawlsample/internal/xlsx"
 	"github.com/crawlsample/crawlsample/poll"
 )
@@ -158,7 +157,7 @@ func writeXLSX(w io.Writer, r *poll.Result) error {
 	return xlsx.Write(w, header, func(yield func([]xlsx.Cell) bool) {
 		for row := range rows {
 			for i, value := range row {
-				cells[i] = xlsx.Cell{Text: safetext.Lines(valueText(value)), IsNumber: value.Type == adapters.Number}
+				cells[i] = xlsx.Cell{Text: safetext.Lines(textvalue.Format(value)), IsNumber: value.Type == adapters.Number}
 			}
 			if !yield(cells) {
 				return
@@ -178,32 +177,9 @@ func degreeOf(a poll.Account) adapters.Value {
 // cell is empty for a missing value. Only text needs a guard against formulas.
 func cell(v adapters.Value) string {
 	if v.Type == adapters.Number {
-		return decimal(v.Number)
+		return textvalue.Format(v)
 	}
-	return safetext.Cell(valueText(v))
-}
-
-func valueText(v adapters.Value) string {
-	switch v.Type {
-	case adapters.Number:
-		return decimal(v.Number)
-	case adapters.Bool:
-		return strconv.FormatBool(v.Bool)
-	case adapters.Time:
-		return v.Time.UTC().Format(time.RFC3339)
-	case adapters.TextList:
-		return strings.Join(v.List, " | ")
-	default:
-		return v.Text
-	}
-}
-
-// decimal writes a number in full, or nothing if it is not finite.
-func decimal(x float64) string {
-	if !poll.Number(x).Known() {
-		return ""
-	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
+	return safetext.Cell(textvalue.Format(v))
 }
 
 // postsText keeps to the 32,767 characters that Excel allows in a cell, past

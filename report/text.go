@@ -2,12 +2,10 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/crawlsample/crawlsample/internal/safetext"
 	"github.com/crawlsample/crawlsample/poll"
@@ -83,35 +81,6 @@ func (s Summary) improvement(t *terminal, r *poll.Result) {
 		// It stays on one line, so that it can be pasted.
 		t.WriteString("          " + safetext.Line(s.Command+" "+r.Forecast.Flag) + "\n")
 	}
-}
-
-// JSON writes a result for a program, without the data behind the page's plots.
-func JSON(w io.Writer, r *poll.Result) error {
-	brief := *r
-	brief.Detail = nil
-	return writeJSON(w, &brief, "  ")
-}
-
-// writeJSON also escapes the control codes that encoding/json lets through, since
-// JSON is often printed.
-func writeJSON(w io.Writer, value any, indent string) error {
-	var raw, safe strings.Builder
-	encoder := json.NewEncoder(&raw)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	safe.Grow(raw.Len())
-	for _, r := range raw.String() {
-		if r >= unicode.MaxASCII && safetext.IsControl(r) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	_, err := io.WriteString(w, safe.String())
-	return err
 }
 
 func (t *terminal) heading(r *poll.Result) {

@@ -2,16 +2,14 @@ package bench
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
 	"github.com/crawlsample/crawlsample/internal/badinput"
+	"github.com/crawlsample/crawlsample/internal/textvalue"
 )
 
 // Files name one graph on disk. Nodes is empty where it has no table of fields.
@@ -134,7 +132,7 @@ func (f Files) mark(site *edgelist.Site, label string) ([]bool, error) {
 	}
 	marked := make([]bool, site.Accounts())
 	for node := range marked {
-		switch text := spell(site.Fields(int32(node)).Get(columns[at])); {
+		switch text := textvalue.Format(site.Fields(int32(node)).Get(columns[at])); {
 		case given:
 			marked[node] = strings.EqualFold(text, wanted)
 		case text == "1" || text == "true":
@@ -147,15 +145,4 @@ func (f Files) mark(site *edgelist.Site, label string) ([]bool, error) {
 		return nil, badinput.Errorf("no node of %s matches --label %s", f.Nodes, label)
 	}
 	return marked, nil
-}
-
-func spell(v adapters.Value) string {
-	switch v.Type {
-	case adapters.Number:
-		return strconv.FormatFloat(v.Number, 'f', -1, 64)
-	case adapters.Bool:
-		return fmt.Sprint(v.Bool)
-	default:
-		return v.Text
-	}
 }
