@@ -30,7 +30,7 @@ func (p Plot) HTML() (template.HTML, error) {
 	var legend []key
 	for i, s := range p.Series {
 		if s.Name != "" {
-			legend = append(legend, key{s.Name, s.color(i), int(s.Style)})
+			legend = append(legend, key{s.Name, colorAt(i), int(s.Style)})
 		}
 	}
 	return execute("figure", struct {
@@ -65,7 +65,7 @@ func (p Plot) SVG() string {
 		y := top + height
 		for i, s := range p.Series {
 			if s.Name != "" {
-				c.line(gridInk+ink(s.color(i)), s.Style, 2, point{0, y + lineHeight/2}, point{20, y + lineHeight/2})
+				c.line(gridInk+ink(colorAt(i)), s.Style, 2, point{0, y + lineHeight/2}, point{20, y + lineHeight/2})
 				y = c.paragraph(point{26, y}, width-26, fromLeft, s.Name)
 			}
 		}
@@ -107,6 +107,6 @@ func (p Plot) draw(c *canvas, top float64) {
 	}
 	x.drawAcross(c, y.to, y.from)
 	for i, s := range p.Series {
-		s.draw(c, gridInk+ink(s.color(i)), x, y)
+		s.draw(c, gridInk+ink(colorAt(i)), x, y)
 	}
 }

@@ -22,8 +22,6 @@ type Series struct {
 	// through [Points].
 	Low, High []float64
 	Style     Style
-	// Color counts from 1. The default is the series' position in its plot.
-	Color int
 }
 
 // Level is a dashed horizontal line, such as a true value or a bound.
@@ -31,12 +29,8 @@ func Level(name string, y, fromX, toX float64) Series {
 	return Series{Name: name, X: []float64{fromX, toX}, Y: []float64{y, y}, Style: Dashed}
 }
 
-func (s Series) color(position int) int {
-	if s.Color > 0 {
-		position = s.Color - 1
-	}
-	return 1 + position%seriesColors
-}
+// colorAt is the color of the series at a position in its plot, counted from 1.
+func colorAt(position int) int { return 1 + position%seriesColors }
 
 // points places the pairs that both axes can show.
 func (s Series) points(x, y scale, values, partners []float64) (points []point) {

@@ -52,9 +52,6 @@ func (c *Chain) Moves(node int32) []float64 {
 // Stay is the probability of a node's self-loop.
 func (c *Chain) Stay(node int32) float64 { return c.stay[node] }
 
-// Stationary returns the distribution that the chain tends to. It is read-only.
-func (c *Chain) Stationary() []float64 { return c.stationary }
-
 // Step sets next to the distribution one step after now. It returns the
 // probability that this step moves, and so costs a message.
 func (c *Chain) Step(now, next []float64) (moved float64) {
