@@ -34,6 +34,9 @@ func (s Site) Secrets() (secrets []string) {
 	if s.JSON.Index != nil {
 		addresses = append(addresses, s.JSON.Index.URL)
 	}
+	if s.JSON.Total != nil {
+		addresses = append(addresses, s.JSON.Total.URL)
+	}
 	if index := s.JSON.PostIndex; index != nil {
 		addresses = append(addresses, index.URL, index.Last.URL)
 	}

@@ -32,6 +32,13 @@ func TestKeysInAddresses(t *testing.T) {
 	}
 }
 
+func TestAKeyInTheAddressOfTheTotalIsASecret(t *testing.T) {
+	site := config.Site{JSON: config.JSON{Total: &config.JSONEndpoint{URL: "/stats?api_key=hunter2"}}}
+	if secrets := site.Secrets(); !slices.Contains(secrets, "api_key=hunter2") {
+		t.Errorf("got %q", secrets)
+	}
+}
+
 func TestMaxTimeInDaysAndWeeks(t *testing.T) {
 	for text, want := range map[string]time.Duration{"1d": 24 * time.Hour, "1d12h": 36 * time.Hour, "0.5w": 84 * time.Hour, "90m": 90 * time.Minute, "1": 0, "d": 0} {
 		flags := pflag.NewFlagSet("", pflag.ContinueOnError)
