@@ -13,6 +13,8 @@ import (
 type Outline struct {
 	// Meta holds the content of each meta element, by its name in lower case.
 	Meta map[string]string
+	// Related holds the address of each link element, by its rel in lower case.
+	Related map[string]string
 	// NoIndex is set when the page asks crawlers to leave it out.
 	NoIndex bool
 	// Links counts those within the host, and Scripts all.
@@ -29,11 +31,13 @@ func OutlineOf(r *fetch.Response) (Outline, error) {
 	if err != nil {
 		return Outline{}, err
 	}
-	o := Outline{Meta: map[string]string{}, NoIndex: d.noIndex}
+	o := Outline{Meta: map[string]string{}, Related: map[string]string{}, NoIndex: d.noIndex}
 	for n := range d.root.Descendants() {
 		switch {
 		case n.DataAtom == atom.Meta:
 			o.Meta[strings.ToLower(attribute(n, "name"))] = attribute(n, "content")
+		case n.DataAtom == atom.Link:
+			o.Related[strings.ToLower(attribute(n, "rel"))] = attribute(n, "href")
 		case n.DataAtom == atom.Script:
 			o.Scripts++
 		case n.DataAtom == atom.A && attribute(n, "href") != "" && d.resolve(attribute(n, "href")) != "":

@@ -35,7 +35,13 @@ var (
 	presetOfSoftware = map[string]string{
 		"discourse": "discourse", "mediawiki": "mediawiki", "mastodon": "mastodon", "misskey": "misskey", "lemmy": "lemmy", "gitea": "gitea", "forgejo": "gitea",
 	}
+	// homeLinks names, by preset, a link of every page that leads into the software's own folder.
+	homeLinks = map[string]struct{ rel, file string }{
+		"discourse": {"search", "/opensearch.xml"}, "mediawiki": {"edituri", "/api.php"}, "gitea": {"icon", "/assets/img/favicon.svg"},
+	}
 	firstWord = regexp.MustCompile(`^[A-Za-z][\w!-]{0,30}`)
+	// plainPath keeps what a shell would act on out of the command that the advice gives.
+	plainPath = regexp.MustCompile(`^[\w/.%~-]*$`)
 )
 
 // fewestLinks is more than the frame of a page that a script fills has.
@@ -75,9 +81,24 @@ func Look(ctx context.Context, site config.Site, o fetch.Options) (Sight, error)
 		}
 	}
 	if sight.Preset != "" {
-		sight.BaseURL = page.Scheme + "://" + page.Host
+		sight.BaseURL = page.Scheme + "://" + page.Host + folderOf(sight.Preset, page, outline)
 	}
 	return sight, ctx.Err()
+}
+
+// folderOf gives the path under which a preset's software lives, such as /forum. It is
+// empty for the host's root, and where the page does not show it.
+func folderOf(preset string, page *url.URL, outline html.Outline) string {
+	home, known := homeLinks[preset]
+	link, err := page.Parse(outline.Related[home.rel])
+	if !known || err != nil || !strings.EqualFold(link.Hostname(), page.Hostname()) {
+		return ""
+	}
+	folder, found := strings.CutSuffix(link.EscapedPath(), home.file)
+	if !found || !plainPath.MatchString(folder) {
+		return ""
+	}
+	return folder
 }
 
 // nodeSoftware gives the name by which a server of the fediverse describes itself, if any.

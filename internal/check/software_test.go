@@ -40,3 +40,28 @@ func TestLookNamesTheSoftware(t *testing.T) {
 		}
 	}
 }
+
+func TestLookKeepsTheFolderOfTheSoftware(t *testing.T) {
+	const (
+		discourse = `<meta name="generator" content="Discourse 3.4.0">`
+		wiki      = `<meta name="generator" content="MediaWiki 1.39.5">`
+		gitea     = `<meta name="author" content="Gitea - Git with a cup of tea">`
+	)
+	for _, site := range []struct{ path, page, want string }{
+		{"/forum/t/hello/7", discourse + `<link rel="search" href="http://HOST/forum/opensearch.xml">`, "/forum"},
+		{"/t/hello/7", discourse + `<link rel="search" href="http://HOST/opensearch.xml">`, ""},
+		{"/wiki/Owl", wiki + `<link rel="EditURI" href="//HOST/w/api.php?action=rsd">`, "/w"},
+		{"/git/explore/users", gitea + `<link rel="icon" href="/git/assets/img/favicon.svg">`, "/git"},
+		{"/explore/users", gitea + `<link rel="icon" href="https://cdn.example/v1/assets/img/favicon.svg">`, ""},
+		{"/latest", discourse + `<link rel="search" href="/$(id)/opensearch.xml">`, ""},
+		{"/latest", discourse, ""},
+	} {
+		root := standin.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			_, _ = io.WriteString(w, "<html>"+strings.ReplaceAll(site.page, "HOST", r.Host))
+		}))
+		sight, err := check.Look(t.Context(), config.Site{BaseURL: root + site.path}, standin.Options(""))
+		if err != nil || sight.BaseURL != root+site.want {
+			t.Errorf("%s: got %q and %v, want %q", site.page, sight.BaseURL, err, root+site.want)
+		}
+	}
+}
