@@ -9,7 +9,7 @@ import (
 )
 
 // Number is the release, as results and the User-Agent give it.
-const Number = "0.1.0"
+const Number = "0.2.0"
 
 // Build is the release with the commit, the compiler and the platform.
 func Build() string {
