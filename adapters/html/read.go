@@ -3,7 +3,6 @@ package html
 import (
 	"cmp"
 	"context"
-	_ "embed" // the template
 	"errors"
 	"strconv"
 	"strings"
