@@ -151,9 +151,13 @@ func (t *terrain) damping(p place) float64 {
 	return 1
 }
 
-// leaning is (1/ℓ + 1/ℓ′)^β, given one of the two inverses.
+// leaning is (1/ℓ + 1/ℓ′)^β, given one of the two inverses. β = 1/2 gives a step the
+// least variance. It slows the mixing, which matters little once tours begin all over a directory.
 func (t *terrain) leaning(p place, inverse float64) float64 {
-	return math.Exp(leaningPower * math.Log(1/float64(max(1, t.length(p)))+inverse))
+	if inverse += 1 / float64(max(1, t.length(p))); t.directory != nil {
+		return math.Sqrt(inverse)
+	}
+	return math.Exp(leaningPower * math.Log(inverse))
 }
 
 // linkWeight is w, for the places at a link's two ends.

@@ -8,7 +8,7 @@ const (
 	// dampingPower is how far a link's weight falls with the requests that its ends take.
 	// At 1 the walk avoids the hubs that join the network, and at 0 it spends all on them.
 	dampingPower = 0.8
-	// leaningPower is β. The least variance for one step is at 0.5, but the walk then mixes slowly.
+	// leaningPower is β on a site without a directory.
 	leaningPower = 0.35
 	// jumpWeight is the weight of the jump for each open slot, and usualInverse is 1/ℓ for
 	// the list that it stands for. bareJump is the whole weight where lists show no counts.
