@@ -41,10 +41,12 @@ type sampleDesign struct {
 
 // table returns an empty table of this design, with room for so many rows.
 func (d sampleDesign) table(rows int) *weights.Table {
-	s := &weights.Sample{Full: make([]float64, 0, rows), Scale: d.Scale, Unseen: d.Unseen, Sized: d.Sized, Exact: d.Exact}
+	var replicates [][]float64
 	for range d.Replicates {
-		s.Replicates = append(s.Replicates, make([]float64, 0, rows))
+		replicates = append(replicates, make([]float64, 0, rows))
 	}
+	s := weights.New(nil, make([]float64, 0, rows), replicates, d.Scale)
+	s.Unseen, s.Sized, s.Exact = d.Unseen, d.Sized, d.Exact
 	return &weights.Table{Accounts: make([]weights.Account, 0, rows), Sample: s}
 }
 
@@ -62,7 +64,7 @@ const rowGroup = 10_000
 
 // KeepSample stores a weighted sample. accounts returns those at a range of its positions.
 func (c *Cache) KeepSample(key string, s *weights.Sample, accounts func(from, to int) ([]weights.Account, error)) error {
-	design, err := json.Marshal(sampleDesign{len(s.Replicates), s.Scale, s.Unseen, s.Sized, s.Exact})
+	design, err := json.Marshal(sampleDesign{s.ReplicateCount(), s.Scale, s.Unseen, s.Sized, s.Exact})
 	if err != nil {
 		return err
 	}
@@ -79,8 +81,13 @@ func (c *Cache) KeepSample(key string, s *weights.Sample, accounts func(from, to
 				return cmp.Or(writing.Wait(), err)
 			}
 			writing.Go(func() error {
+				positions := make([]int, len(some))
+				for i := range positions {
+					positions[i] = from + i
+				}
+				part := s.Take(positions)
 				for i, a := range some {
-					rows[i].set(a, s, from+i)
+					rows[i].set(a, part, i)
 				}
 				_, err := writer.Write(rows[:len(some)])
 				return err
@@ -99,7 +106,7 @@ func (row *sampleRow) set(a weights.Account, s *weights.Sample, position int) {
 	if !a.Read.IsZero() {
 		row.Read = a.Read.UnixMilli()
 	}
-	for _, replicate := range s.Replicates {
+	for _, replicate := range s.Replicates() {
 		row.Replicates = append(row.Replicates, replicate[position])
 	}
 }
@@ -111,8 +118,9 @@ func (row *sampleRow) appendTo(table *weights.Table) {
 		account.Read = time.UnixMilli(row.Read)
 	}
 	table.Accounts, table.Full = append(table.Accounts, account), append(table.Full, row.Weight)
+	replicates := table.Replicates()
 	for r, weight := range row.Replicates {
-		table.Replicates[r] = append(table.Replicates[r], weight)
+		replicates[r] = append(replicates[r], weight)
 	}
 }
 

@@ -65,7 +65,7 @@ const lowerBoundFactor = 4
 func (t *estimator) byWalker(families int) (all []*weights.Sample) {
 	l := t.byVisits()
 	for family := range families {
-		own := t.weighOnly(l, func(s *term) bool { return int(s.walker)%families == family })
+		own := l.Weigh(t.factorsOf(func(s *term) bool { return int(s.walker)%families == family }))
 		all = append(all, &weights.Sample{Nodes: l.nodes, Full: own})
 	}
 	return all
@@ -76,17 +76,15 @@ func (t *estimator) byTime(l *ledger) *weights.Sample {
 	first := slices.MinFunc(t.terms, func(a, b term) int { return a.number - b.number }).number
 	last := slices.MaxFunc(t.terms, func(a, b term) int { return a.number - b.number }).number
 	first = max(first, int(burnInShare*float64(last)))
-	periods := &weights.Sample{Nodes: l.nodes, Full: t.weigh(l, weights.NoGroup)}
-	for period := range blockCount {
-		periods.Replicates = append(periods.Replicates, t.weighOnly(l, func(s *term) bool {
-			return s.number >= first && (s.number-first)*blockCount/(1+last-first) == period
-		}))
-	}
-	return periods
+	return l.Jackknife(l.nodes, blockCount, func(period int) []float64 {
+		return t.factorsOf(func(s *term) bool {
+			return period == weights.NoGroup || s.number >= first && (s.number-first)*blockCount/(1+last-first) == period
+		})
+	})
 }
 
-// weighOnly gives the full weights from the steps that pass.
-func (t *estimator) weighOnly(l *ledger, passes func(*term) bool) []float64 {
+// factorsOf gives those of the full weights from the steps that pass.
+func (t *estimator) factorsOf(passes func(*term) bool) []float64 {
 	own := *t
 	own.stepWeights, own.scales = [][]float64{slices.Clone(t.stepWeights[0])}, [][]float64{slices.Clone(t.scales[0])}
 	for i := range t.terms {
@@ -94,7 +92,7 @@ func (t *estimator) weighOnly(l *ledger, passes func(*term) bool) []float64 {
 			own.stepWeights[0][i], own.scales[0][i] = 0, 0
 		}
 	}
-	return own.weigh(l, weights.NoGroup)
+	return own.factors(weights.NoGroup)
 }
 
 // met counts the steps that have found K.

@@ -269,38 +269,36 @@ func (t *estimator) stepsSince(leftOut int) []float64 {
 	return since
 }
 
-// ledger holds the two parts of every account's weight.
+// ledger holds the two parts of every account's weight. Its factors are those of
+// the steps, and then those of the moments.
 type ledger struct {
-	*tally
-	// exact holds the shares that are counted exactly, each from a moment on.
-	exact []exactShare
-	// credits holds the shares that steps have seen, over W(p).
-	credits []credit
+	weights.Ledger
+	nodes []known.Node
+	// row is each node's position in nodes, plus 1.
+	row   []int32
+	steps int
 }
 
-type exactShare struct {
-	row   int32
-	from  moment
-	share float64
+func (t *estimator) newLedger() *ledger {
+	return &ledger{row: make([]int32, t.graph.Len()), steps: len(t.terms)}
 }
 
-type credit struct {
-	row, step int32
-	share     float64
-}
-
+// count adds a share that is counted exactly from a moment on.
 func (l *ledger) count(v known.Node, from moment, share float64) {
-	l.add(v, 0)
-	l.exact = append(l.exact, exactShare{l.row[v] - 1, from, share})
+	l.credit(v, l.steps+int(from), share)
 }
 
+// credit adds a share that a step has seen, over W(p).
 func (l *ledger) credit(v known.Node, step int, share float64) {
-	l.add(v, 0)
-	l.credits = append(l.credits, credit{l.row[v] - 1, int32(step), share})
+	if l.row[v] == 0 {
+		l.nodes = append(l.nodes, v)
+		l.row[v] = int32(len(l.nodes))
+	}
+	l.Add(weights.Entry{Row: int(l.row[v] - 1), Factor: step, Share: share})
 }
 
 func (t *estimator) countingK() *ledger {
-	l := &ledger{tally: newTally(t.graph)}
+	l := t.newLedger()
 	for _, v := range t.frontier.members {
 		l.count(v, t.frontier.joined[v], 1)
 	}
@@ -333,7 +331,7 @@ func (t *estimator) byEntries() *ledger {
 // byVisits weighs only the accounts whose own lists were read. Each list has its
 // part of the account's slots as its share.
 func (t *estimator) byVisits() *ledger {
-	l := &ledger{tally: newTally(t.graph)}
+	l := t.newLedger()
 	for _, p := range t.frontier.read {
 		if !t.inDirectory(p.node) {
 			l.count(p.node, t.frontier.record(p).read, float64(t.length(p))*t.share(p.node))
@@ -359,22 +357,20 @@ func (t *estimator) byListings() *ledger {
 	return l
 }
 
-// weigh averages the steps. An account's weight is the share of the steps that
+// factors averages the steps. An account's weight is the share of the steps that
 // counted it exactly, plus its credits.
-func (t *estimator) weigh(l *ledger, leftOut int) []float64 {
-	since, stepWeights, w := t.stepsSince(leftOut), t.stepWeights[1+leftOut], make([]float64, len(l.nodes))
-	for _, e := range l.exact {
-		w[e.row] += e.share * since[e.from] / since[0]
+func (t *estimator) factors(leftOut int) []float64 {
+	since := t.stepsSince(leftOut)
+	factors := slices.Concat(t.stepWeights[1+leftOut], since)
+	for i := range factors {
+		factors[i] /= since[0]
 	}
-	for _, c := range l.credits {
-		w[c.row] += stepWeights[c.step] * c.share / since[0]
-	}
-	return w
+	return factors
 }
 
 // sample is the weighted sample of the open accounts, with the directory's.
 func (t *estimator) sample(l *ledger) *weights.Sample {
-	s := weights.Jackknife(l.nodes, blockCount, func(leftOut int) []float64 { return t.weigh(l, leftOut) })
+	s := l.Jackknife(l.nodes, blockCount, t.factors)
 	s = s.Filter(func(v known.Node) bool { return t.graph.WallOf(v) == known.NoWall })
 	if t.members != nil {
 		s = s.Join(t.members)
@@ -384,7 +380,7 @@ func (t *estimator) sample(l *ledger) *weights.Sample {
 
 // size estimates the population's size alone.
 func (t *estimator) size() float64 {
-	size := floats.Sum(t.weigh(t.byVisits(), weights.NoGroup))
+	size := floats.Sum(t.byVisits().Weigh(t.factors(weights.NoGroup)))
 	if t.members != nil {
 		size += t.members.Sizes()[0]
 	}

@@ -61,7 +61,7 @@ func (a *Analysis) checkDrift(s *weights.Sample, values []float64) []Finding {
 }
 
 func meanDrifts(s *weights.Sample, values []float64) bool {
-	return weights.Drifts(s.Of(func(w []float64) float64 { return weights.Average(w, values) })[1:])
+	return weights.Drifts(s.Means(values)[1:])
 }
 
 // checkEntered looks for a group that lists have shown, but that the walkers have

@@ -109,26 +109,28 @@ func (t *estimator) newBatch() *batch {
 		newLedger = t.byListings
 	}
 	s, b := newLedger(), new(batch)
-	since := t.stepsSince(weights.NoGroup)
+	factors := t.factors(weights.NoGroup)
 	add := func(nodes *[]known.Node, sums *[]float64, v known.Node, weight float64) {
 		if weight > 0 && t.graph.WallOf(v) == known.NoWall {
 			*nodes, *sums = append(*nodes, v), append(*sums, lastOf(*sums)+weight)
 		}
 	}
-	for _, e := range s.exact {
-		add(&b.exactNodes, &b.exact, s.nodes[e.row], e.share*since[e.from]/since[0])
-	}
 	runs, runWeights := t.runsOfSteps(), make([]float64, len(t.terms))
-	credited := make([]float64, len(s.nodes))
-	for _, c := range s.credits {
-		weight := t.stepWeights[0][c.step] * c.share / since[0]
-		credited[c.row] += weight
-		runWeights[runs[c.step]] += weight
+	credited, credits := make([]float64, len(s.nodes)), []int{}
+	for _, e := range s.Entries() {
+		weight := e.Share * factors[e.Factor]
+		if e.Factor >= s.steps {
+			add(&b.exactNodes, &b.exact, s.nodes[e.Row], weight)
+			continue
+		}
+		credited[e.Row] += weight
+		runWeights[runs[e.Factor]] += weight
+		credits = append(credits, e.Row)
 	}
 	// An account's credits lie together, so that even gaps seldom draw it twice.
-	for _, c := range s.credits {
-		add(&b.seenNodes, &b.seen, s.nodes[c.row], credited[c.row])
-		credited[c.row] = 0
+	for _, row := range credits {
+		add(&b.seenNodes, &b.seen, s.nodes[row], credited[row])
+		credited[row] = 0
 	}
 	if t.members != nil {
 		for i, v := range t.members.Nodes {

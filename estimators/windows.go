@@ -385,40 +385,39 @@ func (r *windowRun) weighRows(groups int) *weights.Sample {
 		}
 		all, read = float64(r.count)*r.spacing(), 0
 	}
-	var nodes []known.Node
-	var groupOf []int
+	nodes := make([]known.Node, 0, r.graph.Len())
+	var ledger weights.Ledger
+	deal := Stream(r.plan.Seed, resampleStream)
 	sizes, seen := make([]float64, groups), make([]bool, r.graph.Len())
 	for j, c := range clusters {
-		sizes[j*groups/len(clusters)]++
+		group := j * groups / len(clusters)
+		sizes[group]++
 		for _, v := range c.members {
 			// A row that two windows show counts once, and a draw or a post each time.
-			if v = r.graph.Real(v); !seen[v] || r.plan.Sampling || r.ofPosts() {
-				nodes, groupOf, seen[v] = append(nodes, v), append(groupOf, j*groups/len(clusters)), true
+			if v = r.graph.Real(v); seen[v] && !r.plan.Sampling && !r.ofPosts() {
+				continue
 			}
+			if r.shuffled {
+				// Each row is a cluster of its own. Dealing them at random keeps the variance of their number.
+				group = deal.IntN(groups)
+			}
+			ledger.Add(weights.Entry{Row: len(nodes), Factor: group, Share: 1})
+			nodes, seen[v] = append(nodes, v), true
 		}
 	}
 	if read == 1 {
 		return weights.Census(nodes)
 	}
 	if r.shuffled {
-		// Each row is a cluster of its own. Dealing them at random keeps the variance of their number.
-		deal := Stream(r.plan.Seed, resampleStream)
-		for i := range groupOf {
-			groupOf[i] = deal.IntN(groups)
-		}
 		sizes = slices.Repeat([]float64{float64(len(clusters)) / float64(groups)}, groups)
 	}
-	s := weights.Jackknife(nodes, groups, func(leftOut int) []float64 {
-		kept, m := make([]float64, len(nodes)), float64(len(clusters))
-		if leftOut != weights.NoGroup {
-			m -= sizes[leftOut]
+	s := ledger.Jackknife(nodes, groups, func(leftOut int) []float64 {
+		if leftOut == weights.NoGroup {
+			return slices.Repeat([]float64{all / float64(len(clusters))}, groups)
 		}
-		for i, group := range groupOf {
-			if group != leftOut {
-				kept[i] = all / m
-			}
-		}
-		return kept
+		byGroup := slices.Repeat([]float64{all / (float64(len(clusters)) - sizes[leftOut])}, groups)
+		byGroup[leftOut] = 0
+		return byGroup
 	})
 	if s.Sized = true; r.knowsTotal() {
 		s.ScaleTo(slices.Repeat(weights.Statistic{float64(r.total)}, 1+groups))
@@ -437,8 +436,8 @@ func doubtEvenSizes(s *weights.Sample, clusters int) {
 	if s.Variance(sizes) > square(rounding*sizes[0]) {
 		return
 	}
-	move := min(1, 1.5/float64(clusters)/math.Sqrt(s.Scale*float64(len(s.Replicates))))
-	for r := range s.Replicates {
+	move := min(1, 1.5/float64(clusters)/math.Sqrt(s.Scale*float64(s.ReplicateCount())))
+	for r := range s.ReplicateCount() {
 		sizes[1+r] *= 1 + move*float64(1-r%2*2)
 	}
 	s.ScaleTo(sizes)

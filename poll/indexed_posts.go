@@ -30,9 +30,9 @@ func (d *dataset) indexedPosts() *table {
 		owner := read.Authors[row]
 		rows.add(owner, read.Posts[row], 1, false)
 		sample.Full[i] *= authors.sample.Full[owner] / d.analysis.Sample.Full[owner]
-		for r, replicate := range d.analysis.Sample.Replicates {
+		for r, replicate := range d.analysis.Sample.Replicates() {
 			if replicate[owner] > 0 {
-				sample.Replicates[r][i] *= authors.sample.Replicates[r][owner] / replicate[owner]
+				sample.Replicates()[r][i] *= authors.sample.Replicates()[r][owner] / replicate[owner]
 			}
 		}
 	}

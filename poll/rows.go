@@ -130,7 +130,7 @@ func (f *DataFrame) addWeights(stages []stage, rowOf map[known.Node]int) *Replic
 	}
 	samples = weights.Align(samples...)
 	for at, sample := range samples {
-		for r, byNode := range append([][]float64{sample.Full}, sample.Replicates...) {
+		for r, byNode := range append([][]float64{sample.Full}, sample.Replicates()...) {
 			byRow, name := make([]float64, f.Rows), fmt.Sprint("rep_", r)
 			for i, v := range sample.Nodes {
 				byRow[rowOf[v]] += byNode[i]
@@ -141,7 +141,7 @@ func (f *DataFrame) addWeights(stages []stage, rowOf map[known.Node]int) *Replic
 			f.add(stages[at].prefix+name, func(row int) adapters.Value { return numberValue(byRow[row]) })
 		}
 	}
-	return &Replication{Replicates: len(samples[0].Replicates), Scale: samples[0].Scale}
+	return &Replication{Replicates: samples[0].ReplicateCount(), Scale: samples[0].Scale}
 }
 
 // wholeAccounts returns nodes with all their fields, and what the second stage has added.

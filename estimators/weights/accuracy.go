@@ -54,7 +54,7 @@ func NewConfusion(weights []float64, truth, predicted []int, classes int) Confus
 func (l Labels) TimesForHalf(first *Sample, values []float64) float64 {
 	const least, most, step = 4, 256, 0.1
 	rows, corrected := Labels{Weights: l.Weights}.Weigh(first), l.Weigh(first)
-	alone, now := rows.Variance(rows.means(values)), corrected.Variance(corrected.means(values))
+	alone, now := rows.Variance(rows.Means(values)), corrected.Variance(corrected.Means(values))
 	gain, s := alone-now, newCorrection(l, first).shrink
 	if !(gain > 0) {
 		return least

@@ -12,8 +12,8 @@ import (
 // A sample in which few changed understates that. So a share's variance gains that
 // of one more change each way, 2/n² (after Agresti and Min 2005), and a mean is doubted.
 func (s *Sample) Change(first, second []float64, ofShare bool) Estimate {
-	changes := s.means(second)
-	floats.Sub(changes, s.means(first))
+	changes := s.Means(second)
+	floats.Sub(changes, s.Means(first))
 	if s.Exact {
 		return exactly(changes[0])
 	}

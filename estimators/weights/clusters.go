@@ -24,8 +24,7 @@ func (s *Sample) Expand(owners []int, factors []float64) *Sample {
 // Sum returns a sample of owners, each with the sum of its rows' weights. Row j
 // belongs to nodes[owners[j]].
 func (s *Sample) Sum(owners []int, nodes []known.Node) *Sample {
-	summed := *s
-	summed.Nodes, summed.Replicates = nodes, nil
+	summed := s.like(nodes, nil)
 	for r, weights := range s.all() {
 		sums := make([]float64, len(nodes))
 		for j, owner := range owners {
@@ -34,10 +33,10 @@ func (s *Sample) Sum(owners []int, nodes []known.Node) *Sample {
 		if r == 0 {
 			summed.Full = sums
 		} else {
-			summed.Replicates = append(summed.Replicates, sums)
+			summed.replicates = append(summed.replicates, sums)
 		}
 	}
-	return &summed
+	return summed
 }
 
 // Merge joins the rows that have the same owner and value, and drops those without
@@ -81,19 +80,19 @@ func (s *Sample) Owners(owners []int, passes func(row int) bool) float64 {
 // hold them all. It returns copies, and a census gets replicates that do not vary.
 func Align(samples ...*Sample) (aligned []*Sample) {
 	replicates, scale := Groups, (Groups-1.0)/Groups
-	if at := slices.IndexFunc(samples, func(s *Sample) bool { return len(s.Replicates) > 0 }); at >= 0 {
+	if at := slices.IndexFunc(samples, func(s *Sample) bool { return s.ReplicateCount() > 0 }); at >= 0 {
 		replicates, scale = 0, samples[at].Scale
 	}
 	for _, s := range samples {
-		replicates = max(replicates, len(s.Replicates))
+		replicates = max(replicates, s.ReplicateCount())
 	}
 	for _, s := range samples {
 		a := s.Take(Positions(len(s.Nodes)))
 		if a.Scale != scale {
 			a.Shrink(math.Sqrt(a.Scale / scale))
 		}
-		for len(a.Replicates) < replicates {
-			a.Replicates = append(a.Replicates, a.Full)
+		for a.ReplicateCount() < replicates {
+			a.replicates = append(a.replicates, a.Full)
 		}
 		a.Scale, aligned = scale, append(aligned, a)
 	}

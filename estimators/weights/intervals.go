@@ -56,7 +56,7 @@ func exactly(value float64) Estimate { return Between(value, value, value) }
 // Wilson's at the effective sample size p(1−p)/variance (Korn and Graubard 1998),
 // so that it is not empty when there is no hit.
 func (s *Sample) Share(values []float64) Estimate {
-	shares := s.means(values)
+	shares := s.Means(values)
 	if s.Exact {
 		return exactly(shares[0])
 	}
@@ -108,7 +108,7 @@ func (s *Sample) Wilson(share, n float64) Estimate {
 // Mean estimates the mean of the values. Where none is negative, the interval is
 // one for the logarithm, and longer upwards.
 func (s *Sample) Mean(values []float64) Estimate {
-	means := s.means(values)
+	means := s.Means(values)
 	if s.Exact {
 		return exactly(means[0])
 	}
@@ -175,8 +175,8 @@ func (s *Sample) Size() Estimate { return s.total(s.Sizes()) }
 
 // Difference estimates the mean of a less the mean of b.
 func (s *Sample) Difference(a, b []float64) Estimate {
-	means := s.means(a)
-	return s.symmetric(floats.SubTo(means, means, s.means(b)))
+	means := s.Means(a)
+	return s.symmetric(floats.SubTo(means, means, s.Means(b)))
 }
 
 func (s *Sample) margin(statistic Statistic) float64 {
@@ -221,10 +221,10 @@ func count(values []float64, passes func(float64) bool) int { return floats.Coun
 
 // quantile is the 97.5% point of Student's t for the number of replicates.
 func (s *Sample) quantile() float64 {
-	if len(s.Replicates) < 2 {
+	if s.ReplicateCount() < 2 {
 		return distuv.UnitNormal.Quantile(0.975)
 	}
-	return distuv.StudentsT{Sigma: 1, Nu: float64(len(s.Replicates) - 1)}.Quantile(0.975)
+	return distuv.StudentsT{Sigma: 1, Nu: float64(s.ReplicateCount() - 1)}.Quantile(0.975)
 }
 
 // Kish is (Σw)²/Σw²: how many equal weights the sample is worth.

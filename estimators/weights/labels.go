@@ -40,15 +40,15 @@ type Labels struct {
 func (l Labels) Weigh(first *Sample) *Sample {
 	c := newCorrection(l, first)
 	w := &Sample{Nodes: Rows(len(l.Weights)), Full: c.apply(l.Weights, first.Full), Scale: first.Scale, Unseen: first.Unseen, Sized: first.Sized}
-	for _, crowd := range first.Replicates {
-		w.Replicates = append(w.Replicates, c.apply(l.Weights, crowd))
+	for _, crowd := range first.Replicates() {
+		w.replicates = append(w.replicates, c.apply(l.Weights, crowd))
 	}
 	rows := OfDraws(w.Nodes, l.Weights, labelGroups)
 	total, target := c.summarize(first.Full)
-	for r, weights := range rows.Replicates {
-		rows.Replicates[r] = rescale(c.calibrate(weights, target), total)
+	for r, weights := range rows.replicates {
+		rows.replicates[r] = rescale(c.calibrate(weights, target), total)
 	}
-	w.addStage(rows.Replicates, rows.Scale)
+	w.addStage(rows.replicates, rows.Scale)
 	return w
 }
 
@@ -73,7 +73,7 @@ func newCorrection(l Labels, first *Sample) correction {
 		return correction{}
 	}
 	c := correction{rows: centred(l.Predicted, centre), crowd: centred(l.Crowd, centre)}
-	crowdVariance := first.Variance(first.means(c.crowd))
+	crowdVariance := first.Variance(first.Means(c.crowd))
 	mean, total, labelVariance := Average(l.Weights, c.rows), floats.Sum(l.Weights), 0.0
 	for row, x := range c.rows {
 		share := l.Weights[row] / total * (x - mean)
@@ -133,8 +133,8 @@ func (c correction) calibrate(weights []float64, target float64) []float64 {
 // stage's variance is raised until it keeps the margin that it had alone
 // (Banerjee 1961).
 func (s *Sample) addStage(replicates [][]float64, scale float64) {
-	earlier, before := len(s.Replicates), s.quantile()
-	s.Replicates = append(s.Replicates, replicates...)
+	earlier, before := s.ReplicateCount(), s.quantile()
+	s.replicates = append(s.replicates, replicates...)
 	if earlier == 0 {
 		s.Scale = scale
 		return

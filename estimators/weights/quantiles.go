@@ -75,5 +75,5 @@ func inverseOf(weights, values []float64) func(q float64) float64 {
 
 // StandardError is that of the mean of the values.
 func (s *Sample) StandardError(values []float64) float64 {
-	return math.Sqrt(s.Variance(s.means(values)))
+	return math.Sqrt(s.Variance(s.Means(values)))
 }

@@ -26,10 +26,9 @@ import (
 // Nodes, where NaN marks a node that has no answer or is outside the
 // sub-population.
 type Sample struct {
-	Nodes      []known.Node
-	Full       []float64
-	Replicates [][]float64
-	Scale      float64
+	Nodes []known.Node
+	Full  []float64
+	Scale float64
 	// Unseen is added to the logarithm of a total's upper end, for the parts of
 	// the network that a walk may have missed.
 	Unseen float64
@@ -38,6 +37,32 @@ type Sample struct {
 	Sized bool
 	// Exact is set when Nodes is the whole population.
 	Exact bool
+
+	// The replicates are either spelt out or factored.
+	replicates [][]float64
+	factored   *factored
+}
+
+// New returns a sample with the given weights, which are parallel to the nodes.
+func New(nodes []known.Node, full []float64, replicates [][]float64, scale float64) *Sample {
+	return &Sample{Nodes: nodes, Full: full, replicates: replicates, Scale: scale}
+}
+
+// ReplicateCount is the number of replicates.
+func (s *Sample) ReplicateCount() int {
+	if s.factored != nil {
+		return s.factored.sets - 1
+	}
+	return len(s.replicates)
+}
+
+// Replicates returns the replicate weights. Those of a [Ledger] are spelt out by the
+// first call, so for a part of a large sample, [Sample.Take] that part first.
+func (s *Sample) Replicates() [][]float64 {
+	if s.factored != nil {
+		s.replicates, s.factored = s.factored.replicates(Positions(len(s.Nodes))), nil
+	}
+	return s.replicates
 }
 
 // Table is a sample with its accounts, which needs no crawl to be asked again.
@@ -79,12 +104,14 @@ const NoGroup = -1
 // G groups. The groups must be close to independent. Scale is (G − 1)/G (Kott
 // 2001, J. Official Statistics 17(4)).
 func Jackknife(nodes []known.Node, groups int, weigh func(leftOut int) []float64) *Sample {
-	s := &Sample{Nodes: nodes, Full: weigh(NoGroup), Scale: float64(groups-1) / float64(groups)}
+	s := &Sample{Nodes: nodes, Full: weigh(NoGroup), Scale: jackknifeScale(groups)}
 	for group := range groups {
-		s.Replicates = append(s.Replicates, weigh(group))
+		s.replicates = append(s.replicates, weigh(group))
 	}
 	return s
 }
+
+func jackknifeScale(groups int) float64 { return float64(groups-1) / float64(groups) }
 
 // OfDraws is the jackknife of independent draws with the given weights. Every G-th
 // draw is in one group, so that each is a cross section even of sorted draws.
@@ -115,12 +142,21 @@ func (s *Sample) WithReplicates() *Sample {
 
 // Take returns a copy of the sample with the nodes at some positions only.
 func (s *Sample) Take(positions []int) *Sample {
-	part := *s
-	part.Nodes, part.Full, part.Replicates = take(s.Nodes, positions), take(s.Full, positions), nil
-	for _, weights := range s.Replicates {
-		part.Replicates = append(part.Replicates, take(weights, positions))
+	part := s.like(take(s.Nodes, positions), take(s.Full, positions))
+	if s.factored != nil {
+		part.replicates = s.factored.replicates(positions)
 	}
-	return &part
+	for _, weights := range s.replicates {
+		part.replicates = append(part.replicates, take(weights, positions))
+	}
+	return part
+}
+
+// like returns a sample of the same design, as yet without replicates.
+func (s *Sample) like(nodes []known.Node, full []float64) *Sample {
+	other := *s
+	other.Nodes, other.Full, other.replicates, other.factored = nodes, full, nil, nil
+	return &other
 }
 
 func take[T any](items []T, positions []int) []T {
@@ -133,32 +169,39 @@ func take[T any](items []T, positions []int) []T {
 
 // Join returns one sample of the nodes of two, whose replicates belong together.
 func (s *Sample) Join(other *Sample) *Sample {
-	joined := *s
-	joined.Nodes, joined.Full, joined.Replicates = slices.Concat(s.Nodes, other.Nodes), slices.Concat(s.Full, other.Full), nil
-	for r, weights := range s.Replicates {
-		joined.Replicates = append(joined.Replicates, slices.Concat(weights, other.Replicates[r]))
+	joined := s.like(slices.Concat(s.Nodes, other.Nodes), slices.Concat(s.Full, other.Full))
+	for r, weights := range s.Replicates() {
+		joined.replicates = append(joined.replicates, slices.Concat(weights, other.Replicates()[r]))
 	}
-	return &joined
+	return joined
 }
 
 // Filter returns the sample of the nodes that pass.
 func (s *Sample) Filter(passes func(known.Node) bool) *Sample {
+	if !slices.ContainsFunc(s.Nodes, func(v known.Node) bool { return !passes(v) }) {
+		return s
+	}
 	positions := make([]int, 0, len(s.Nodes))
 	for i, v := range s.Nodes {
 		if passes(v) {
 			positions = append(positions, i)
 		}
 	}
-	if len(positions) == len(s.Nodes) {
-		return s
+	if s.factored == nil {
+		return s.Take(positions)
 	}
-	return s.Take(positions)
+	part := s.like(take(s.Nodes, positions), take(s.Full, positions))
+	part.factored = s.factored.only(positions)
+	return part
 }
 
 // Shrink multiplies every standard error by a factor of at most 1, such as the
 // finite population correction. It moves the replicates towards the full weights.
 func (s *Sample) Shrink(factor float64) {
-	for _, weights := range s.Replicates {
+	if s.factored != nil {
+		s.factored.shrink(factor)
+	}
+	for _, weights := range s.replicates {
 		for i, full := range s.Full {
 			weights[i] = full + factor*(weights[i]-full)
 		}
@@ -166,14 +209,14 @@ func (s *Sample) Shrink(factor float64) {
 }
 
 // all returns the full weights, and then the replicates.
-func (s *Sample) all() [][]float64 { return append([][]float64{s.Full}, s.Replicates...) }
+func (s *Sample) all() [][]float64 { return append([][]float64{s.Full}, s.Replicates()...) }
 
 // Statistic is a figure under the full weights, and then under each replicate.
 type Statistic []float64
 
 // Of computes a statistic under each set of weights.
 func (s *Sample) Of(statistic func(weights []float64) float64) Statistic {
-	values := make(Statistic, 0, 1+len(s.Replicates))
+	values := make(Statistic, 0, 1+s.ReplicateCount())
 	for _, weights := range s.all() {
 		values = append(values, statistic(weights))
 	}
@@ -192,7 +235,13 @@ func (s *Sample) Variance(statistic Statistic) (variance float64) {
 }
 
 // Sizes is the sum of the weights.
-func (s *Sample) Sizes() Statistic { return s.Of(floats.Sum) }
+func (s *Sample) Sizes() Statistic {
+	if s.factored == nil {
+		return s.Of(floats.Sum)
+	}
+	_, sizes := s.factored.sums(nil)
+	return sizes
+}
 
 // Answered is the share of the population whose values are not NaN.
 func (s *Sample) Answered(values []float64) float64 {
@@ -202,17 +251,43 @@ func (s *Sample) Answered(values []float64) float64 {
 
 // ScaleTo multiplies each set of weights so that it sums to a size.
 func (s *Sample) ScaleTo(sizes Statistic) {
-	for r, weights := range s.all() {
-		rescale(weights, sizes[r])
+	if s.factored == nil {
+		for r, weights := range s.all() {
+			rescale(weights, sizes[r])
+		}
+		return
 	}
+	ratios := slices.Repeat(Statistic{1}, len(sizes))
+	for r, size := range s.Sizes() {
+		if size != 0 {
+			ratios[r] = sizes[r] / size
+		}
+	}
+	floats.Scale(ratios[0], s.Full)
+	s.factored.scale(ratios)
+}
+
+// sums returns the weighted sum of the values that are not NaN, and the sum of their weights.
+func (s *Sample) sums(values []float64) (totals, sizes Statistic) {
+	if s.factored != nil {
+		return s.factored.sums(values)
+	}
+	for _, weights := range s.all() {
+		total, size := weightedSum(weights, values)
+		totals, sizes = append(totals, total), append(sizes, size)
+	}
+	return totals, sizes
 }
 
 func (s *Sample) totals(values []float64) Statistic {
-	return s.Of(func(weights []float64) float64 { sum, _ := weightedSum(weights, values); return sum })
+	totals, _ := s.sums(values)
+	return totals
 }
 
-func (s *Sample) means(values []float64) Statistic {
-	return s.Of(func(weights []float64) float64 { return Average(weights, values) })
+// Means is the weighted mean of the values that are not NaN.
+func (s *Sample) Means(values []float64) Statistic {
+	totals, sizes := s.sums(values)
+	return floats.DivTo(totals, totals, sizes)
 }
 
 // Pooled is the members of a sample that share a value.
@@ -229,13 +304,13 @@ func (s *Sample) Pool(values []float64) []Pooled {
 	distinct := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(values), math.IsNaN))))
 	pools := make([]Pooled, len(distinct))
 	for at, value := range distinct {
-		pools[at] = Pooled{Value: value, Replicates: make([]float64, len(s.Replicates))}
+		pools[at] = Pooled{Value: value, Replicates: make([]float64, s.ReplicateCount())}
 	}
 	for i, value := range values {
 		if at, found := slices.BinarySearch(distinct, value); found {
 			pools[at].Accounts++
 			pools[at].Weight += s.Full[i]
-			for r, weights := range s.Replicates {
+			for r, weights := range s.Replicates() {
 				pools[at].Replicates[r] += weights[i]
 			}
 		}

@@ -94,7 +94,7 @@ func TestADifferenceJoinsTheHalvesThatFaceOneWay(t *testing.T) {
 func TestAlignedSamplesKeepTheVarianceOfATotal(t *testing.T) {
 	samples := []*weights.Sample{weights.Census(weights.Rows(3)), draws(1, 2, 3, 4, 5), draws(2, 9, 4)}
 	for i, a := range weights.Align(samples...) {
-		if want := samples[i].Variance(samples[i].Sizes()); len(a.Replicates) != 5 || a.Scale != 0.8 || !scalar.EqualWithinAbs(a.Variance(a.Sizes()), want, 1e-9) {
+		if want := samples[i].Variance(samples[i].Sizes()); a.ReplicateCount() != 5 || a.Scale != 0.8 || !scalar.EqualWithinAbs(a.Variance(a.Sizes()), want, 1e-9) {
 			t.Errorf("got %+v, want the variance %v", a, want)
 		}
 	}

@@ -64,11 +64,11 @@ func (s *Subsample) Weights(k int, random *rand.Rand) *Sample {
 	for j, i := range s.Order[:k] {
 		at, chance := len(s.Free)+j, min(1, math.Abs(first.Full[i])*s.importance[i]/s.priority[s.Order[k]])
 		shown := 0.0
-		for _, weights := range w.Replicates {
+		for _, weights := range w.replicates {
 			shown += w.Scale * square(weights[at]/w.Full[at]-1)
 		}
-		move := w.Full[at] * math.Sqrt((1-chance)*max(0, 1-shown)/w.Scale/float64(len(w.Replicates)))
-		for _, weights := range w.Replicates {
+		move := w.Full[at] * math.Sqrt((1-chance)*max(0, 1-shown)/w.Scale/float64(w.ReplicateCount()))
+		for _, weights := range w.replicates {
 			weights[at] = max(0, weights[at]+move*float64(2*random.IntN(2)-1)) / chance
 		}
 		w.Full[at] /= chance

@@ -46,16 +46,17 @@ func (p *townsfolk) everyone(*rand.Rand) *weights.Sample {
 // some is a first stage of unequal draws with replacement, and their jackknife.
 func (p *townsfolk) some(random *rand.Rand) *weights.Sample {
 	const groups, draws = 20, 600
-	w := &weights.Sample{Scale: (groups - 1.0) / groups, Replicates: make([][]float64, groups)}
+	replicates := make([][]float64, groups)
+	w := weights.New(nil, nil, replicates, (groups-1.0)/groups)
 	for len(w.Nodes) < draws {
 		i := random.IntN(len(p.holds))
 		if random.Float64() > p.chance[i] {
 			continue
 		}
-		for g := range w.Replicates {
-			w.Replicates[g] = append(w.Replicates[g], 1/p.chance[i])
+		for g := range replicates {
+			replicates[g] = append(replicates[g], 1/p.chance[i])
 		}
-		w.Replicates[len(w.Nodes)%groups][len(w.Nodes)] = 0
+		replicates[len(w.Nodes)%groups][len(w.Nodes)] = 0
 		w.Nodes, w.Full = append(w.Nodes, known.Node(i)), append(w.Full, 1/p.chance[i])
 	}
 	return w

@@ -1,6 +1,7 @@
 package packed_test
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -20,5 +21,21 @@ func TestSetNumbersEachStringOnce(t *testing.T) {
 	}
 	if set.Len() != 300_000 {
 		t.Errorf("%d strings", set.Len())
+	}
+}
+
+func TestArrayGrowsAcrossBlocks(t *testing.T) {
+	var array packed.Array[int]
+	var want []int
+	for i := range 3000 {
+		array.Append(i)
+		want = append(want, i)
+	}
+	first := array.At(0)
+	*array.Reach(5999), *first = 7, -1
+	want = append(want, make([]int, 3000)...)
+	want[5999], want[0] = 7, -1
+	if !slices.Equal(slices.Collect(array.All()), want) || array.Len() != 6000 || array.Get(5999) != 7 || array.Get(1<<20) != 0 {
+		t.Error("the array differs from a slice")
 	}
 }
