@@ -75,6 +75,8 @@ type Analysis struct {
 	// counted is the number of members that the weights count exactly. One that
 	// is listed without its fields counts half.
 	counted float64
+	// avgDegree is kept once it has been asked for.
+	avgDegree *weights.Estimate
 }
 
 func newAnalysis(g *known.Graph) *Analysis {
@@ -136,10 +138,13 @@ func (a *Analysis) Degrees(s *weights.Sample) []float64 {
 
 // AvgDegree estimates the average degree. It is unknown where profiles have no counts.
 func (a *Analysis) AvgDegree() weights.Estimate {
-	s := a.WithDegrees()
-	degrees := a.Degrees(s)
-	if len(degrees) == 0 || floats.HasNaN(degrees) {
-		return weights.Unknown()
+	if a.avgDegree == nil {
+		s := a.WithDegrees()
+		degrees := a.Degrees(s)
+		if len(degrees) == 0 || floats.HasNaN(degrees) {
+			return weights.Unknown()
+		}
+		a.avgDegree = new(s.Mean(degrees))
 	}
-	return s.Mean(degrees)
+	return *a.avgDegree
 }

@@ -280,7 +280,7 @@ type ledger struct {
 }
 
 func (t *estimator) newLedger() *ledger {
-	return &ledger{row: make([]int32, t.graph.Len()), steps: len(t.terms)}
+	return &ledger{nodes: make([]known.Node, 0, len(t.frontier.members)), row: make([]int32, t.graph.Len()), steps: len(t.terms)}
 }
 
 // count adds a share that is counted exactly from a moment on.
@@ -300,7 +300,7 @@ func (l *ledger) credit(v known.Node, step int, share float64) {
 func (t *estimator) countingK() *ledger {
 	l := t.newLedger()
 	for _, v := range t.frontier.members {
-		l.count(v, t.frontier.joined[v], 1)
+		l.count(v, t.frontier.joined.Get(int(v)), 1)
 	}
 	return l
 }

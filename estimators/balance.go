@@ -120,10 +120,10 @@ func (t *estimator) overOpenSlots(marks func(known.Node) uint64, each func(term 
 			open.add(marks(v), t.members.Full[i]*float64(t.graph.Degree(v)))
 		}
 	}
-	changes := t.frontier.changes
+	changes, next := &t.frontier.changes, 0
 	for _, i := range t.termsByMark() {
-		for ; len(changes) > 0 && changes[0].when <= t.terms[i].mark; changes = changes[1:] {
-			open.add(marks(changes[0].node), float64(changes[0].slots))
+		for ; next < changes.Len() && changes.At(next).when <= t.terms[i].mark; next++ {
+			open.add(marks(changes.At(next).node), float64(changes.At(next).slots))
 		}
 		each(i, &open)
 	}

@@ -113,7 +113,7 @@ func (a *Analysis) beyondCutLists() weights.Estimate {
 		return weights.Unknown()
 	}
 	// listed weighs each owner's entries by their number of other links.
-	listed, unreturned := make([][2]float64, g.Len()), make([][]known.Node, len(s.Nodes))
+	listed, unreturned := [2]map[known.Node]float64{{}, {}}, map[int][]known.Node{}
 	for i, v := range s.Nodes {
 		slots := g.Slots(v)
 		if slots == nil {
@@ -122,7 +122,7 @@ func (a *Analysis) beyondCutLists() weights.Estimate {
 		open := openEntries(g, v)
 		for _, owner := range open {
 			if len(open) <= 2 {
-				listed[owner][len(open)-1] += s.Full[i]
+				listed[len(open)-1][owner] += s.Full[i]
 			}
 		}
 		for slot, state := range slots.States {
@@ -131,11 +131,14 @@ func (a *Analysis) beyondCutLists() weights.Estimate {
 			}
 		}
 	}
+	if len(unreturned) == 0 {
+		return weights.Unknown()
+	}
 	standsFor := make([]float64, len(s.Nodes))
 	for i, owners := range unreturned {
 		for _, owner := range owners {
-			if listed[owner][1] > 0 {
-				standsFor[i] += listed[owner][0] / listed[owner][1]
+			if listed[1][owner] > 0 {
+				standsFor[i] += listed[0][owner] / listed[1][owner]
 			}
 		}
 	}

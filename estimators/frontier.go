@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/internal/packed"
 )
 
 // place is what one step of [Auto] reads: one list of an account or, on a site
@@ -28,16 +29,16 @@ func (m moment) by(mark moment) bool { return m != never && m <= mark }
 type frontier struct {
 	lists int
 	// joined is by node, and places by node and list.
-	joined []moment
-	places []placeRecord
+	joined packed.Array[moment]
+	places packed.Array[placeRecord]
 	// listings are linked lists, from each place's latest one back.
-	listings []listing
+	listings packed.Array[listing]
 	// members lists K, and read the places that have been read, in order.
 	members []known.Node
 	read    []place
 	urn     urn
 	// changes lists how the open slots of K's accounts have changed.
-	changes []slotChange
+	changes packed.Array[slotChange]
 	// history holds the totals at each moment.
 	history []frontierTotals
 }
@@ -77,7 +78,9 @@ type frontierTotals struct {
 func (t frontierTotals) openness() float64 { return (1 + t.openShares) / (1 + t.lists) }
 
 func newFrontier(lists int) *frontier {
-	return &frontier{lists: lists, listings: make([]listing, 1), history: make([]frontierTotals, 1)}
+	f := &frontier{lists: lists, history: make([]frontierTotals, 1)}
+	f.listings.Append(listing{})
+	return f
 }
 
 func (f *frontier) now() moment { return moment(len(f.history) - 1) }
@@ -91,31 +94,30 @@ func (f *frontier) advance() *frontierTotals {
 func (f *frontier) latest() *frontierTotals { return &f.history[f.now()] }
 
 func (f *frontier) has(v known.Node, mark moment) bool {
-	return int(v) < len(f.joined) && f.joined[v].by(mark)
+	return f.joined.Get(int(v)).by(mark)
 }
 
 func (f *frontier) record(p place) *placeRecord {
-	at := int(p.node)*f.lists + int(p.list)
-	if at >= len(f.places) {
-		f.places = known.GrowTo(f.places, known.Node(at))
-	}
-	return &f.places[at]
+	return f.places.Reach(f.position(p))
 }
 
-func (f *frontier) isRead(p place, mark moment) bool { return f.record(p).read.by(mark) }
+func (f *frontier) position(p place) int { return int(p.node)*f.lists + int(p.list) }
+
+func (f *frontier) isRead(p place, mark moment) bool {
+	return f.places.Get(f.position(p)).read.by(mark)
+}
 
 // listed counts the read lists that had shown a place by some moment.
 func (f *frontier) listed(p place, mark moment) int {
-	at := f.record(p).latest
-	for f.listings[at].when > mark {
-		at = f.listings[at].earlier
+	l := f.listings.At(int(f.places.Get(f.position(p)).latest))
+	for l.when > mark {
+		l = f.listings.At(int(l.earlier))
 	}
-	return int(f.listings[at].count)
+	return int(l.count)
 }
 
 func (f *frontier) join(v known.Node) {
-	f.joined = known.GrowTo(f.joined, v)
-	f.joined[v], f.members = f.now(), append(f.members, v)
+	*f.joined.Reach(int(v)), f.members = f.now(), append(f.members, v)
 }
 
 func (f *frontier) markRead(p place) {
@@ -124,13 +126,13 @@ func (f *frontier) markRead(p place) {
 
 func (f *frontier) addListing(p place) {
 	record := f.record(p)
-	f.listings = append(f.listings, listing{f.now(), f.listings[record.latest].count + 1, record.latest})
-	record.latest = int32(len(f.listings) - 1)
+	f.listings.Append(listing{f.now(), f.listings.At(int(record.latest)).count + 1, record.latest})
+	record.latest = int32(f.listings.Len() - 1)
 }
 
 // change adds to the open slots of one of K's accounts, or spends some of them.
 func (f *frontier) change(v known.Node, slots int) {
-	f.changes = append(f.changes, slotChange{f.now(), v, int32(slots)})
+	f.changes.Append(slotChange{f.now(), v, int32(slots)})
 	if totals := f.latest(); slots > 0 {
 		totals.gained += float64(slots)
 	} else {
@@ -140,16 +142,20 @@ func (f *frontier) change(v known.Node, slots int) {
 
 // urn draws places in proportion to a weight.
 type urn struct {
-	places []place
-	sums   []float64
+	places packed.Array[place]
+	sums   packed.Array[float64]
+	sum    float64
 }
 
 func (u *urn) add(p place, weight float64) {
-	u.places, u.sums = append(u.places, p), append(u.sums, u.total()+weight)
+	u.sum += weight
+	u.places.Append(p)
+	u.sums.Append(u.sum)
 }
 
-func (u *urn) total() float64 { return lastOf(u.sums) }
+func (u *urn) total() float64 { return u.sum }
 
 func (u *urn) draw(random *rand.Rand) place {
-	return u.places[sort.SearchFloat64s(u.sums, random.Float64()*u.total())]
+	point := random.Float64() * u.total()
+	return *u.places.At(sort.Search(u.sums.Len(), func(i int) bool { return *u.sums.At(i) >= point }))
 }

@@ -43,7 +43,7 @@ type homeHost struct {
 type earlyAnswers struct {
 	query *query
 	// byNode holds numbers, or for a category the positions of its names.
-	byNode []float64
+	byNode packed.Array[float64]
 	names  packed.Set
 	// blank is the answer for a node whose fields no page has shown.
 	blank float64
@@ -83,10 +83,10 @@ func (a *accounts) observe(v known.Node, p *adapters.Profile) {
 		a.home.has[v] = p.Host == a.home.name
 	}
 	for _, early := range a.early {
-		for len(early.byNode) <= int(v) {
-			early.byNode = append(early.byNode, early.blank)
+		for early.byNode.Len() <= int(v) {
+			early.byNode.Append(early.blank)
 		}
-		early.byNode[v] = early.answer(question.Account{Fields: p.Fields, Read: a.crawl.Graph().ReadAt(v)})
+		*early.byNode.At(int(v)) = early.answer(question.Account{Fields: p.Fields, Read: a.crawl.Graph().ReadAt(v)})
 	}
 	if len(a.keptNames) > 0 {
 		for _, name := range a.keptNames {
@@ -105,8 +105,8 @@ func (e *earlyAnswers) answer(account question.Account) float64 {
 }
 
 func (e *earlyAnswers) of(v known.Node) float64 {
-	if int(v) < len(e.byNode) {
-		return e.byNode[v]
+	if int(v) < e.byNode.Len() {
+		return *e.byNode.At(int(v))
 	}
 	return e.blank
 }

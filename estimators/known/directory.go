@@ -7,17 +7,18 @@ import (
 
 // directory leads from ids to nodes and back.
 type directory struct {
-	// keys holds for each node its number on a numbered site, or else −1 less its
-	// position in texts.
-	keys  []int32
+	// texts numbers the ids. Unless the site is numbered, those numbers are the nodes.
 	texts packed.Set
-	// byText holds the node of each text, and byNumber that of each number, plus 1.
-	byText, byNumber []Node
+
+	// On a numbered site, keys holds for each node its number, or else −1 less its position
+	// in texts. byText holds the node of each text, and byNumber that of each number, plus 1.
 	numbered         adapters.Numbered
+	keys             packed.Array[int32]
+	byText, byNumber []Node
 
 	// refOf holds each node's position in refs, plus 1.
 	refs  packed.List
-	refOf []int32
+	refOf packed.Array[int32]
 
 	// aliases lead from a node that turned out to be another address to the real one.
 	aliases map[Node]Node
@@ -34,15 +35,23 @@ func newDirectory(site adapters.Site) (d directory) {
 }
 
 func (d *directory) add(key int32) Node {
-	d.keys = append(d.keys, key)
-	return Node(len(d.keys) - 1)
+	d.keys.Append(key)
+	return Node(d.keys.Len() - 1)
+}
+
+func (d *directory) key(v Node) int32 {
+	if d.numbered == nil {
+		return int32(-1 - v)
+	}
+	return *d.keys.At(int(v))
 }
 
 func (d *directory) node(id string) Node {
-	if d.numbered != nil {
-		if number, ok := d.numbered.Number(id); ok {
-			return d.numberedNode(number)
-		}
+	if d.numbered == nil {
+		return d.real(Node(d.texts.Add([]byte(id))))
+	}
+	if number, ok := d.numbered.Number(id); ok {
+		return d.numberedNode(number)
 	}
 	at := d.texts.Add([]byte(id))
 	if at == len(d.byText) {
@@ -71,7 +80,7 @@ func (d *directory) real(v Node) Node {
 }
 
 func (d *directory) id(v Node) string {
-	key := d.keys[v]
+	key := d.key(v)
 	if key >= 0 {
 		return d.numbered.Entry(key).ID
 	}
@@ -79,16 +88,15 @@ func (d *directory) id(v Node) string {
 }
 
 func (d *directory) ref(v Node) string {
-	if int(v) >= len(d.refOf) || d.refOf[v] == 0 {
-		return ""
+	if at := d.refOf.Get(int(v)); at > 0 {
+		return d.refs.At(int(at - 1))
 	}
-	return d.refs.At(int(d.refOf[v] - 1))
+	return ""
 }
 
 func (d *directory) setRef(v Node, ref string) {
 	if ref != "" {
 		d.refs.Append([]byte(ref))
-		d.refOf = GrowTo(d.refOf, v)
-		d.refOf[v] = int32(d.refs.Len())
+		*d.refOf.Reach(int(v)) = int32(d.refs.Len())
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // Enter makes one page known. It fails on a page that does not fit the site's traits.
 func (g *Graph) Enter(a Ask, page *adapters.Page) error {
-	g.pages = append(g.pages, entered{a, page.Fetched})
+	g.pages.Append(entered{a, page.Fetched})
 	if when := page.Fetched; !when.IsZero() && (g.tally.From.IsZero() || when.Before(g.tally.From)) {
 		g.tally.From = when
 	}
@@ -42,21 +42,21 @@ func (g *Graph) Enter(a Ask, page *adapters.Page) error {
 }
 
 func (g *Graph) countDownload(v Node) {
-	if !g.nodes[v].downloaded {
-		g.nodes[v].downloaded = true
+	if !g.record(v).downloaded {
+		g.record(v).downloaded = true
 		g.tally.Downloaded++
 	}
 }
 
 // enterProfile returns the node that the page is about.
 func (g *Graph) enterProfile(v Node, page *adapters.Page) Node {
-	if id := page.Profile.ID; id != "" && !g.nodes[v].profiled && id != g.ID(v) {
+	if id := page.Profile.ID; id != "" && !g.record(v).profiled && id != g.ID(v) {
 		if target := g.node(id); target != v {
 			g.alias(v, target)
 			v = target
 		}
 	}
-	if g.nodes[v].profiled && g.reading[v] != nil || g.settled(v) {
+	if g.record(v).profiled && g.reading[v] != nil || g.settled(v) {
 		return v
 	}
 	g.see(v, &page.Profile, true)
@@ -71,7 +71,7 @@ func (g *Graph) enterProfile(v Node, page *adapters.Page) Node {
 // alias records that v is another address of target.
 func (g *Graph) alias(v, target Node) {
 	g.ids.aliases[v] = target
-	if g.nodes[v].given {
+	if g.record(v).given {
 		g.ids.givenAliases++
 	}
 	g.closeNode(v, adapters.Duplicate)
@@ -103,7 +103,7 @@ func (g *Graph) enterLookup(req adapters.Request, page *adapters.Page) {
 	}
 	for _, id := range req.IDs {
 		// A lookup answers by id, so a name that it leaves out may be a handle.
-		if v := g.node(id); !g.nodes[v].profiled && !g.nodes[v].given {
+		if v := g.node(id); !g.record(v).profiled && !g.record(v).given {
 			g.closeNode(v, adapters.Gone)
 		}
 	}
@@ -138,7 +138,7 @@ func (g *Graph) entries(chunk *adapters.Chunk) []Node {
 // see takes in what a page shows of a node. Its first entry in a list counts,
 // until its own profile is read.
 func (g *Graph) see(v Node, p *adapters.Profile, own bool) {
-	a := &g.nodes[v]
+	a := g.record(v)
 	// Among many hosts, only an entry from the account's own has counts.
 	fromHome := g.Traits.ManyHosts && p.Counts != nil && !a.counted
 	if a.profiled || a.listed && !own && !fromHome || g.settled(v) {
@@ -164,10 +164,10 @@ func (g *Graph) takeFields(v Node, p *adapters.Profile) {
 		g.keepLook(v, p.Fields)
 	}
 	if field := g.Traits.Index.Members; field != "" && !g.HasFields(v) {
-		g.nodes[v].inIndex = p.Fields.Get(field).Bool
+		g.record(v).inIndex = p.Fields.Get(field).Bool
 	}
 	g.keepPostCount(v, p.Fields)
-	g.nodes[v].source = int32(g.Pages() - 1)
+	g.record(v).source = int32(g.Pages() - 1)
 	if g.observe != nil && !g.IsThread(v) {
 		g.observe(v, p)
 	}
@@ -185,7 +185,7 @@ func (g *Graph) declare(v Node, declared []int) {
 			g.noteUnread(UnreadList{Owner: v, List: list, Entries: count})
 		}
 	}
-	if g.nodes[v].counted = complete; complete {
-		g.nodes[v].degree = int32(degree)
+	if g.record(v).counted = complete; complete {
+		g.record(v).degree = int32(degree)
 	}
 }

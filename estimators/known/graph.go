@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/internal/packed"
 )
 
 // Node numbers an account, in the order in which the crawl first saw it.
@@ -51,10 +52,14 @@ type Graph struct {
 	observe               func(Node, *adapters.Profile)
 
 	ids   directory
-	nodes []record
+	nodes packed.Array[record]
+	// walls is by node. It is asked about most, and alone it fits in the processor's cache.
+	walls packed.Array[Wall]
 	// counts holds each node's declared length of each list, or -1.
 	counts []int32
+	// slots is parallel to opened.
 	opened []Node
+	slots  packed.Array[Slots]
 	// reading holds the nodes whose lists are read in part.
 	reading map[Node]*lists
 	hosts   map[string]*Host
@@ -64,10 +69,10 @@ type Graph struct {
 	postCounts []float64
 	census     census
 	// looks is by node, and facetOf gives a short field its place in them.
-	looks   []Look
+	looks   packed.Array[Look]
 	facetOf map[string]int
 	// pages are those entered, in order.
-	pages []entered
+	pages packed.Array[entered]
 	tally Tally
 	// unread holds the lists that are too long, or that ended early.
 	unread []UnreadList
@@ -108,11 +113,11 @@ type UnreadList struct {
 
 // record is what the graph keeps of each node.
 type record struct {
-	slots  *Slots
+	// opened is its position among the opened nodes, plus 1.
+	opened int32
 	degree int32
 	// source is the number of the best page for its fields, or -1.
 	source int32
-	wall   Wall
 	// listedIn has a bit for each of its lists that a neighbor's list shows not to be empty.
 	listedIn uint8
 	// listed is set once an entry or a profile has shown it, and profiled for its own profile.
@@ -170,51 +175,53 @@ func (g *Graph) SampleLongLists(sampled bool) {
 }
 
 // Len is the number of nodes seen.
-func (g *Graph) Len() int { return len(g.nodes) }
+func (g *Graph) Len() int { return g.nodes.Len() }
 
 // Pages counts the pages entered.
-func (g *Graph) Pages() int { return len(g.pages) }
+func (g *Graph) Pages() int { return g.pages.Len() }
 
 // Tally counts what has been read.
 func (g *Graph) Tally() Tally { return g.tally }
 
 // Degree returns v's number of slots, or -1 if no page has shown it. It is final
 // once v is opened, and can only grow by then.
-func (g *Graph) Degree(v Node) int { return int(g.nodes[v].degree) }
+func (g *Graph) Degree(v Node) int { return int(g.record(v).degree) }
 
 // HasFields reports whether a page has shown v's fields.
-func (g *Graph) HasFields(v Node) bool { return g.nodes[v].source >= 0 }
+func (g *Graph) HasFields(v Node) bool { return g.record(v).source >= 0 }
 
 // Source returns the number, from 0, of the best page for v's fields, or -1.
-func (g *Graph) Source(v Node) int { return int(g.nodes[v].source) }
+func (g *Graph) Source(v Node) int { return int(g.record(v).source) }
 
 // RequestOfPage returns the request behind the page of that number.
-func (g *Graph) RequestOfPage(number int) adapters.Request { return g.RequestFor(g.pages[number].ask) }
+func (g *Graph) RequestOfPage(number int) adapters.Request {
+	return g.RequestFor(g.pages.At(number).ask)
+}
 
 // ReadAt returns when v's fields were fetched, if that is known.
 func (g *Graph) ReadAt(v Node) (when time.Time) {
 	if g.HasFields(v) {
-		when = g.pages[g.Source(v)].fetched
+		when = g.pages.At(g.Source(v)).fetched
 	}
 	return when
 }
 
 // Numbered returns v's list entry on a numbered site, unless a page has shown more.
 func (g *Graph) Numbered(v Node) (entry adapters.Profile, ok bool) {
-	if number := g.ids.keys[v]; number >= 0 && !g.nodes[v].profiled {
+	if number := g.ids.key(v); number >= 0 && !g.record(v).profiled {
 		return g.ids.numbered.Entry(number), true
 	}
 	return entry, false
 }
 
 // WallOf returns the wall that keeps every walk out of v, or [NoWall].
-func (g *Graph) WallOf(v Node) Wall { return g.nodes[v].wall }
+func (g *Graph) WallOf(v Node) Wall { return *g.walls.At(int(v)) }
 
 // ShownClosed reports whether v is closed, and no page of its own was needed to see that.
-func (g *Graph) ShownClosed(v Node) bool { return g.nodes[v].wall != NoWall && !g.nodes[v].downloaded }
+func (g *Graph) ShownClosed(v Node) bool { return g.WallOf(v) != NoWall && !g.record(v).downloaded }
 
 // InIndex reports whether v's fields say that it is in the site's partial index.
-func (g *Graph) InIndex(v Node) bool { return g.nodes[v].inIndex }
+func (g *Graph) InIndex(v Node) bool { return g.record(v).inIndex }
 
 // Length is the number of slots in one of v's lists: as declared or, on a profile
 // without counts, as read.
@@ -242,7 +249,12 @@ func (g *Graph) Entries(v Node, list int) []Node {
 }
 
 // Slots returns v's slots, or nil if v is not opened.
-func (g *Graph) Slots(v Node) *Slots { return g.nodes[v].slots }
+func (g *Graph) Slots(v Node) *Slots {
+	if at := g.record(v).opened; at > 0 {
+		return g.slots.At(int(at - 1))
+	}
+	return nil
+}
 
 // Opened lists the opened nodes, oldest first. The slice is read-only.
 func (g *Graph) Opened() []Node { return g.opened }
@@ -256,20 +268,20 @@ func (g *Graph) Real(v Node) Node { return g.ids.real(v) }
 // Node returns the node of a name that the user gave, which it adds if it is new.
 func (g *Graph) Node(name string) Node {
 	v := g.node(name)
-	g.nodes[v].given = true
+	g.record(v).given = true
 	return v
 }
 
 func (g *Graph) node(id string) Node { return g.withRecord(g.ids.node(id)) }
 
 // Given reports whether the user gave v's id.
-func (g *Graph) Given(v Node) bool { return g.nodes[v].given }
+func (g *Graph) Given(v Node) bool { return g.record(v).given }
 
 // Profiled reports whether v's own profile has been read.
-func (g *Graph) Profiled(v Node) bool { return g.nodes[v].profiled }
+func (g *Graph) Profiled(v Node) bool { return g.record(v).profiled }
 
 // Downloaded reports whether a page of v's own has been read.
-func (g *Graph) Downloaded(v Node) bool { return g.nodes[v].downloaded }
+func (g *Graph) Downloaded(v Node) bool { return g.record(v).downloaded }
 
 // Request returns a request about a node, such as for its posts.
 func (g *Graph) Request(kind adapters.Kind, v Node) adapters.Request {
@@ -279,16 +291,19 @@ func (g *Graph) Request(kind adapters.Kind, v Node) adapters.Request {
 // Adopt returns the node here of the account that is v in another graph of the site.
 func (g *Graph) Adopt(other *Graph, v Node) Node {
 	u := g.node(other.ID(v))
-	if !g.nodes[u].profiled {
+	if !g.record(u).profiled {
 		g.ids.setRef(u, other.ids.ref(v))
 	}
 	return u
 }
 
+func (g *Graph) record(v Node) *record { return g.nodes.At(int(v)) }
+
 // withRecord gives v a record if it is new.
 func (g *Graph) withRecord(v Node) Node {
-	if int(v) == len(g.nodes) {
-		g.nodes = append(g.nodes, record{degree: -1, source: -1})
+	if int(v) == g.nodes.Len() {
+		g.nodes.Append(record{degree: -1, source: -1})
+		g.walls.Append(NoWall)
 		for range g.Traits.Lists {
 			g.counts = append(g.counts, -1)
 		}
@@ -312,7 +327,7 @@ func (g *Graph) settled(v Node) bool { return g.Slots(v) != nil || g.WallOf(v) !
 // the first state seen.
 func (g *Graph) closeNode(v Node, wall Wall) {
 	if !g.settled(v) {
-		if g.nodes[v].wall = wall; wall == adapters.OptedOut && g.HasFields(v) {
+		if *g.walls.At(int(v)) = wall; wall == adapters.OptedOut && g.HasFields(v) {
 			g.tally.LateOptOuts++
 		}
 		delete(g.reading, v)

@@ -54,7 +54,7 @@ func (g *Graph) enterChunk(v Node, page int, chunk *adapters.Chunk) {
 			_, repeated := state.seen[u]
 			state.seen[u] = struct{}{}
 			if u != v {
-				g.nodes[u].listedIn |= back
+				g.record(u).listedIn |= back
 			}
 			return repeated || u == v
 		})
@@ -100,7 +100,7 @@ func (g *Graph) noteEnd(v Node, list, listed int) {
 // open fixes v's slots: one for each entry declared, or listed if those are more.
 func (g *Graph) open(v Node) {
 	each, counts := g.listsOf(v).each, g.countsOf(v)
-	slots := &Slots{}
+	var slots Slots
 	degree, listed, unread := 0, 0, false
 	for list := range each {
 		if state := &each[list]; !g.TooLong(v, list) {
@@ -123,7 +123,9 @@ func (g *Graph) open(v Node) {
 	if !g.Traits.Tidy {
 		slots.States = slices.Repeat([]Wall{Unread}, degree)
 	}
-	g.nodes[v].slots, g.nodes[v].degree, g.opened = slots, int32(degree), append(g.opened, v)
+	g.opened = append(g.opened, v)
+	g.record(v).opened, g.record(v).degree = int32(len(g.opened)), int32(degree)
+	g.slots.Append(slots)
 	for list := range each {
 		from, to := slots.Span(list)
 		state := &each[list]

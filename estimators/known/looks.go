@@ -61,17 +61,12 @@ func (g *Graph) KeepLooks() {
 }
 
 // Look returns v's look. It is that of the first fields seen, so it never changes.
-func (g *Graph) Look(v Node) Look {
-	if int(v) >= len(g.looks) {
-		return Look{}
-	}
-	return g.looks[v]
-}
+func (g *Graph) Look(v Node) Look { return g.looks.Get(int(v)) }
 
 // keepsLooks reports whether the page being entered gives its accounts a look. One
 // of a complete index does not, as such an index leaves nothing to walk.
 func (g *Graph) keepsLooks() bool {
-	return g.facetOf != nil && (g.pages[len(g.pages)-1].ask.kind != adapters.KindIndex || g.Traits.Index.Members != "")
+	return g.facetOf != nil && (g.pages.At(g.Pages()-1).ask.kind != adapters.KindIndex || g.Traits.Index.Members != "")
 }
 
 func (g *Graph) keepLook(v Node, fields adapters.Fields) {
@@ -90,8 +85,7 @@ func (g *Graph) keepLook(v Node, fields adapters.Fields) {
 			look.kinds[facet] = 1 + uint8(hash%255)
 		}
 	}
-	g.looks = GrowTo(g.looks, v)
-	g.looks[v] = look
+	*g.looks.Reach(int(v)) = look
 }
 
 var scripts = []*unicode.RangeTable{

@@ -91,7 +91,7 @@ func (g *Graph) Lacks(need *Need) (Ask, bool) {
 		return g.lacksLookup(need)
 	case NeedProfile:
 		v := g.Real(need.Node)
-		return Ask{kind: adapters.KindProfile, node: v}, !g.nodes[v].profiled && g.WallOf(v) == NoWall
+		return Ask{kind: adapters.KindProfile, node: v}, !g.record(v).profiled && g.WallOf(v) == NoWall
 	case NeedWindow:
 		return need.Window.ask(), g.Rows(need.Window) == nil
 	default:
@@ -103,7 +103,7 @@ func (g *Graph) Lacks(need *Need) (Ask, bool) {
 func (g *Graph) lacksLookup(need *Need) (Ask, bool) {
 	req := adapters.Request{Kind: adapters.KindLookup}
 	for _, v := range need.Nodes {
-		if id := g.ID(v); !g.settled(v) && !g.nodes[v].profiled && !slices.Contains(req.IDs, id) {
+		if id := g.ID(v); !g.settled(v) && !g.record(v).profiled && !slices.Contains(req.IDs, id) {
 			req.IDs, req.Refs = append(req.IDs, id), append(req.Refs, g.ids.ref(v))
 		}
 	}
@@ -125,7 +125,7 @@ func (g *Graph) lacksToOpen(v Node, whole bool) (Ask, bool) {
 		}
 		return Ask{}, false
 	}
-	a := g.nodes[v]
+	a := g.record(v)
 	if !a.profiled && (!a.counted || !g.EntriesSuffice()) || g.Traits.ListsInProfile && !a.downloaded {
 		return Ask{kind: adapters.KindProfile, node: v}, true
 	}
@@ -150,7 +150,7 @@ func (g *Graph) lacksList(v Node, list int) (Ask, bool) {
 			}
 		}
 		return Ask{}, false
-	case g.Traits.ListsInProfile && !g.nodes[v].downloaded:
+	case g.Traits.ListsInProfile && !g.record(v).downloaded:
 		return Ask{kind: adapters.KindProfile, node: v}, true
 	case g.wantsPage(v, list, true):
 		return g.nextPage(v, list), true
@@ -171,7 +171,7 @@ func (g *Graph) wantsPage(v Node, list int, whole bool) bool {
 	case state.ended || g.TooLong(v, list):
 		return false
 	case state.pages == 0:
-		return declared != 0 || g.nodes[v].listedIn&(1<<list) != 0
+		return declared != 0 || g.record(v).listedIn&(1<<list) != 0
 	case len(state.entries) == declared:
 		// The last page may still have a cursor, which leads to an empty one.
 		return false

@@ -121,7 +121,7 @@ func (g *Graph) lacksAliases(v Node, slot int, u Node) (Ask, bool) {
 		return Ask{}, false
 	}
 	for _, w := range theirs.To {
-		if w != NoNode && !g.nodes[w].profiled && !g.settled(w) {
+		if w != NoNode && !g.record(w).profiled && !g.settled(w) {
 			return Ask{kind: adapters.KindProfile, node: w}, true
 		}
 	}

@@ -62,7 +62,7 @@ func (g *Graph) enterWindow(a Ask, page *adapters.Page) {
 			g.see(v, entry, true)
 		case entry.Wall != NoWall:
 			g.closeNode(v, entry.Wall)
-		case !g.nodes[v].profiled:
+		case !g.record(v).profiled:
 			if g.ids.setRef(v, entry.Ref); len(index.Shows) > 0 {
 				g.takeFields(v, entry)
 			}

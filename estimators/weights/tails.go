@@ -15,25 +15,38 @@ const heaviestTail = 0.7
 // The variance is infinite above 0.5, and the mean itself above 1. An account's own
 // unit of weight is counted exactly, and is left out.
 func (s *Sample) tailIndex(values []float64, mean float64) (index float64) {
+	// Only the largest terms are kept, which spares sorting them all.
 	var terms []float64
+	count, least, needed := 0, 0.0, 1+tailLength(len(values))
 	for i, weight := range s.Full {
 		if s.Sized {
 			weight--
 		}
-		if term := weight * math.Abs(values[i]-mean); term > 0 {
+		term := weight * math.Abs(values[i]-mean)
+		if term > 0 {
+			count++
+		}
+		if term > least {
 			terms = append(terms, term)
 		}
+		if len(terms) == 2*needed {
+			slices.Sort(terms)
+			terms = slices.Delete(terms, 0, needed)
+			least = terms[0]
+		}
 	}
-	if len(terms) < FewestAccounts {
+	if count < FewestAccounts {
 		return 0
 	}
 	slices.Sort(terms)
-	first := len(terms) - max(fewCases, int(math.Sqrt(float64(len(terms)))))
+	first := len(terms) - tailLength(count)
 	for _, term := range terms[first:] {
 		index += math.Log(term / terms[first-1])
 	}
 	return index / float64(len(terms)-first)
 }
+
+func tailLength(terms int) int { return max(fewCases, int(math.Sqrt(float64(terms)))) }
 
 // Drifts reports whether neighbors in a series are more alike than independent values
 // would be. Von Neumann's (1941) ratio Σ(x_i − x_{i−1})²/Σ(x_i − x̄)² then lies below

@@ -65,7 +65,7 @@ func (l *idList) appendNumber(value int) {
 // countingIDs names n nodes "0", "1" and so on.
 func countingIDs(n int) *idList {
 	ids := new(idList)
-	ids.Reserve(n, n*len(strconv.Itoa(n)))
+	ids.Reserve(n * len(strconv.Itoa(n)))
 	for i := range n {
 		ids.appendNumber(i)
 	}
@@ -110,7 +110,7 @@ func (c *idCoder) flush() {
 		*place = ^int32(c.texts.Add([]byte(c.queued.At(i))))
 	}
 	c.queued, c.places = packed.List{}, c.places[:0]
-	c.queued.Reserve(batchSize, 16*batchSize)
+	c.queued.Reserve(16 * batchSize)
 }
 
 // number sorts the ids, and replaces each code by its node's number.
@@ -145,7 +145,7 @@ func (c *idCoder) appendTexts(ids *idList) (nodeOfText []int32) {
 		size += len(c.texts.At(i))
 	}
 	slices.SortFunc(order, func(a, b int32) int { return compareIDs(c.texts.At(int(a)), c.texts.At(int(b))) })
-	ids.Reserve(len(order), size)
+	ids.Reserve(size)
 	nodeOfText = make([]int32, len(order))
 	for _, text := range order {
 		nodeOfText[text] = int32(ids.Len())

@@ -10,32 +10,29 @@ import (
 // List is a growing list of strings. It must not be copied after the first Append.
 type List struct {
 	text strings.Builder
-	ends []int
+	ends Array[int]
 }
 
 // Append adds a copy of s.
 func (l *List) Append(s []byte) {
 	l.text.Grow(len(s)) // doubles, where Write alone would grow by a quarter
 	l.text.Write(s)
-	l.ends = append(l.ends, l.text.Len())
+	l.ends.Append(l.text.Len())
 }
 
-// Reserve makes room for that many more strings and bytes.
-func (l *List) Reserve(count, size int) {
-	l.text.Grow(size)
-	l.ends = append(make([]int, 0, len(l.ends)+count), l.ends...)
-}
+// Reserve makes room for that many more bytes.
+func (l *List) Reserve(size int) { l.text.Grow(size) }
 
 // Len is the number of strings.
-func (l *List) Len() int { return len(l.ends) }
+func (l *List) Len() int { return l.ends.Len() }
 
 // At returns the i-th string without allocating.
 func (l *List) At(i int) string {
 	start := 0
 	if i > 0 {
-		start = l.ends[i-1]
+		start = *l.ends.At(i - 1)
 	}
-	return l.text.String()[start:l.ends[i]]
+	return l.text.String()[start:*l.ends.At(i)]
 }
 
 // Set numbers distinct strings from 0, in the order first seen.
@@ -82,7 +79,7 @@ func (s *Set) Warm(count int, text func(i int) string) {
 			some[i] = s.slots[at]
 		}
 		for i, slot := range some {
-			some[i] = uint64(s.list.ends[max(1, uint32(slot))-1])
+			some[i] = uint64(*s.list.ends.At(int(max(1, uint32(slot)) - 1)))
 		}
 		for _, end := range some {
 			s.warmth += int(all[max(1, end)-1])
