@@ -40,6 +40,11 @@ linters:
           files: ["$all", "!**/adapters/fetch/**", "!$test"]
           deny:
             - { pkg: github.com/gocolly/colly, desc: adapters/fetch is the only HTTP client }
+        light-program:
+          files: ["$all", "!$test"]
+          deny:
+            - { pkg: gonum.org/v1/gonum/mat$, desc: it makes the program larger by over 1 MB }
+            - { pkg: gonum.org/v1/gonum/stat, desc: it links gonum/mat; use montanaflynn/stats or gonum/mathext }
         one-store:
           files: ["$all", "!**/cache/**", "!$test"]
           deny:

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/crawlsample/crawlsample/estimators/known"
 	"github.com/crawlsample/crawlsample/estimators/weights"
@@ -133,10 +133,11 @@ func RHat(chains [][]float64) (rHat, effective float64) {
 	var within, length float64
 	count := float64(len(chains))
 	for i, chain := range chains {
-		mean, variance := stat.MeanVariance(chain, nil)
+		mean, _ := stats.Mean(chain)
+		variance, _ := stats.SampleVariance(chain)
 		means[i], within, length = mean, within+variance/count, length+float64(len(chain))/count
 	}
-	between := stat.Variance(means, nil)
+	between, _ := stats.SampleVariance(means)
 	pooled := (length-1)/length*within + between
 	if pooled < 1e-20 {
 		return math.NaN(), math.NaN()

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/crawlsample/crawlsample/adapters"
 	"github.com/crawlsample/crawlsample/estimators/known"
@@ -176,7 +176,8 @@ func (f *frame) measureKeys(r *pageReader, precision float64) bool {
 	case len(covered) == 0:
 		return false
 	default:
-		f.meanRows = max(1, fill*stat.Mean(rows, nil))
+		mean, _ := stats.Mean(rows)
+		f.meanRows = max(1, fill*mean)
 		f.cut(to, fill*slices.Sorted(slices.Values(covered))[(len(covered)-1)/2])
 	}
 	return true

@@ -3,7 +3,7 @@ package poll
 import (
 	"context"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/crawlsample/crawlsample/estimators"
 	"github.com/crawlsample/crawlsample/estimators/known"
@@ -35,7 +35,8 @@ func (s *study) drawSheet(ctx context.Context, d *dataset) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	sheet, mean := &Result{Where: s.options.Where}, stat.Mean(drawn.Full, nil)
+	sheet := &Result{Where: s.options.Where}
+	mean, _ := stats.Mean(drawn.Full)
 	for _, i := range random.Perm(len(accounts)) {
 		a := accounts[i]
 		sheet.Samples = append(sheet.Samples, Account{ID: a.ID, Degree: a.Degree, Weight: drawn.Full[i] / mean, Fields: filterFields(a.Fields, s.queries.site.Has), Posts: a.Posts})

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 )
 
 // Estimate is a value with its 95% interval. What is not known is NaN.
@@ -222,9 +222,12 @@ func count(values []float64, passes func(float64) bool) int { return floats.Coun
 // quantile is the 97.5% point of Student's t for the number of replicates.
 func (s *Sample) quantile() float64 {
 	if s.ReplicateCount() < 2 {
-		return distuv.UnitNormal.Quantile(0.975)
+		return mathext.NormalQuantile(0.975)
 	}
-	return distuv.StudentsT{Sigma: 1, Nu: float64(s.ReplicateCount() - 1)}.Quantile(0.975)
+	// With n degrees of freedom, n/(n+t²) follows Beta(n/2, 1/2).
+	n := float64(s.ReplicateCount() - 1)
+	x := mathext.InvRegIncBeta(n/2, 0.5, 0.05)
+	return math.Sqrt(n * (1 - x) / x)
 }
 
 // Kish is (Σw)²/Σw²: how many equal weights the sample is worth.

@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/crawlsample/crawlsample/internal/chart"
 	"github.com/crawlsample/crawlsample/internal/graph"
@@ -70,7 +70,7 @@ func selections(chain string, g *graph.Graph, rng *rand.Rand, after func(steps i
 
 func deviationTable(g *graph.Graph, all []selection, seed uint64) *Table {
 	n := g.Nodes()
-	ideal := stat.StdDev(drawEnds(slices.Repeat([]float64{1 / float64(n)}, n), paperWalksANode*n, rand.New(rand.NewPCG(seed, 5))), nil)
+	ideal, _ := stats.StandardDeviationSample(drawEnds(slices.Repeat([]float64{1 / float64(n)}, n), paperWalksANode*n, rand.New(rand.NewPCG(seed, 5))))
 	table := &Table{
 		Key: "uniformity", Title: fmt.Sprintf("Selection probability over %d walks from one node, on %d nodes", paperWalksANode*n, n),
 		Columns: []Column{
@@ -85,7 +85,8 @@ func deviationTable(g *graph.Graph, all []selection, seed uint64) *Table {
 		if s.multiple == paperSample[s.chain].multiple {
 			paper = "uniform from here"
 		}
-		table.Add(Text(s.chain), Number(s.multiple), Number(s.steps), Number(stat.StdDev(s.shares, nil)), Number(ideal), Number(s.distance), Number(s.messages), Text(paper))
+		deviation, _ := stats.StandardDeviationSample(s.shares)
+		table.Add(Text(s.chain), Number(s.multiple), Number(s.steps), Number(deviation), Number(ideal), Number(s.distance), Number(s.messages), Text(paper))
 	}
 	table.Plots = []chart.Plot{{
 		Title: "Standard deviation of the selection probability", X: chart.Axis{Label: "steps / ln n"}, Y: chart.Axis{Label: "standard deviation", Log: true},

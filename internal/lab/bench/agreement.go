@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/crawlsample/crawlsample/internal/lab"
 )
@@ -50,8 +50,9 @@ func (r *Results) agreementTable() *lab.Table {
 		for _, a := range group {
 			beyond += int(indicator(math.Abs(a.Deviations()) > 3))
 		}
+		mean, _ := stats.GeometricMean(ratios)
 		t.Add(lab.Text(group[0].Here.Method), lab.Text(group[0].Task.String()), lab.Number(len(group)),
-			lab.Number(stat.GeometricMean(ratios, nil)), lab.Number(slices.Min(ratios)), lab.Number(slices.Max(ratios)), lab.Number(beyond))
+			lab.Number(mean), lab.Number(slices.Min(ratios)), lab.Number(slices.Max(ratios)), lab.Number(beyond))
 	}
 	return t
 }

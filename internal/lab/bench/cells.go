@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/crawlsample/crawlsample/adapters/edgelist"
 	"github.com/crawlsample/crawlsample/estimators/weights"
@@ -72,8 +72,10 @@ func score(method string, errs []float64) Score {
 	for i, e := range errs {
 		squares[i] = e * e
 	}
-	mean, spread := stat.MeanStdDev(squares, nil)
-	return Score{method, math.Sqrt(mean), stat.Mean(errs, nil), spread / mean / math.Sqrt(float64(len(errs))) / 2}
+	mean, _ := stats.Mean(squares)
+	spread, _ := stats.StandardDeviationSample(squares)
+	bias, _ := stats.Mean(errs)
+	return Score{method, math.Sqrt(mean), bias, spread / mean / math.Sqrt(float64(len(errs))) / 2}
 }
 
 // Cell is what all runs say of one task, at one budget, on one graph and access model.
@@ -133,7 +135,10 @@ func (cs Cells) By(part func(Key) Key) []Cells {
 }
 
 // Gain is the geometric mean of the cells' gains.
-func (cs Cells) Gain() float64 { return stat.GeometricMean(each(cs, (*Cell).Gain), nil) }
+func (cs Cells) Gain() float64 {
+	gain, _ := stats.GeometricMean(each(cs, (*Cell).Gain))
+	return gain
+}
 
 // GainNoise is the standard error of ln Gain that the number of our runs leaves.
 // One crawl serves all budgets, so their errors are taken to move together.

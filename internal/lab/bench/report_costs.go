@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/crawlsample/crawlsample/internal/lab"
 )
@@ -30,7 +30,8 @@ func (r *Results) forecastTable() *lab.Table {
 }
 
 func withinTwo(ratios []float64) float64 {
-	return stat.Mean(each(ratios, func(ratio float64) float64 { return indicator(ratio >= 0.5 && ratio <= 2) }), nil)
+	share, _ := stats.Mean(each(ratios, func(ratio float64) float64 { return indicator(ratio >= 0.5 && ratio <= 2) }))
+	return share
 }
 
 func (r *Results) graphForecastTable() *lab.Table {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/montanaflynn/stats"
 
 	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators"
@@ -90,7 +90,8 @@ func (r *Results) Saving(sampler string) float64 {
 			savings = append(savings, saving)
 		}
 	}
-	return stat.GeometricMean(savings, nil)
+	mean, _ := stats.GeometricMean(savings)
+	return mean
 }
 
 func (r *Results) saving(s Sampling) float64 {
