@@ -40,7 +40,10 @@ func (a *Array[T]) Append(item T) { *a.Reach(a.length) = item }
 // All yields the items in order.
 func (a *Array[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
-		for i := 0; i < a.length && yield(*a.At(i)); i++ {
+		for i := range a.length {
+			if !yield(*a.At(i)) {
+				return
+			}
 		}
 	}
 }
