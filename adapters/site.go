@@ -40,6 +40,13 @@ type Numbered interface {
 	Number(id string) (number int32, ok bool)
 }
 
+// InMemory is a [Numbered] site with one list, which it can give whole at no cost.
+type InMemory interface {
+	Numbered
+	// Neighbors returns the numbers that an account's pages list, in order. They are read-only.
+	Neighbors(number int32) []int32
+}
+
 // Starter is a site that can propose where to start.
 type Starter interface {
 	DefaultStarts() []string

@@ -78,6 +78,17 @@ func sampling(step, draw func(*walker) bool) design {
 	return design{walk: walk, weigh: (*walks).weighDraws}
 }
 
+// simpleSampling is [sampling] for a walker that moves by simple steps alone.
+func simpleSampling(draw func(*walker) bool) design {
+	d := sampling((*walker).simpleStep, draw)
+	walk := d.walk
+	d.walk = func(w *walker) {
+		w.trail = w.graph.NewTrail(w.at, w.steps)
+		walk(w)
+	}
+	return d
+}
+
 // nextTicket draws without end for an estimate.
 func (r *walks) nextTicket() (ticket int, wanted bool) {
 	if !r.plan.Sampling {

@@ -19,7 +19,7 @@ var MaxDegree = Method{
 	estimate: independent(maxDegree), sample: independent(maxDegree),
 }
 
-func maxDegree(Plan) design { return sampling((*walker).simpleStep, (*walker).drawByMaxDegree) }
+func maxDegree(Plan) design { return simpleSampling((*walker).drawByMaxDegree) }
 
 func (w *walker) drawByMaxDegree() bool {
 	plan := &w.run.plan

@@ -14,7 +14,7 @@ var Rejection = Method{
 	estimate: independent(rejection), sample: independent(rejection),
 }
 
-func rejection(Plan) design { return sampling((*walker).simpleStep, (*walker).drawByRejection) }
+func rejection(Plan) design { return simpleSampling((*walker).drawByRejection) }
 
 func (w *walker) drawByRejection() bool {
 	plan := &w.run.plan

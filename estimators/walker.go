@@ -3,6 +3,7 @@ package estimators
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/crawlsample/crawlsample/estimators/known"
 )
@@ -16,6 +17,8 @@ type walker struct {
 	yield  Yield
 	// steps draws the steps and coins all else, so that sampling leaves the path alone.
 	steps, coins *rand.Rand
+	// trail, if set, has taken over steps.
+	trail *known.Trail
 
 	// endsAt, if set, tells the nodes at which the walk ends, which need not be opened.
 	endsAt func(known.Node) bool
@@ -93,6 +96,10 @@ func (w *walker) moveTo(to known.Node, drawn int) bool {
 }
 
 func (w *walker) record(drawn int) {
+	if nodes := w.path.nodes; len(nodes) == cap(nodes) {
+		// This doubles it, where append would add a quarter and copy a long path five times over.
+		w.path.nodes = slices.Grow(nodes, len(nodes))
+	}
 	w.path.nodes = append(w.path.nodes, w.at)
 	if w.run.recordsSlots() {
 		w.path.drawn = append(w.path.drawn, int32(drawn))
@@ -101,7 +108,22 @@ func (w *walker) record(drawn int) {
 
 // simpleStep takes a uniformly drawn slot. The stationary weight is the degree.
 func (w *walker) simpleStep() bool {
-	i := w.steps.IntN(w.graph.Degree(w.at))
+	if w.trail == nil {
+		return w.stepThrough(w.steps.IntN(w.graph.Degree(w.at)))
+	}
+	i, to, allRead := w.trail.Next()
+	if to == known.NoNode {
+		return w.stepThrough(i)
+	}
+	if !allRead {
+		if alive, _ := w.await(known.Need{Kind: known.NeedOpen, Node: to, Whole: w.run.whole}); !alive {
+			return false
+		}
+	}
+	return w.moveTo(to, i)
+}
+
+func (w *walker) stepThrough(i int) bool {
 	to, state, alive := w.cross(i)
 	return alive && w.take(i, to, state)
 }

@@ -28,7 +28,7 @@ type Site struct {
 var (
 	_ adapters.Site     = (*Site)(nil)
 	_ adapters.Instant  = (*Site)(nil)
-	_ adapters.Numbered = (*Site)(nil)
+	_ adapters.InMemory = (*Site)(nil)
 	_ adapters.Starter  = (*Site)(nil)
 )
 
@@ -67,6 +67,9 @@ func (s *Site) Accounts() int { return s.graph.Nodes() }
 
 // Number finds the node that has an id.
 func (s *Site) Number(id string) (number int32, ok bool) { return s.graph.Node(id) }
+
+// Neighbors implements [adapters.InMemory].
+func (s *Site) Neighbors(number int32) []int32 { return s.graph.Neighbors(number) }
 
 // Entry implements [adapters.Numbered]. It does not allocate.
 func (s *Site) Entry(number int32) adapters.Profile {

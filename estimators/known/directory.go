@@ -15,6 +15,8 @@ type directory struct {
 	numbered         adapters.Numbered
 	keys             packed.Array[int32]
 	byText, byNumber []Node
+	// allRead is by number, and marks the opened nodes that have no unread slot.
+	allRead []bool
 
 	// refOf holds each node's position in refs, plus 1.
 	refs  packed.List
@@ -29,7 +31,7 @@ type directory struct {
 func newDirectory(site adapters.Site) (d directory) {
 	d.aliases = map[Node]Node{}
 	if d.numbered, _ = site.(adapters.Numbered); d.numbered != nil {
-		d.byNumber = make([]Node, d.numbered.Accounts())
+		d.byNumber, d.allRead = make([]Node, d.numbered.Accounts()), make([]bool, d.numbered.Accounts())
 	}
 	return d
 }
@@ -70,6 +72,12 @@ func (d *directory) numberedNode(number int32) Node {
 		d.byNumber[number] = d.add(number) + 1
 	}
 	return d.byNumber[number] - 1
+}
+
+func (d *directory) markRead(v Node) {
+	if number := d.key(v); number >= 0 {
+		d.allRead[number] = true
+	}
 }
 
 func (d *directory) real(v Node) Node {

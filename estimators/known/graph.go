@@ -68,6 +68,7 @@ type Graph struct {
 	// postCounts is by node, on a site with an index of posts.
 	postCounts []float64
 	census     census
+	trails     []*Trail
 	// looks is by node, and facetOf gives a short field its place in them.
 	looks   packed.Array[Look]
 	facetOf map[string]int

@@ -213,5 +213,6 @@ func (g *Graph) wallOff(v Node, from, to int, wall adapters.Wall) {
 func (g *Graph) forgetIfRead(v Node) {
 	if g.Slots(v).Unread == 0 {
 		delete(g.reading, v)
+		g.ids.markRead(v)
 	}
 }
