@@ -1,9 +1,11 @@
 package crawler_test
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/crawlsample/crawlsample/crawler"
@@ -121,5 +123,31 @@ func TestFindingSomeOfTheHiddenCrowdsIsNotSound(t *testing.T) {
 	}
 	if found < 3 {
 		t.Errorf("only %d runs found some of the crowds", found)
+	}
+}
+
+// Some accounts follow only two others: one whose list is dear, and one whose list is a wall.
+func TestNoAccountOutweighsTheRest(t *testing.T) {
+	const people, hubs, fans = 40_000, 40, 300
+	follows := slices.Concat(amongThemselves(people), fansOf(0, people, people+hubs*fans))
+	for hub := range hubs {
+		follows = append(follows, fansOf(100+hub, people+hub*fans, people+(hub+1)*fans)...)
+	}
+	s := newFake(people+hubs*fans, follows)
+	s.traits.PageSize, s.traits.LookupSize = 100, 5
+	truncated := 0
+	for seed := range uint64(40) {
+		c, _ := crawl(t, s, crawler.Options{Budget: 1200, MaxList: 5000, Plan: estimators.Plan{Seed: seed, Starts: []string{"2"}}}, crawler.Limit{})
+		a := c.Analyze()
+		// The limit is set from a rough size, and an account can have more than one credit.
+		if heaviest := slices.Max(a.Sample.Full) / a.Sample.Sizes()[0]; heaviest > 2/math.Sqrt(float64(a.Steps)) {
+			t.Errorf("seed %d: one account has %.2f of the weight of %d steps", seed, heaviest, a.Steps)
+		}
+		if slices.ContainsFunc(a.Findings, func(f estimators.Finding) bool { return f.Unreliable && strings.Contains(f.Found, "taken off") }) {
+			truncated++
+		}
+	}
+	if truncated == 0 {
+		t.Error("no run says that weight was taken off")
 	}
 }

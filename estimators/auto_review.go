@@ -53,7 +53,7 @@ func (e *exploration) weigh(r *walks, a *Analysis) {
 	default:
 		a.Sample.Sized = true
 	}
-	t.review(r, a, seen)
+	t.review(r, a, l, seen)
 	a.Visited.Sized, a.Visited.Scale, a.Visited.Unseen = a.Sample.Sized, a.Sample.Scale, a.Sample.Unseen
 }
 
@@ -105,7 +105,7 @@ func (t *estimator) met() (steps int) {
 	return steps + t.sharing
 }
 
-func (t *estimator) review(r *walks, a *Analysis, seen float64) {
+func (t *estimator) review(r *walks, a *Analysis, l *ledger, seen float64) {
 	unknown := max(0.01, 1-float64(len(t.frontier.members))/a.Sample.Sizes()[0])
 	chances := a.Steps
 	if t.members != nil {
@@ -114,6 +114,14 @@ func (t *estimator) review(r *walks, a *Analysis, seen float64) {
 	a.conclude(seen, unseenPart(unknown, chances))
 	if t.find.pending || t.find.byLuck {
 		a.Findings = append(a.Findings, r.foundLate(fmt.Sprintf("One list alone leads to %.0f%% of the accounts, and there may be more like it.", 100*t.find.share)))
+	}
+	if l.truncated > largeShare {
+		a.Findings = append(a.Findings, Finding{
+			Found:      fmt.Sprintf("A few accounts that walks seldom reach stood for so many others that %.0f%% of the weight was taken off them.", 100*l.truncated),
+			Means:      "The estimates may give such accounts too little weight.",
+			Pages:      r.goOn(3),
+			Unreliable: true,
+		})
 	}
 	if walls := floats.Sum(slices.Sorted(maps.Values(a.Walls))); walls > mostWalls {
 		a.Findings = append(a.Findings, Finding{

@@ -2,6 +2,7 @@ package estimators
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -277,6 +278,8 @@ type ledger struct {
 	// row is each node's position in nodes, plus 1.
 	row   []int32
 	steps int
+	// truncated is the share of the population that was taken off the credits.
+	truncated float64
 }
 
 func (t *estimator) newLedger() *ledger {
@@ -310,18 +313,25 @@ func (t *estimator) trustsEntries() bool { return t.profiles && !t.misleading }
 
 func (t *estimator) byEntriesIfTrusted() *ledger {
 	if t.trustsEntries() {
-		return t.byEntries()
+		// A place whose few links all lead to dear lists has a tiny W, and could outweigh
+		// the rest. So the credits of n steps are truncated at 1/√n (Ionides 2008).
+		return t.byEntries(1 / math.Sqrt(float64(len(t.terms))))
 	}
 	return t.byVisits()
 }
 
-// byEntries is the formula at the top, for lists that show profiles.
-func (t *estimator) byEntries() *ledger {
-	l := t.countingK()
+// byEntries is the formula at the top, for lists that show profiles. No step gives
+// one account more than some share of the population.
+func (t *estimator) byEntries(mostShare float64) *ledger {
+	l, size, factors := t.countingK(), t.size(), t.factors(weights.NoGroup)
 	for i, s := range t.terms {
 		t.overSlots(s.visit, func(q place, slots float64) {
 			if !t.isKnown(q.node, s.mark) {
-				l.credit(q.node, i, slots*t.share(q.node)*s.inverse)
+				credit := slots * t.share(q.node) * s.inverse
+				if share := credit * factors[i] / size; share > mostShare {
+					credit, l.truncated = credit*mostShare/share, l.truncated+share-mostShare
+				}
+				l.credit(q.node, i, credit)
 			}
 		})
 	}

@@ -104,11 +104,13 @@ type batch struct {
 }
 
 func (t *estimator) newBatch() *batch {
-	newLedger := t.byEntries
-	if !t.profiles {
-		newLedger = t.byListings
+	var s *ledger
+	if t.profiles {
+		s = t.byEntries(math.Inf(1))
+	} else {
+		s = t.byListings()
 	}
-	s, b := newLedger(), new(batch)
+	b := new(batch)
 	factors := t.factors(weights.NoGroup)
 	add := func(nodes *[]known.Node, sums *[]float64, v known.Node, weight float64) {
 		if weight > 0 && t.graph.WallOf(v) == known.NoWall {
