@@ -161,12 +161,7 @@ func (r *audienceRun) Analyze() *Analysis {
 // countHead counts the entries of a list that the budget has cut off.
 func (r *audienceRun) countHead() *Analysis {
 	a := newAnalysis(r.graph)
-	for _, v := range r.head {
-		if wall := r.graph.WallOf(v); wall != known.NoWall {
-			a.Walls[wall] += 1 / float64(len(r.head))
-		}
-	}
-	a.use(weights.Census(r.head).Filter(func(v known.Node) bool { return r.graph.WallOf(v) == known.NoWall }))
+	a.useOpen(weights.Census(r.head))
 	a.Route, a.Size = ByFrame, a.Sample.Size()
 	return a
 }

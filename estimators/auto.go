@@ -213,7 +213,7 @@ func (e *exploration) findStarts(plan Plan, yield Yield) (starts []known.Node, e
 			t.admit(v)
 		}
 		if len(starts) == 0 && !r.over {
-			rows := d.weighRows(1).Filter(func(v known.Node) bool { return g.WallOf(v) == known.NoWall }).Nodes
+			rows := d.weighRows(1).Filter(g.IsOpen).Nodes
 			if starts = rows[:min(1, len(rows))]; len(rows) == 0 {
 				return nil, badinput.Errorf("the index of %s shows no open account: give one with --start", g.Traits.Name)
 			}

@@ -381,7 +381,7 @@ func (t *estimator) factors(leftOut int) []float64 {
 // sample is the weighted sample of the open accounts, with the directory's.
 func (t *estimator) sample(l *ledger) *weights.Sample {
 	s := l.Jackknife(l.nodes, blockCount, t.factors)
-	s = s.Filter(func(v known.Node) bool { return t.graph.WallOf(v) == known.NoWall })
+	s = s.Filter(t.graph.IsOpen)
 	if t.members != nil {
 		s = s.Join(t.members)
 	}

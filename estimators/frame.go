@@ -141,13 +141,21 @@ func (f *frame) measurePages(r *pageReader, precision float64) bool {
 	return true
 }
 
+// firstKeys reads a keyed frame's first page. If there is no more, that page is the frame.
+func (f *frame) firstKeys(r *pageReader) (first *known.Rows, more bool) {
+	first = f.keys(r, 0, math.MaxInt64)
+	if more = !first.Closed && first.Rest.Len() > 0; !more {
+		f.list(first.Nodes)
+	}
+	return first, more
+}
+
 // measureKeys cuts a frame into spans of keys, and reports whether they can be
 // sampled. The first page shows one end of the keys, and a search the other.
 func (f *frame) measureKeys(r *pageReader, precision float64) bool {
-	first := f.keys(r, 0, math.MaxInt64)
-	if first.Closed || first.Rest.Len() == 0 {
-		f.list(first.Nodes)
-		return len(first.Nodes) > 0
+	first, more := f.firstKeys(r)
+	if !more {
+		return f.count > 0
 	}
 	// covered and rows describe the pages that were full.
 	var covered, rows []float64
@@ -185,10 +193,9 @@ func (f *frame) measureKeys(r *pageReader, precision float64) bool {
 
 // measureShuffled cuts a frame whose keys are uniform. One page tells their density.
 func (f *frame) measureShuffled(r *pageReader) bool {
-	first := f.keys(r, 0, math.MaxInt64)
-	if first.Closed || first.Rest.Len() == 0 {
-		f.list(first.Nodes)
-		return len(first.Nodes) > 0
+	first, more := f.firstKeys(r)
+	if !more {
+		return f.count > 0
 	}
 	// The number of rows in a span is Poisson's, so few spans overflow at this width.
 	rows := float64(len(first.Nodes))

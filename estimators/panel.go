@@ -1,8 +1,6 @@
 package estimators
 
 import (
-	"fmt"
-
 	"github.com/crawlsample/crawlsample/estimators/known"
 	"github.com/crawlsample/crawlsample/estimators/weights"
 )
@@ -52,19 +50,15 @@ type panelRun struct {
 func (r *panelRun) Analyze() *Analysis {
 	g, a := r.graph, newAnalysis(r.graph)
 	if a.Route = ByPanel; r.settled < fewestClusters && !r.Done() {
-		a.Findings = []Finding{{Found: fmt.Sprintf("Only %d accounts of the panel have been read.", r.settled), Means: "That is too few to estimate anything.", Unreliable: true}}
+		a.Findings = append(a.Findings, tooFewRead(r.settled, "accounts of the panel"))
 		return a
 	}
 	all := r.subsample.Weights(r.settled, Stream(r.plan.Seed, resampleStream))
 	a.Revisited = &Revisited{Sample: all}
 	for j, i := range r.subsample.Order[:r.settled] {
 		all.Nodes[j], a.Revisited.First = g.Real(r.listed[j]), append(a.Revisited.First, r.first.Accounts[i])
-		if wall := g.WallOf(all.Nodes[j]); wall != known.NoWall {
-			a.Walls[wall] += all.Full[j]
-		}
 	}
-	a.divideWalls(all.Sizes()[0])
-	if a.use(all.Filter(func(v known.Node) bool { return g.WallOf(v) == known.NoWall })); all.Sized {
+	if a.useOpen(all); all.Sized {
 		a.Size = a.Sample.Size()
 	}
 	return a

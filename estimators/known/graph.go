@@ -353,6 +353,9 @@ func (g *Graph) NoteRead(read UnreadList) {
 	}
 }
 
+// IsOpen reports whether no page has shown v to be closed.
+func (g *Graph) IsOpen(v Node) bool { return g.WallOf(v) == NoWall }
+
 // HasUsualMaxList reports whether the options have left the longest list to the method.
 func (g *Graph) HasUsualMaxList() bool { return g.usualMaxList > 0 }
 
