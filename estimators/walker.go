@@ -53,18 +53,18 @@ func (w *walker) cross(i int) (to known.Node, state known.Wall, alive bool) {
 	if w.endsAt != nil && state != known.Unread && w.graph.Traits.EntryWalls && w.endsAt(to) {
 		return to, known.NoWall, true
 	}
-	alive, _ = w.await(known.Need{Kind: known.NeedCross, Node: w.at, Slot: i, Whole: w.run.whole})
+	alive = w.await(known.Need{Kind: known.NeedCross, Node: w.at, Slot: i, Whole: w.run.whole})
 	return slots.To[i], slots.State(i), alive
 }
 
 // await yields a need, and marks the step as paid if that took a page.
-func (w *walker) await(need known.Need) (alive, paid bool) {
+func (w *walker) await(need known.Need) (alive bool) {
 	pages := w.graph.Pages()
 	alive = w.yield(need)
-	if paid = alive && w.graph.Pages() > pages; paid {
+	if alive && w.graph.Pages() > pages {
 		w.path.paid = len(w.path.nodes)
 	}
-	return alive, paid
+	return alive
 }
 
 func (w *walker) ready(v known.Node) bool {
@@ -115,12 +115,7 @@ func (w *walker) simpleStep() bool {
 	if to == known.NoNode {
 		return w.stepThrough(i)
 	}
-	if !allRead {
-		if alive, _ := w.await(known.Need{Kind: known.NeedOpen, Node: to, Whole: w.run.whole}); !alive {
-			return false
-		}
-	}
-	return w.moveTo(to, i)
+	return (allRead || w.await(known.Need{Kind: known.NeedOpen, Node: to, Whole: w.run.whole})) && w.moveTo(to, i)
 }
 
 func (w *walker) stepThrough(i int) bool {
