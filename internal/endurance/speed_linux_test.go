@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/crawlsample/crawlsample/cache"
 	"github.com/crawlsample/crawlsample/internal/standin"
+	"github.com/crawlsample/crawlsample/report"
 )
 
 // inFlight is how many requests every side may have open.
@@ -111,29 +114,68 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 }
 
-// BenchmarkQuestions asks new questions of crawls of the demo site, whose samples have
-// about 90,000 accounts. The smaller site has to be read much further for those.
+// BenchmarkQuestions asks each kind of question of crawls of the demo site, whose samples
+// have about 100,000 accounts. The smaller site has to be read much further for those.
 func BenchmarkQuestions(b *testing.B) {
-	for _, size := range []struct{ accounts, pages int }{{100_000, 40_000}, {1_000_000, 6_000}} {
+	const posts = "--posts-budget=3000 --posts-since=2000-01-01 "
+	for _, size := range []struct{ accounts, pages int }{{1_000_000, 7_200}, {150_000, 25_000}} {
 		u := newUser(b)
 		u.write("site.yaml", demoSite(b, new(weather), size.accounts))
 		u.write("shares.csv", "field,value,share\nbot,true,0.1\nfollowers > 5,true,0.3\n")
 		accounts := u.run(estimate("crawl", size.pages)...).result().Estimates[0].Answered
-		for _, q := range [][]string{
-			{"share", "--fraction", "bot"},
-			{"quantiles", "--quantiles", "followers", "--by", "month(created)"},
-			{"cross-table", "--by", "year(created)", "--by", "followers % 10"},
-			{"top", "--top", "words(bio)"},
-			{"rake", "--rake", "shares.csv"},
-			{"rows", "--rows", "rows.csv"},
+		for _, q := range [][2]string{
+			{"share", "--fraction=bot"},
+			{"quantiles", "--quantiles=followers --by=month(created)"},
+			{"cross-table", "--by=year(created) --by=followers%10"},
+			{"top", "--top=words(bio)"},
+			{"rake", "--rake=shares.csv"},
+			{"sheet", "--sheet=sheet.csv"},
+			{"rows-csv", "--rows=rows.csv"},
+			{"rows-parquet", "--rows=rows.parquet"},
+			{"posts", posts + "--top=hashtags(posts)"},
+			{"per-post", posts + "--per=post --fraction=reply --by=month(date)"},
+			{"per-link", "--per=link --fraction=from.lang==to.lang --by=from.lang"},
 		} {
 			b.Run(fmt.Sprintf("pages=%d/%s", size.pages, q[0]), func(b *testing.B) {
 				u.TB = b
+				args := append([]string{"estimate", "site.yaml", "--dir=crawl", fmt.Sprint("--budget=", size.pages)}, strings.Fields(q[1])...)
+				if !strings.Contains(q[1], "--fraction") {
+					args = append(args, "--fraction=bot")
+				}
+				if strings.HasPrefix(q[1], posts) || q[0] == "per-link" {
+					u.run(args...).ends(0) // These need pages of their own.
+				}
 				for b.Loop() {
-					u.run(append(estimate("crawl", size.pages, "--offline"), q[1:]...)...).ends(0)
+					u.run(append(args, "--offline")...).ends(0)
 				}
 				b.ReportMetric(float64(accounts), "accounts")
 			})
 		}
+	}
+}
+
+// BenchmarkStoredSample reads a sample from its folder, and estimates a share with no replay.
+func BenchmarkStoredSample(b *testing.B) {
+	u := newUser(b)
+	u.write("site.yaml", indexedSite(standin.Serve(b, newCircle(40_000_000))))
+	for _, pages := range []int{5_000, 100_000} {
+		b.Run(fmt.Sprint(pages), func(b *testing.B) {
+			u.TB = b
+			u.run(estimate("crawl", pages)...).ends(0)
+			run, err := report.LastRun(u.path("crawl"))
+			must(b, err)
+			for b.Loop() {
+				sample, err := cache.ReadSample(u.path("crawl"), run.Samples.Listed)
+				must(b, err)
+				holds := make([]float64, len(sample.Accounts))
+				for i, account := range sample.Accounts {
+					if strings.Contains(account.Fields.Get("bio").Text, "PhD") {
+						holds[i] = 1
+					}
+				}
+				b.ReportMetric(sample.Share(holds).Value, "share")
+				b.ReportMetric(float64(len(holds)), "accounts")
+			}
+		})
 	}
 }
