@@ -99,3 +99,13 @@ func TestWindowsAreSpreadEvenly(t *testing.T) {
 		}
 	}
 }
+
+func TestTheForecastForAnIndexNeverPassesAFullCount(t *testing.T) {
+	s := newFake(1000, nil)
+	s.traits.Index = adapters.Index{Kind: adapters.PagedIndex, PageSize: 1, Full: true}
+	c, _ := crawl(t, s, crawler.Options{Method: estimators.Frame(nil), Budget: 500}, crawler.Limit{})
+	// With half read, (1 − f)/f is 1. It is 1/4 at f = 0.8.
+	if times := c.Analyze().TimesForHalf(estimators.OfProfiles); math.Abs(times-1.6) > 0.03 {
+		t.Errorf("half the margin takes %v times the pages", times)
+	}
+}

@@ -77,10 +77,14 @@ func (a *Analysis) TimesForHalf(target Target) float64 {
 	)
 	share := 0.0
 	if a.Size.Value > 0 && target != OfSubsample {
-		share = math.Pow(min(1, a.counted/a.Size.Value), 0.7)
+		share = min(1, a.counted/a.Size.Value)
 	}
-	factor := forSliver - (forSliver-forWhole)*share
-	if target == OfSize && a.walks != nil {
+	if a.walks == nil {
+		// A frame's variance is in proportion to (1 − f)/f, with f the share read.
+		return forSliver / (1 + (forSliver-1)*share)
+	}
+	factor := forSliver - (forSliver-forWhole)*math.Pow(share, 0.7)
+	if target == OfSize {
 		return min(factor, forSize)
 	}
 	return factor
