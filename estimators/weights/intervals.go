@@ -67,11 +67,13 @@ func (s *Sample) Share(values []float64) Estimate {
 	n := share * (1 - share) / s.Variance(shares)
 	hits := s.kish(values, func(x float64) bool { return x > 0.5 })
 	misses := s.kish(values, func(x float64) bool { return x <= 0.5 })
-	if limit := s.kish(values, answered); math.IsNaN(n) || math.IsInf(n, 0) {
+	limit := s.kish(values, answered)
+	switch {
+	case math.IsNaN(n) || math.IsInf(n, 0):
 		n = limit / 2
-	} else if min(hits, misses) < fewCases {
-		n = min(n, limit)
-	} else if n < limit {
+	case n >= limit && min(hits, misses) < fewCases:
+		n = limit
+	case n < limit:
 		// Hits that come in a few clumps give a variance that is low when the share is.
 		n /= 1 + (1-n/limit)*fewCases/(fewCases+n*min(share, 1-share))
 	}
