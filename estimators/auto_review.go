@@ -3,7 +3,6 @@ package estimators
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"sync"
 
@@ -139,7 +138,7 @@ type find struct {
 	share float64
 	// at is the moment from which steps count.
 	at moment
-	// pending is set if the find came late, or a list as long waits to be read.
+	// pending is set if the find came late, or an unread list would be another at the same yield.
 	pending bool
 	// byLuck is set if so few lists lead to it that others like it may have gone unseen.
 	byLuck bool
@@ -152,7 +151,15 @@ func (t *estimator) lastFind(size float64) (f find) {
 			f = find{share: share, at: moment(m)}
 		}
 	}
-	f.byLuck = f.at > 0 && t.waysTo(f.at) < fewOverlaps
+	if f.at == 0 {
+		return f
+	}
+	// perSlot is how many accounts each slot of its list stood for.
+	perSlot := 1.0
+	if i := slices.IndexFunc(t.frontier.read, func(p place) bool { return t.frontier.record(p).read == f.at }); i >= 0 {
+		list := t.frontier.read[i]
+		f.byLuck, perSlot = t.waysTo(list.node) < fewOverlaps, f.share*size/float64(t.length(list))
+	}
 	before := 0
 	for _, s := range t.terms {
 		if s.mark < f.at {
@@ -162,22 +169,17 @@ func (t *estimator) lastFind(size float64) (f find) {
 	if f.pending = float64(before) > latestFind*float64(len(t.terms)); f.pending {
 		f.at = 0
 	}
-	if hubs := t.hubs.queue; f.share > 0 && t.profiles && len(hubs) > 0 && t.promise(hubs[0].at) > f.share*size {
+	if hubs := t.hubs.queue; t.profiles && len(hubs) > 0 && perSlot*t.promise(hubs[0].at) > largeShare*size {
 		f.pending = true
 	}
 	return f
 }
 
-// waysTo counts the read lists that show the list taken in at some moment, and that
-// could have been reached without it. With n of them, another such list would have
-// gone unseen with the chance e^−n.
-func (t *estimator) waysTo(found moment) (ways int) {
-	at := slices.IndexFunc(t.frontier.read, func(p place) bool { return t.frontier.record(p).read == found })
-	if at < 0 {
-		return math.MaxInt
-	}
+// waysTo counts the read lists that show an account, and that could have been reached
+// without it. With n of them, another such account would have gone unseen with the chance e^−n.
+func (t *estimator) waysTo(v known.Node) (ways int) {
 	for _, p := range t.frontier.read {
-		if t.slots(p.node) > 1 && slices.Contains(t.entries(p), t.frontier.read[at].node) {
+		if t.slots(p.node) > 1 && slices.Contains(t.entries(p), v) {
 			ways++
 		}
 	}

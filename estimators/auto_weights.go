@@ -18,15 +18,16 @@ import (
 //
 // An account u is listed by d(u) slots, so each gives it the share 1/d(u) (Kurant et
 // al. 2012). The share of a wall goes to the list's owner. K_t comes from the past
-// alone, so every step has the total of f as its expectation (Des Raj 1956), and the
-// estimate is their weighted mean.
+// alone, so once the walk has mixed a step has the total of f as its expectation (Des Raj 1956).
 //
-// S_t is not known. But the step's m open slots, of M − spent_t in all, give
+// S_t is not known. But the step has s open slots, of M − spent_t in all lists not yet
+// read, so that r_t = s/W(p) / (M − spent_t) has the expectation 1/S_t. The estimate is the ratio
 //
-//	1/S_t ≈ m/W(p) / (M − spent_t)
+//	Σ_t g_t · [ r_t · Σ_{u∈K_t} f(u)  +  1/W(p) · Σ_{u∈N(p)∖K_t} f(u)/d(u) ]  /  Σ_t g_t · r_t
 //
-// and M, the network's number of slots, is the value at which the steps find as
-// many slots into K as K is known to have open.
+// A step's weight g_t is its burn-in factor times its [balance] factor. M, the network's
+// number of slots, comes from capture and recapture: it is the value at which the
+// steps find as many slots into K as K is known to have open.
 //
 // Where lists do not show who their entries are, K_t stands for the places read
 // and N(p) for p itself. M then follows from the steps that land on listed accounts.
@@ -192,7 +193,7 @@ func (t *estimator) weighSteps(leftOut int) []float64 {
 	return stepWeights
 }
 
-// overlap is something of which K has a known amount, and that the steps find.
+// overlap returns how much of K a step found, and how much there was to find.
 type overlap func(term int) (found, amount float64)
 
 // slotsIntoK is the overlap of open slots or, for bare lists, of listed accounts.
@@ -218,7 +219,7 @@ func (t *estimator) findSlots(stepWeights []float64, o overlap) (slots float64) 
 		found, squares = found+weight*own, squares+square(weight*own)
 		inverses, steps = inverses+weight*s.inverse, steps+weight
 	}
-	// One find more, of the usual size, takes out the ratio's bias (Chapman 1951).
+	// One find more, of the usual size, reduces the ratio's bias (Chapman 1951).
 	if found > 0 {
 		found += squares / found
 	} else {

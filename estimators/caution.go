@@ -19,10 +19,10 @@ func (a *Analysis) conclude(seen, unseen float64) {
 	}
 }
 
-// unseenPart bounds a community that no walker has entered, as a multiple of the rest.
+// unseenPart allows for a community that no walker has entered, as a multiple of the rest.
 // A jackknife cannot see it, and no page need show it. Only the share of the population
 // that no list has shown can hide it, and each step or draw is a chance to enter it.
-// The bound falls with their square, as the evidence for a size lies in pairs of them.
+// The allowance falls with their square, as the evidence for a size lies in pairs of them.
 func unseenPart(unknown float64, chances int) float64 {
 	return unknown * min(1, square(unseenSteps/float64(chances)))
 }

@@ -47,8 +47,8 @@ func (d *directory) jumpWeight() float64 {
 	return d.urn.total() * d.represents()
 }
 
-// draw proposes a member's place. One that is turned down stands mostly for
-// members that would not have been, so another takes its turn.
+// draw proposes a member's place. One that is rejected stands for many members that were
+// not sampled, nearly all still unread, so usually another is drawn.
 func (d *directory) draw(random *rand.Rand, keep func(place) bool) (p place, kept bool) {
 	for {
 		p = d.urn.draw(random)

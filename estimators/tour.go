@@ -17,7 +17,13 @@ import (
 //     So its own trail never counts as known.
 //
 // The weights are symmetric, so the walk stands on a place p in proportion to W(p),
-// the sum of its links' weights. Its list reveals that sum.
+// the sum of its links' weights. Its list reveals that sum. A link weighs
+//
+//	across a list              [terrain.linkWeight], or 1 among bare ids
+//	to the owner's other list  the same, and at least leastInnerWeight
+//	the jump                   [terrain.jump], which grows with the place's unexplained slots
+//
+// Those weights change the cost and not the answer, as each step is divided by its W.
 
 // link is one way out of a place.
 type link struct {
@@ -46,7 +52,7 @@ type visit struct {
 	inverse float64
 	// jumped is set for a tour's first step.
 	jumped bool
-	// listedOnly is set for a web page that links from K lead to, but not from.
+	// listedOnly marks a web page that K links to, but that has no link back to a page already read.
 	listedOnly bool
 	// taken is the link of its list that it went on through, and wall what it met
 	// in place of one. Neither is set for a jump.
@@ -311,7 +317,8 @@ func (t *tourist) jump() {
 	}
 }
 
-// drawFromK proposes a place by its highest jump weight, and keeps it by its present one.
+// drawFromK is rejection sampling. It draws a place by its first jump weight, and keeps it
+// with the probability present weight / first weight.
 func (t *tourist) drawFromK() (p place, kept bool) {
 	terrain, random := t.terrain, t.walker.steps
 	keep := func(p place) bool { return random.Float64()*terrain.highestJump(p) < terrain.relativeJump(p, t.mark) }

@@ -1,7 +1,6 @@
 package estimators
 
-// Every constant of [Auto] that was set by measurement is here. docs/methods.md says
-// on which graphs.
+// The constants of [Auto] that were set by measurement. docs/methods.md says on which graphs.
 
 // The walk. The estimator allows for each of these, so they change the cost and not the answer.
 const (
