@@ -36,7 +36,10 @@ type grouping struct {
 
 // groupsOf assigns the accounts to the named groups, and any others to [GroupOther].
 func (t *tabulator) groupsOf(from *table, named []string) grouping {
-	g := grouping{inside: from.numbers(t.queries.where), names: from.groups(t.queries.by)}
+	if t.cells[from] == nil {
+		t.cells[from] = from.groups(t.queries.by)
+	}
+	g := grouping{inside: from.numbers(t.queries.where), names: slices.Clone(t.cells[from])}
 	for i, name := range g.names {
 		if named != nil && !slices.Contains(named, name) {
 			g.names[i] = GroupOther

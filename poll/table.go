@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/crawlsample/crawlsample/estimators/weights"
+	"github.com/crawlsample/crawlsample/internal/packed"
 	"github.com/crawlsample/crawlsample/internal/question"
 )
 
@@ -114,22 +115,22 @@ func (t *table) accountsAmong(passes func(i int) bool) int {
 	_, own := t.own(make([]float64, t.size))
 	fewest := int(floats.Sum(indicator(len(own), passes)))
 	for _, owners := range t.ends {
-		distinct := map[int]bool{}
+		var seen packed.Array[bool]
+		distinct := 0
 		for i, owner := range owners {
-			if passes(i) {
-				distinct[owner] = true
+			if passes(i) && !seen.Get(owner) {
+				*seen.Reach(owner) = true
+				distinct++
 			}
 		}
-		fewest = min(fewest, len(distinct))
+		fewest = min(fewest, distinct)
 	}
 	return fewest
 }
 
 // count is the series whose total is the number of rows that pass.
 func (t *table) count(passes func(i int) bool) series {
-	s := t.weigh(indicator(t.size, passes))
-	t.describe(&s, passes)
-	return s
+	return t.weighDescribing(indicator(t.size, passes), passes)
 }
 
 // describe sets a series' accounts, few and imputed from the posts or links that pass.
@@ -145,10 +146,14 @@ func (t *table) describe(s *series, passes func(i int) bool) {
 
 // weigh turns a value for each account into a series.
 func (t *table) weigh(values []float64) series {
+	return t.weighDescribing(values, func(i int) bool { return isAnswer(values[i]) })
+}
+
+func (t *table) weighDescribing(values []float64, counts func(i int) bool) series {
 	s := series{sample: t.sample, values: values, from: t}
 	if t.ends != nil {
 		s.sample, s.values = t.sample.Merge(t.ends[0], values)
-		t.describe(&s, func(i int) bool { return isAnswer(values[i]) })
+		t.describe(&s, counts)
 	}
 	if t.sheet == nil {
 		return s

@@ -14,6 +14,8 @@ type tabulator struct {
 	data    *dataset
 	queries *queries
 	options Options
+	// cells keeps the names of each table's groups.
+	cells map[*table][]string
 
 	rows        []Row
 	differences []Difference
@@ -23,7 +25,7 @@ type tabulator struct {
 }
 
 func newTabulator(data *dataset, o Options) *tabulator {
-	t := &tabulator{data: data, queries: data.queries, options: o}
+	t := &tabulator{data: data, queries: data.queries, options: o, cells: map[*table][]string{}}
 	t.warnings.unreliable = t.warnings.addFindings("", data.analysis.Findings)
 	return t
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/crawlsample/crawlsample/estimators/known"
+	"github.com/crawlsample/crawlsample/internal/packed"
 )
 
 // Expand returns a sample of the things that nodes own, such as their posts. Row j
@@ -22,13 +23,15 @@ func (s *Sample) Expand(owners []int, factors []float64) *Sample {
 }
 
 // Sum returns a sample of owners, each with the sum of its rows' weights. Row j
-// belongs to nodes[owners[j]].
+// belongs to nodes[owners[j]], or to none if that position is negative.
 func (s *Sample) Sum(owners []int, nodes []known.Node) *Sample {
 	summed := s.like(nodes, nil)
 	for r, weights := range s.all() {
 		sums := make([]float64, len(nodes))
 		for j, owner := range owners {
-			sums[owner] += weights[j]
+			if owner >= 0 {
+				sums[owner] += weights[j]
+			}
 		}
 		if r == 0 {
 			summed.Full = sums
@@ -48,19 +51,27 @@ func (s *Sample) Merge(owners []int, values []float64) (*Sample, []float64) {
 		value float64
 	}
 	var merged []float64
-	var rows, into []int
-	places := map[key]int{}
+	// first holds the place of each owner's first value, plus 1. Most have no other, which spares the map.
+	var first packed.Array[int]
+	others, into := map[key]int{}, slices.Repeat([]int{-1}, len(values))
 	for i, x := range values {
 		if !answered(x) {
 			continue
 		}
-		place, seen := places[key{owners[i], x}]
-		if !seen {
-			place, places[key{owners[i], x}], merged = len(merged), len(merged), append(merged, x)
+		place := *first.Reach(owners[i])
+		switch {
+		case place == 0:
+			merged = append(merged, x)
+			place, *first.At(owners[i]) = len(merged), len(merged)
+		case merged[place-1] != x:
+			if place = others[key{owners[i], x}]; place == 0 {
+				merged = append(merged, x)
+				place, others[key{owners[i], x}] = len(merged), len(merged)
+			}
 		}
-		rows, into = append(rows, i), append(into, place)
+		into[i] = place - 1
 	}
-	return s.Take(rows).Sum(into, Rows(len(merged))), merged
+	return s.Sum(into, Rows(len(merged))), merged
 }
 
 // Owners is how many equal owners the rows that pass are worth: Kish's size of the

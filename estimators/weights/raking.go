@@ -1,7 +1,7 @@
 package weights
 
 import (
-	"fmt"
+	"encoding/binary"
 	"math"
 )
 
@@ -33,7 +33,7 @@ func (s *Sample) Rake(margins []Margin) (raked *Sample, fitted bool) {
 		key = key[:0]
 		for m, margin := range margins {
 			categories[m] = margin.Of[i]
-			key = fmt.Append(key, margin.Of[i], ",")
+			key = binary.AppendVarint(key, int64(margin.Of[i]))
 		}
 		if _, seen := numbers[string(key)]; !seen {
 			numbers[string(key)], cells = len(cells), append(cells, append([]int(nil), categories...))
