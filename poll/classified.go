@@ -89,7 +89,7 @@ func (d *dataset) describeLabels() *Labelled {
 	if d.sheet == nil {
 		return nil
 	}
-	l := &Labelled{Rows: qs.labels.Filled, Blank: qs.labels.Blank, Fields: qs.labelNames(), Pages: d.sheet.pages + d.sheet.feedPages}
+	l := &Labelled{Rows: qs.labels.Filled, Blank: qs.labels.Blank, Fields: qs.labelNames(), Pages: d.sheet.pages + d.sheet.feedPagesBeyond(d.feeds)}
 	for _, name := range l.Fields {
 		if slices.Contains(qs.classifierFields(), name) && d.sheet.predicted != nil {
 			l.Corrected = d.stage != nil && d.stage.head() > 0

@@ -58,7 +58,7 @@ func (s *study) cost(t *tabulator) Cost {
 		Steps: a.Steps, MixingTime: Unknown(), MixingTimeSource: "estimated", Bound: Number(a.Bound()),
 	}
 	if t.data.sheet != nil {
-		c.Requests += t.data.sheet.feedPages
+		c.Requests += t.data.sheet.feedPagesBeyond(t.data.feeds)
 	}
 	if s.options.Requests != nil {
 		c.Requests = s.options.Requests()

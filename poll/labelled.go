@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/crawlsample/crawlsample/adapters"
+	"github.com/crawlsample/crawlsample/crawler"
 	"github.com/crawlsample/crawlsample/estimators/weights"
 	"github.com/crawlsample/crawlsample/internal/badinput"
 	"github.com/crawlsample/crawlsample/internal/question"
@@ -18,8 +19,18 @@ type labelled struct {
 	predicted []question.Account
 	// gone counts the accounts that the site no longer shows.
 	gone int
-	// pages and feedPages count their profiles and their pages of posts.
-	pages, feedPages int
+	// pages counts the pages that their profiles took.
+	pages int
+	feeds map[string]crawler.Feed
+}
+
+// feedPagesBeyond counts the pages of the accounts' feeds, apart from those that the
+// subsample has read too.
+func (l *labelled) feedPagesBeyond(subsample *crawler.Feeds) (pages int) {
+	for id, feed := range l.feeds {
+		pages += max(0, feed.Pages-subsample.All()[id].Pages)
+	}
+	return pages
 }
 
 // checkDrawnWhere refuses labels that were drawn from a sub-population, if the study is
@@ -86,7 +97,9 @@ func (e *enricher) fetchLabelled(ctx context.Context, l *labelled, withPosts boo
 			continue
 		}
 		l.accounts[i].ID, l.accounts[i].Fields, l.accounts[i].Read = page.Profile.ID, page.Profile.Fields, page.Fetched
-		requests = append(requests, adapters.Request{Kind: adapters.KindPosts, ID: page.Profile.ID, Ref: page.Profile.Ref})
+		if !e.hasNoPosts(l.accounts[i]) {
+			requests = append(requests, adapters.Request{Kind: adapters.KindPosts, ID: page.Profile.ID, Ref: page.Profile.Ref})
+		}
 	}
 	if withPosts {
 		feeds := e.accounts.crawl.Feeds(e.feeds.Since, e.limit.posts)
@@ -94,8 +107,11 @@ func (e *enricher) fetchLabelled(ctx context.Context, l *labelled, withPosts boo
 		_, err = feeds.ReadFirst(ctx, requests, math.MaxInt32, math.MaxInt32, func() {})
 		for i, account := range l.accounts {
 			l.accounts[i].Posts = feeds.All()[account.ID].Posts
+			if e.hasNoPosts(account) {
+				l.accounts[i].Posts = []adapters.Post{}
+			}
 		}
-		l.feedPages = feeds.Pages()
+		l.feeds = feeds.All()
 	}
 	if err == nil && 2*l.gone > len(l.accounts) {
 		return badinput.Errorf("%d of the %d labelled accounts in %s are not on %s: is the sheet from another site, or has a spreadsheet changed its ids?",

@@ -179,6 +179,20 @@ func TestASheetAndItsLabelsCostNoRequest(t *testing.T) {
 	}
 }
 
+func TestLabelsForAClassifierReadNoFeedThatTheStudySkipped(t *testing.T) {
+	site := cached(demoSite())
+	o := poll.Options{Fractions: []string{"favours"}, Classifier: noisyClassifier, Store: memoryStore{}, Budget: 600, SheetSize: 150}
+	sheet := estimate(t, site, o).Sheet.Samples
+	if !slices.ContainsFunc(sheet, func(a poll.Account) bool { return a.Fields.Get("post_count").Number == 0 }) {
+		t.Fatal("every account on the sheet has posts")
+	}
+	paid := site.sent()
+	o.SheetSize, o.Labels = 0, fillIn(t, sheet, "favours", favours)
+	if labels := estimate(t, site, o).Labels; site.sent() != paid || labels.Pages != 0 {
+		t.Errorf("the labels took %d requests, and count as %d more pages", site.sent()-paid, labels.Pages)
+	}
+}
+
 func TestSharesThatCannotBeRakedToAreUnreliable(t *testing.T) {
 	for shares, want := range map[string]string{
 		"lang,German,0.3\nlang,en,0.4":                   "German",
