@@ -42,7 +42,7 @@ func lineOf(r *poll.Result, row poll.Row) line {
 	case l.Doubtful:
 		l.Caveat = "unreliable"
 	case row.Whole != nil && row.Verdict == poll.Partial && row.Group == "":
-		l.Caveat = "whole site: " + percent(row.Whole.Low) + " to " + percent(row.Whole.High)
+		l.Caveat = "whole " + polled(r) + ": " + percent(row.Whole.Low) + " to " + percent(row.Whole.High)
 	}
 	if row.ModelLabelled {
 		l.markModelLabelled()

@@ -19,11 +19,15 @@ func partialNote(r *poll.Result) string {
 			part = "about " + percent(c.Share.Value)
 		}
 	}
-	whole := "site"
+	return "Partial: these figures speak for " + part + " of the " + polled(r) + "'s " + unit(r) + " only."
+}
+
+// polled names what the population is a part of: the site, or one account's list.
+func polled(r *poll.Result) string {
 	if r.Method == "list" {
-		whole = "list"
+		return "list"
 	}
-	return "Partial: these figures speak for " + part + " of the " + whole + "'s " + unit(r) + " only."
+	return "site"
 }
 
 // verdictNote says what a verdict means.
@@ -35,7 +39,7 @@ func verdictNote(r *poll.Result) string {
 	case poll.Unreliable:
 		return "At least one of the main intervals cannot be trusted. The warnings say why, and what to do."
 	default:
-		note += ", and nothing shows that over a tenth are missing."
+		note += ", and nothing shows that over a tenth of the public ones are missing."
 	}
 	if slices.ContainsFunc(r.Estimates, func(row poll.Row) bool { return row.ModelLabelled }) {
 		note += " Those marked " + modelLabelled + " leave out the model's own errors."

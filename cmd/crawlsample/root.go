@@ -28,9 +28,9 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "crawlsample",
 		Short: "Poll a network that is too large to crawl",
-		Long: `crawlsample polls a network that is too large to crawl. It walks from account to
-account at random, and estimates shares, means and the network's size, each with
-a 95% interval.
+		Long: `crawlsample polls a network that is too large to crawl. It samples the site's
+index, or walks from account to account at random. It estimates shares, means and
+the network's size, each with a 95% interval.
 
 ` + aboutSite,
 		Example: `  crawlsample demo

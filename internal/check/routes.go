@@ -69,7 +69,7 @@ func (f *Findings) index(o poll.Options, plan *estimators.Plan) Route {
 	case f.IndexClosed != nil:
 		r.Closed = "the site's index cannot be read: " + f.IndexClosed.Error()
 	case f.Index == nil:
-		r.Closed = "this site has no index"
+		r.Closed = "this site has none"
 	default:
 		if r.accounts = f.Index.Total; index.Members == "" {
 			r.accounts = cmp.Or(r.accounts, f.Totals.Accounts)
