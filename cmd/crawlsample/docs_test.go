@@ -61,17 +61,11 @@ func TestTheDocsCommandsRun(t *testing.T) {
 		// The reader may have the demo's usual port in use.
 		script = strings.ReplaceAll(script, "demo --serve", "demo --port 0 --serve")
 		dir := t.TempDir()
-		links := map[string]string{"examples": filepath.Join(testenv.Root(t), "examples")}
-		if strings.Contains(script, "shared/") {
-			links["shared"] = testenv.Shared(t, "")
-		}
 		if strings.Contains(script, "python3") {
 			testenv.Program(t, "python3")
 		}
-		for name, target := range links {
-			if err := os.Symlink(target, filepath.Join(dir, name)); err != nil {
-				t.Fatal(err)
-			}
+		if err := os.Symlink(filepath.Join(testenv.Root(t), "examples"), filepath.Join(dir, "examples")); err != nil {
+			t.Fatal(err)
 		}
 		bash := exec.CommandContext(t.Context(), testenv.Program(t, "bash"), "-c", scriptStart+inBackground.ReplaceAllString(script, startAndWait))
 		bash.Dir, bash.Env, bash.WaitDelay = dir, append(os.Environ(), "XDG_CACHE_HOME="+dir), time.Second
