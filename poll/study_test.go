@@ -241,7 +241,7 @@ func BenchmarkQuestions(b *testing.B) {
 		"top":                {Tops: []string{"words(bio)"}},
 		"rake":               {Fractions: []string{`bio == ""`}, Rake: shares},
 	} {
-		o.Budget = 5200
+		o.Budget = 7600
 		accounts := estimate(b, site, o).Estimates[0].Answered
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
