@@ -20,17 +20,17 @@ import (
 // al. 2012). The share of a wall goes to the list's owner. K_t comes from the past
 // alone, so once the walk has mixed a step has the total of f as its expectation (Des Raj 1956).
 //
-// S_t is not known. But the step has s open slots, of M − spent_t in all lists not yet
-// read, so that r_t = s/W(p) / (M − spent_t) has the expectation 1/S_t. The estimate is the ratio
+// S_t is not known. But the step has s open slots, of L − L_t in all lists not yet
+// read, so that r_t = s/W(p) / (L − L_t) has the expectation 1/S_t. The estimate is the ratio
 //
 //	Σ_t g_t · [ r_t · Σ_{u∈K_t} f(u)  +  1/W(p) · Σ_{u∈N(p)∖K_t} f(u)/d(u) ]  /  Σ_t g_t · r_t
 //
-// A step's weight g_t is its burn-in factor times its [balance] factor. M, the network's
+// A step's weight g_t is its burn-in factor times its [balance] factor. L, the network's
 // number of slots, comes from capture and recapture: it is the value at which the
 // steps find as many slots into K as K is known to have open.
 //
 // Where lists do not show who their entries are, K_t stands for the places read
-// and N(p) for p itself. M then follows from the steps that land on listed accounts.
+// and N(p) for p itself. L then follows from the steps that land on listed accounts.
 
 // term is a step's part in the estimate.
 type term struct {
@@ -100,7 +100,7 @@ func (e *exploration) roughEstimator() *estimator {
 	return t
 }
 
-// solve finds M, and from it the steps' scales, for the full weights and so many replicates.
+// solve finds L, and from it the steps' scales, for the full weights and so many replicates.
 func (t *estimator) solve(replicates int) {
 	t.stepWeights, t.scales = nil, nil
 	var slots weights.Statistic
@@ -208,7 +208,7 @@ func (t *estimator) slotsIntoK(leftOut int) overlap {
 	}
 }
 
-// findSlots solves for the M at which the steps are expected to find what they did.
+// findSlots solves for the L at which the steps are expected to find what they did.
 func (t *estimator) findSlots(stepWeights []float64, o overlap) (slots float64) {
 	var found, squares, least, inverses, steps float64
 	expected := make([]float64, len(t.terms))
@@ -225,7 +225,7 @@ func (t *estimator) findSlots(stepWeights []float64, o overlap) (slots float64) 
 	} else {
 		found = inverses / steps
 	}
-	// This is Newton's method on 1/Σ(expected_t/(M − spent_t)), which is nearly straight.
+	// This is Newton's method on 1/Σ(expected_t/(L − L_t)), which is nearly straight.
 	const rounds = 6
 	slots = least
 	for range rounds {
@@ -241,7 +241,7 @@ func (t *estimator) findSlots(stepWeights []float64, o overlap) (slots float64) 
 	return slots
 }
 
-// scalesAt returns each step's weight over S_t, for a number of slots M.
+// scalesAt returns each step's weight over S_t, for a number of slots L.
 func (t *estimator) scalesAt(slots float64, stepWeights []float64) []float64 {
 	scales := make([]float64, len(t.terms))
 	for i := range scales {

@@ -9,7 +9,7 @@ import (
 	"github.com/crawlsample/crawlsample/estimators/weights"
 )
 
-// blendWithSharedEntries sharpens M for bare lists. In a large network few steps
+// blendWithSharedEntries sharpens L for bare lists. In a large network few steps
 // land on a listed account, but lists share entries long before that (Hardiman and
 // Katzir 2013). If each list x of K gives its entries 1/d(x), then
 //
