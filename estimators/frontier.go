@@ -72,6 +72,8 @@ type frontierTotals struct {
 	explained float64
 	// openShares sums over so many lists the share of their entries that are no walls.
 	openShares, lists float64
+	// open and walls count the entries of all lists and windows that were read.
+	open, walls float64
 }
 
 // openness is the share of the usual list that is no walls.

@@ -169,6 +169,17 @@ func (t *terrain) linkWeight(p, q place) float64 {
 	return w * t.contrast.weight(t.graph.Look(p.node).Unlike(t.graph.Look(q.node)))
 }
 
+// innerWeight is w between two lists of one account. The share of a wall goes to its
+// list's owner, and only a visit reveals it. A long list of walls has few other links
+// to be visited through, so this one grows with the walls for each open entry.
+func (t *terrain) innerWeight(p, q place, mark moment) float64 {
+	weight := max(leastInnerWeight, t.linkWeight(p, q))
+	if totals := &t.frontier.history[mark]; t.isLong(p) || t.isLong(q) {
+		weight = max(weight, min(mostInnerWeight, totals.walls/(1+totals.open)))
+	}
+	return weight
+}
+
 // entries returns what a place that has been read lists.
 func (t *terrain) entries(p place) []known.Node {
 	if t.profiles {
@@ -263,9 +274,10 @@ func (t *terrain) absorb(p place, entries []known.Node, whole bool) {
 	for _, u := range entries {
 		q, open := t.across(p, u)
 		if !open {
+			totals.walls++
 			continue
 		}
-		if t.profiles {
+		if totals.open++; t.profiles {
 			totals.openShares += 1 / float64(len(entries))
 		}
 		if t.admit(u); !whole {

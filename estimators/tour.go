@@ -20,7 +20,7 @@ import (
 // the sum of its links' weights. Its list reveals that sum. A link weighs
 //
 //	across a list              [terrain.linkWeight], or 1 among bare ids
-//	to the owner's other list  the same, and at least leastInnerWeight
+//	to the owner's other list  [terrain.innerWeight]
 //	the jump                   [terrain.jump], which grows with the place's unexplained slots
 //
 // Those weights change the cost and not the answer, as each step is divided by its W.
@@ -191,7 +191,7 @@ func (t *tourist) findLinks(p place, entries []known.Node, jump, slots float64) 
 	}
 	for q := range terrain.places(p.node) {
 		if q != p && !inK {
-			add(link{q, max(leastInnerWeight, terrain.linkWeight(p, q)) * slots / float64(terrain.length(p)), innerSlot})
+			add(link{q, terrain.innerWeight(p, q, t.mark) * slots / float64(terrain.length(p)), innerSlot})
 		}
 	}
 	if jump > 0 {

@@ -14,6 +14,8 @@ const (
 	jumpWeight, usualInverse, bareJump = 0.3, 0.1, 2.0
 	// leastOpenSlots and leastInnerWeight keep every list of a known account within reach.
 	leastOpenSlots, leastInnerWeight = 0.25, 0.3
+	// Beyond mostInnerWeight, a walker would only go to and fro between an account's lists.
+	mostInnerWeight = 5.0
 	// bridgeShare is the share of the weight that links between unlike accounts get,
 	// unless each would weigh more than highestContrast.
 	bridgeShare, highestContrast = 0.3, 50.0
