@@ -178,12 +178,12 @@ func (r *windowRun) lacks(v known.Node) (need known.Need, lacking bool) {
 	return known.Need{Kind: known.NeedOpen, Node: v, Whole: true}, r.plan.Degrees && g.Degree(v) < 0
 }
 
-// NewTasks adds readers as the crawl grows. They hide latency, and what they have
-// under way when the budget ends is lost.
+// NewTasks adds readers as the crawl grows, and no more than a walk has walkers. They hide
+// latency, and what they have under way at a kill or at the budget's end is lost.
 func (r *windowRun) NewTasks() (tasks []Task) {
 	const pagesPerReader = 50
 	tasks, r.due = r.due, nil
-	for ; r.readers > 0 && r.readers < min(mostWalkers, 1+r.graph.Pages()/pagesPerReader); r.readers++ {
+	for ; r.readers > 0 && r.readers < min(usualWalkers(r.graph.Pages()), 1+r.graph.Pages()/pagesPerReader); r.readers++ {
 		tasks = append(tasks, r.read)
 	}
 	return tasks
