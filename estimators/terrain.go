@@ -171,10 +171,11 @@ func (t *terrain) linkWeight(p, q place) float64 {
 
 // innerWeight is w between two lists of one account. The share of a wall goes to its
 // list's owner, and only a visit reveals it. A long list of walls has few other links
-// to be visited through, so this one grows with the walls for each open entry.
+// to be visited through, so this one grows with the walls for each open entry. Beside a
+// directory, those visits cost more than they bring.
 func (t *terrain) innerWeight(p, q place, mark moment) float64 {
 	weight := max(leastInnerWeight, t.linkWeight(p, q))
-	if totals := &t.frontier.history[mark]; t.isLong(p) || t.isLong(q) {
+	if totals := &t.frontier.history[mark]; t.directory == nil && (t.isLong(p) || t.isLong(q)) {
 		weight = max(weight, min(mostInnerWeight, totals.walls/(1+totals.open)))
 	}
 	return weight
