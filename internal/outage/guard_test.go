@@ -267,3 +267,17 @@ func TestOneHostAmongManyIsGivenUpForThisRunOnly(t *testing.T) {
 		f.mustBeRight(t, s, requests)
 	})
 }
+
+// Without the site's total, a result that lacks most of the site would pass as whole.
+func TestAFalse404HidesNoTotal(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &site{failure: gone, fails: func(n int, _ adapters.Request) bool { return n == 1 }}
+		guard, err := outage.New(s, outage.Options{Keep: func([]outage.Doubt) error { return nil }})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if page, err := guard.Read(t.Context(), adapters.Request{Kind: adapters.KindTotals}); err != nil || page.Profile.Wall != adapters.NoWall {
+			t.Errorf("got %+v and %v", page, err)
+		}
+	})
+}

@@ -26,7 +26,9 @@ func yield(traits *adapters.Traits, req *adapters.Request, page *adapters.Page) 
 		entries, goesOn = entries+len(chunk.Entries), goesOn || chunk.Next != "" || chunk.Rest.Len() > 0
 	}
 	switch {
-	case req.Kind == adapters.KindTotals, req.Kind == adapters.KindIndex && req.Page == 0 && traits.Index.Kind == adapters.SerialIndex:
+	case req.Kind == adapters.KindTotals:
+		return 1, true
+	case req.Kind == adapters.KindIndex && req.Page == 0 && traits.Index.Kind == adapters.SerialIndex:
 		return 1, false
 	case req.Kind == adapters.KindLookup:
 		return (100*entries + len(req.IDs) - 1) / max(1, len(req.IDs)), true
