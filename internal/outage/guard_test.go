@@ -43,6 +43,8 @@ func (s *site) truth(req adapters.Request) adapters.Page {
 	name, _, _ := strings.Cut(req.ID, "@")
 	account, _ := strconv.ParseUint(name, 10, 64)
 	switch {
+	case req.Kind == adapters.KindTotals:
+		return adapters.Page{Totals: adapters.Totals{Accounts: 5000}}
 	case rand.New(rand.NewPCG(account, 7)).Float64() < s.closed:
 		return gone
 	case req.Kind == adapters.KindPosts:
@@ -269,14 +271,14 @@ func TestOneHostAmongManyIsGivenUpForThisRunOnly(t *testing.T) {
 }
 
 // Without the site's total, a result that lacks most of the site would pass as whole.
-func TestAFalse404HidesNoTotal(t *testing.T) {
+func TestAFalseBlankHidesNoTotal(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &site{failure: gone, fails: func(n int, _ adapters.Request) bool { return n == 1 }}
+		s := &site{fails: func(n int, _ adapters.Request) bool { return n == 1 }}
 		guard, err := outage.New(s, outage.Options{Keep: func([]outage.Doubt) error { return nil }})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if page, err := guard.Read(t.Context(), adapters.Request{Kind: adapters.KindTotals}); err != nil || page.Profile.Wall != adapters.NoWall {
+		if page, err := guard.Read(t.Context(), adapters.Request{Kind: adapters.KindTotals}); err != nil || page.Totals.Accounts != 5000 {
 			t.Errorf("got %+v and %v", page, err)
 		}
 	})

@@ -27,7 +27,7 @@ func yield(traits *adapters.Traits, req *adapters.Request, page *adapters.Page) 
 	}
 	switch {
 	case req.Kind == adapters.KindTotals:
-		return 1, true
+		return min(1, page.Totals.Accounts), true
 	case req.Kind == adapters.KindIndex && req.Page == 0 && traits.Index.Kind == adapters.SerialIndex:
 		return 1, false
 	case req.Kind == adapters.KindLookup:
