@@ -72,7 +72,11 @@ func TestKillsLoseAndChangeNothing(t *testing.T) {
 	onSites(t, func(t *testing.T, site string) {
 		const budget = 800
 		v, rng := newVisit(t, site, ""), rand.New(rand.NewPCG(1, 2))
+		calm := &logbook{seen: map[string]bool{}}
+		v.set(calm.serve)
 		want := v.estimate("calm", budget, "--deposit", "calm.csv").figures()
+		// Any run asks again for some empty pages, to make sure of them. Those are not a kill's doing.
+		_, checks := calm.after(0)
 		replayTime := v.estimate("calm", budget, "--deposit", "calm.csv").took
 		for kills, crawls := 0, 0; kills < scaled(8, 50); crawls++ {
 			log, dir := &logbook{seen: map[string]bool{}}, fmt.Sprint("crawl", crawls)
@@ -87,7 +91,7 @@ func TestKillsLoseAndChangeNothing(t *testing.T) {
 					p.equals(want)
 				}
 				v.isWholeOrAbsent(dir+".csv", "calm.csv")
-				if _, repeats := log.after(0); repeats > mostWalkers {
+				if _, repeats := log.after(0); repeats > checks+mostWalkers {
 					t.Errorf("after kill %d, %d requests were repeated", kills, repeats)
 				}
 			}
